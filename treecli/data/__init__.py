@@ -1,0 +1,1 @@
+"""The schema, the instance table, readers and writers, and folds."""

@@ -1,0 +1,20 @@
+"""What a user can say about how to read a file."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each field is the command-line option of the same name. What is left unsaid is worked out from the file."""
+
+    target: str | None = "last"  # --class: a name, a position from 1, "first" or "last"; None reads no class
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    no_header: bool = False
+    missing: tuple[str, ...] = ()
+    nominal: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    weight: str | None = None

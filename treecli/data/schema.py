@@ -1,0 +1,65 @@
+"""What the columns of a table are. A model keeps its schema, so that new data is read as the training data was."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import count
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    DATE = "date"  # milliseconds since 1970, without a time zone
+    NOMINAL = "nominal"
+    STRING = "string"  # passed on as text, never learned from
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    date_format: str = ""
+    left_out: str = ""  # why learners must not use this column, if so
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in (Kind.NUMERIC, Kind.DATE)
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.kind is Kind.NOMINAL
+
+
+@dataclass(frozen=True)
+class Schema:
+    relation: str
+    attributes: tuple[Attribute, ...]
+    target: int | None = None  # the position of the class, which is nominal
+
+    @property
+    def class_attribute(self) -> Attribute:
+        assert self.target is not None, "this table was read without a class"
+        return self.attributes[self.target]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.class_attribute.labels
+
+    @cached_property
+    def inputs(self) -> tuple[int, ...]:
+        """The positions of the attributes that a learner may test."""
+        return tuple(
+            position
+            for position, attribute in enumerate(self.attributes)
+            if position != self.target and attribute.kind is not Kind.STRING and not attribute.left_out
+        )
+
+    @cached_property
+    def slots(self) -> tuple[int, ...]:
+        """Where each attribute is in `Table.numbers` or `Table.codes`; -1 for a string, which is in neither."""
+        numbers, codes = count(), count()
+        return tuple(next(numbers) if a.is_number else next(codes) if a.is_nominal else -1 for a in self.attributes)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {attribute.name: position for position, attribute in enumerate(self.attributes)}

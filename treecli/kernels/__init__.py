@@ -1,0 +1,5 @@
+"""The hot loops: arrays in, arrays out.
+
+Each module is ordinary Python that the build compiles, with its C types in the `.pxd` header beside it. Compiled
+kernels check no bounds, so callers validate whatever comes from a file.
+"""

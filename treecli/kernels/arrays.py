@@ -1,0 +1,25 @@
+"""The types that kernels take, as Python sees them. `arrays.pxd` gives the compiler the same names.
+
+All arrays are C-contiguous.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Index: TypeAlias = int
+Long: TypeAlias = int
+Bits: TypeAlias = int
+Flag: TypeAlias = bool
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int32]
+Longs: TypeAlias = NDArray[np.int64]
+Bytes: TypeAlias = NDArray[np.uint8]
+Text: TypeAlias = NDArray[np.uint8]  # may be read-only
+
+FloatGrid: TypeAlias = NDArray[np.float64]
+IntGrid: TypeAlias = NDArray[np.int32]
+LongGrid: TypeAlias = NDArray[np.int64]
+ByteGrid: TypeAlias = NDArray[np.uint8]

@@ -1,0 +1,10 @@
+cimport cython
+
+from treecli.kernels.arrays cimport Bits, Index, Ints, Long
+
+
+@cython.final
+cdef class JavaRandom:
+    cdef Bits state
+    cdef Long _top_bits(self, Index count) noexcept nogil
+    cdef Long _below(self, Long limit) noexcept nogil

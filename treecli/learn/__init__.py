@@ -1,0 +1,1 @@
+"""Tree growing, pruning, rule induction and discretizers."""

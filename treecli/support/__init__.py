@@ -1,0 +1,1 @@
+"""Errors, notices, progress, threads and safe output files."""

@@ -1,0 +1,31 @@
+"""Long work reports how far it is. The command line shows that on a terminal; elsewhere nobody listens."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Task:
+    def __init__(self, description: str, total: float | None) -> None:
+        self.description = description
+        self.total = total
+        self.done = 0.0
+
+    def advance(self, amount: float = 1) -> None:
+        self.done += amount
+
+
+# The tasks under way, outermost first.
+running: list[Task] = []
+
+
+@contextmanager
+def task(description: str, total: float | None = None) -> Iterator[Task]:
+    """Announce some work. What pool threads start is part of a task that is already shown, and stays silent."""
+    started = Task(description, total)
+    shown = running if threading.current_thread() is threading.main_thread() else []
+    shown.append(started)
+    try:
+        yield started
+    finally:
+        shown.remove(started)
