@@ -9,7 +9,7 @@ ctypedef double[::1] Floats
 ctypedef int32_t[::1] Ints
 ctypedef int64_t[::1] Longs
 ctypedef uint8_t[::1] Bytes
-ctypedef const uint8_t[::1] Text
+ctypedef uint8_t[::1] Text
 
 ctypedef double[:, ::1] FloatGrid
 ctypedef int32_t[:, ::1] IntGrid

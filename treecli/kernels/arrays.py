@@ -17,7 +17,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
-Text: TypeAlias = NDArray[np.uint8]  # may be read-only
+Text: TypeAlias = memoryview  # of a bytearray, whose items are plain integers
 
 FloatGrid: TypeAlias = NDArray[np.float64]
 IntGrid: TypeAlias = NDArray[np.int32]

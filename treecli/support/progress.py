@@ -1,7 +1,7 @@
 """Long work reports how far it is. The command line shows that on a terminal; elsewhere nobody listens."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -17,6 +17,8 @@ class Task:
 
 # The tasks under way, outermost first.
 running: list[Task] = []
+# Called when the last one ends, before any result is printed.
+when_finished: list[Callable[[], None]] = []
 
 
 @contextmanager
@@ -29,3 +31,6 @@ def task(description: str, total: float | None = None) -> Iterator[Task]:
         yield started
     finally:
         shown.remove(started)
+        if shown is running and not running:
+            for listener in when_finished:
+                listener()

@@ -1,0 +1,1 @@
+from treecli.kernels.arrays cimport Flag, Index, IntGrid, Ints, Longs, Text

@@ -1,0 +1,196 @@
+"""Sending a batch of rows down a tree depth first, with the shares of missing values worked out from those rows."""
+
+import cython
+import numpy as np
+
+from treecli.kernels.nodes import enlarged
+
+if not cython.compiled:
+    from math import isnan
+
+    from treecli.kernels.arrays import Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs
+    from treecli.kernels.constants import EPSILON, MULTIWAY, THRESHOLD
+    from treecli.kernels.nodes import Nodes
+
+
+class Router:
+    """Keeps the path from the starting node: at each `level` a node, and its rows from `start` to `end`.
+
+    `fork` groups the last node's rows by branch, with those whose value is missing at the end. Its `count` branches
+    are described from `base` on in the `branch_` arrays, followed by the missing values and by the known total.
+    A label that a multiway node has no child for gets a branch after the node's own.
+    """
+
+    def __init__(
+        self, nodes: Nodes, numbers: FloatGrid, codes: IntGrid, slots: Ints, depth: Index, labels: Index, rows: Index
+    ) -> None:
+        """`labels` is the number of labels of all attributes together, and `rows` the size of the largest batch."""
+        self.nodes = nodes
+        self.numbers = numbers
+        self.codes = codes
+        self.slots = slots
+        self.rows: Ints = np.empty(2 * rows, np.int32)
+        self.weights: Floats = np.empty(2 * rows)
+        self.branches: Ints = np.empty(rows, np.int32)
+        self.spare_rows: Ints = np.empty(rows, np.int32)
+        self.spare_weights: Floats = np.empty(rows)
+        self.branch_of: Ints = np.full(labels + 1, -1, np.int32)
+
+        levels = depth + 2
+        self.level = -1
+        self.node: Longs = np.empty(levels, np.int64)
+        self.start: Longs = np.empty(levels, np.int64)
+        self.end: Longs = np.empty(levels, np.int64)
+        self.ceiling: Longs = np.empty(levels, np.int64)  # from where `rows` is free
+        self.base: Longs = np.empty(levels, np.int64)
+        self.count: Longs = np.empty(levels, np.int64)
+        self.taken: Longs = np.empty(levels, np.int64)  # how many branches are done; -1 before the fork
+
+        # A path has at most one multiway test on each attribute.
+        self.branch_start: Longs = np.empty(4 * levels + labels, np.int64)
+        self.branch_weight: Floats = np.empty(4 * levels + labels)
+        self.branch_label: Ints = np.empty(4 * levels + labels, np.int32)
+
+    def reserve(self, size: Index) -> int:
+        if size > self.rows.shape[0]:
+            with cython.gil:
+                self.rows, self.weights = enlarged(self.rows, 2 * size), enlarged(self.weights, 2 * size)
+        return 0
+
+    def begin(self, node: Index, size: Index) -> None:
+        """Start at a node with the first `size` of `rows` and `weights`."""
+        self.level = self.start[0] = self.base[0] = 0
+        self.end[0] = self.ceiling[0] = size
+        self.node[0], self.taken[0] = node, -1
+
+    def fork(self) -> None:
+        node = self.node[self.level]
+        self.taken[self.level] = 0
+        if self.nodes.kind[node] == THRESHOLD:
+            self._fork_numbers(node)
+        else:
+            self._fork_labels(node)
+        if self.count[self.level] == 2:
+            self._gather_two()
+        else:
+            self._gather()
+
+    def share(self, branch: Index) -> float:
+        base, count = self.base[self.level], self.count[self.level]
+        known = self.branch_weight[base + count + 1]
+        return self.branch_weight[base + branch] / known if known >= EPSILON else 1.0 / count
+
+    def unknown_rows(self) -> Index:
+        return self.branch_rows(self.count[self.level])
+
+    def branch_rows(self, branch: Index) -> Index:
+        place = self.base[self.level] + branch
+        return self.branch_start[place + 1] - self.branch_start[place]
+
+    def descend(self, branch: Index, child: Index) -> int:
+        level = self.level
+        place = self.base[level] + branch
+        start, end, ceiling = self.branch_start[place], self.branch_start[place + 1], self.ceiling[level]
+        unknown = self.unknown_rows()
+        if unknown and self.share(branch) > EPSILON:
+            share = self.share(branch)
+            self.reserve(ceiling + end - start + unknown)
+            for i in range(start, end):
+                self.rows[ceiling + i - start], self.weights[ceiling + i - start] = self.rows[i], self.weights[i]
+            start, end = ceiling, ceiling + end - start
+            for i in range(self.end[level] - unknown, self.end[level]):
+                self.rows[end], self.weights[end] = self.rows[i], self.weights[i] * share
+                end += 1
+            ceiling = end
+        self.level = level + 1
+        self.node[level + 1], self.taken[level + 1] = child, -1
+        self.start[level + 1], self.end[level + 1], self.ceiling[level + 1] = start, end, ceiling
+        self.base[level + 1] = self.base[level] + self.count[level] + 2
+        return 0
+
+    def _fork_numbers(self, node: Index) -> None:
+        slot, threshold = self.slots[self.nodes.attribute[node]], self.nodes.threshold[node]
+        start = self.start[self.level]
+        self.count[self.level] = 2
+        for i in range(start, self.end[self.level]):
+            value = self.numbers[slot, self.rows[i]]
+            self.branches[i - start] = -1 if isnan(value) else value > threshold
+
+    def _fork_labels(self, node: Index) -> None:
+        slot, first = self.slots[self.nodes.attribute[node]], self.nodes.label_start[node]
+        start, base = self.start[self.level], self.base[self.level]
+        multiway: Flag = self.nodes.kind[node] == MULTIWAY
+        count: Index = self.nodes.label_count[node]
+        for position in range(count):
+            self.branch_of[self.nodes.labels[first + position]] = position
+        for i in range(start, self.end[self.level]):
+            self.branches[i - start] = self.codes[slot, self.rows[i]]
+        for i in range(self.end[self.level] - start):
+            label = self.branches[i]
+            if label < 0:
+                continue
+            if multiway and self.branch_of[label] < 0:
+                self.branch_of[label], self.branch_label[base + count] = count, label
+                count += 1
+            self.branches[i] = self.branch_of[label] if multiway else self.branch_of[label] < 0
+        for position in range(count):
+            listed: Flag = position < self.nodes.label_count[node]
+            self.branch_of[self.nodes.labels[first + position] if listed else self.branch_label[base + position]] = -1
+        self.count[self.level] = count if multiway else 2
+
+    def _gather_two(self) -> None:
+        """The same as `_gather`, in one pass and without a branch that the processor could not predict."""
+        start, end, base = self.start[self.level], self.end[self.level], self.base[self.level]
+        left: Index = start
+        right: Index = 0
+        last: Index = end - start
+        unknown: Index = last
+        left_weight: float = 0
+        right_weight: float = 0
+        for i in range(start, end):
+            row, weight, branch = self.rows[i], self.weights[i], self.branches[i - start]
+            if branch < 0:
+                unknown -= 1
+                self.spare_rows[unknown], self.spare_weights[unknown] = row, weight
+                continue
+            self.rows[left] = self.spare_rows[right] = row
+            self.weights[left] = self.spare_weights[right] = weight
+            left += 1 - branch
+            right += branch
+            left_weight += weight * (1 - branch)
+            right_weight += weight * branch
+        for i in range(right):
+            self.rows[left + i], self.weights[left + i] = self.spare_rows[i], self.spare_weights[i]
+        for i in range(last - unknown):
+            place = left + right + i
+            self.rows[place], self.weights[place] = self.spare_rows[last - 1 - i], self.spare_weights[last - 1 - i]
+        self.branch_start[base], self.branch_start[base + 1] = start, left
+        self.branch_start[base + 2], self.branch_start[base + 3] = left + right, end
+        self.branch_weight[base], self.branch_weight[base + 1] = left_weight, right_weight
+        self.branch_weight[base + 3] = left_weight + right_weight
+
+    def _gather(self) -> None:
+        """Sort the rows by `branches`, keeping their order."""
+        start, end = self.start[self.level], self.end[self.level]
+        base, count = self.base[self.level], self.count[self.level]
+        for place in range(base, base + count + 2):
+            self.branch_start[place], self.branch_weight[place] = 0, 0
+        for i in range(end - start):
+            if self.branches[i] < 0:
+                self.branches[i] = count
+            self.spare_rows[i], self.spare_weights[i] = self.rows[start + i], self.weights[start + i]
+            self.branch_start[base + self.branches[i] + 1] += 1
+            self.branch_weight[base + self.branches[i]] += self.weights[start + i]
+        # Each entry starts one branch behind, and catches up as that branch's rows are placed.
+        position = self.branch_start[base] = start
+        for place in range(base + 1, base + count + 2):
+            size = self.branch_start[place]
+            self.branch_start[place] = position
+            position += size
+        for i in range(end - start):
+            place = base + self.branches[i] + 1
+            position = self.branch_start[place]
+            self.branch_start[place] = position + 1
+            self.rows[position], self.weights[position] = self.spare_rows[i], self.spare_weights[i]
+        for place in range(base, base + count):
+            self.branch_weight[base + count + 1] += self.branch_weight[place]

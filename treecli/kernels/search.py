@@ -1,0 +1,203 @@
+"""The one split search: a candidate test for each column at the node in focus, and the choice among them."""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import log2, pow
+
+    from treecli.kernels.arrays import Bytes, Flag, Floats, Index, Ints
+    from treecli.kernels.constants import EPSILON
+    from treecli.kernels.impurity import Impurity
+    from treecli.kernels.subsets import SubsetSearch
+    from treecli.kernels.tally import Tally
+    from treecli.kernels.thresholds import ThresholdSearch
+    from treecli.kernels.workspace import Workspace
+
+
+class SplitRules:
+    """What tells J48, ID3 and CART apart while they grow."""
+
+    def __init__(self, many_valued: Bytes, steps: Floats) -> None:
+        self.gini = False  # or else entropy
+        self.by_ratio = False  # choose by gain ratio, among the tests with at least average gain
+        self.one_label = False  # test a nominal column for one label,
+        self.subsets = False  # or for a set of labels; otherwise each label gets a branch
+        self.min_leaf = 1.0  # the weight that at least two branches must have
+        self.scaled_minimum = False  # C4.5 asks more than that of thresholds at heavy nodes
+        self.charge_numbers = False  # take the bits that it costs to name a threshold off its gain
+        self.charge_labels = False  # and likewise for a label or a set
+        self.observed = False  # lower each threshold from the midpoint to a training value
+        self.min_gain = 0.0
+        self.max_depth = -1
+        self.tolerance = EPSILON  # by how much a score must beat the best so far
+        self.priced = False
+        self.prices: Floats = np.ones(many_valued.shape[0])  # of testing each column, from 1 up
+        self.many_valued = many_valued  # columns left out of the average gain
+        self.steps = steps  # see `thresholds.entropy_steps`
+
+
+class Candidates:
+    def __init__(self, columns: Index) -> None:
+        self.valid: Bytes = np.zeros(columns, np.uint8)
+        self.gain: Floats = np.zeros(columns)  # after the charge
+        self.charge: Floats = np.zeros(columns)
+        self.information: Floats = np.zeros(columns)  # the split information
+        self.below: Ints = np.zeros(columns, np.int32)  # the ranks on either side of a threshold
+        self.above: Ints = np.zeros(columns, np.int32)
+        self.merit: Floats = np.zeros(columns)  # what the choice went by; -1 for a column that was ruled out
+        self.mean_gain = 0.0
+
+    def choose(self, rules: SplitRules) -> Index:
+        """The winning column, or -1."""
+        total: float = 0
+        averaged: Index = 0
+        for column in range(self.valid.shape[0]):
+            self.merit[column] = -1
+            if self.valid[column] and not rules.many_valued[column]:
+                total += self._worth(rules, column)
+                averaged += 1
+        self.mean_gain = total / max(averaged, 1)
+        if rules.by_ratio and averaged == 0:
+            return -1
+        winner: Index = -1
+        best: float = 0
+        for column in range(self.valid.shape[0]):
+            if not self.valid[column] or self.gain[column] < rules.min_gain:
+                continue
+            merit = self._worth(rules, column)
+            if rules.by_ratio:
+                # The ratio alone would favour tests that hardly split the rows at all.
+                if merit < self.mean_gain - 1e-3:
+                    continue
+                merit = merit / self.information[column] if self.information[column] > 0 else 0.0
+            self.merit[column] = merit
+            if merit - best > rules.tolerance / rules.prices[column]:
+                winner, best = column, merit
+        return winner
+
+    def _worth(self, rules: SplitRules, column: Index) -> float:
+        """The gain or, where tests have prices, Núñez's information cost function."""
+        return (pow(2, self.gain[column]) - 1) / rules.prices[column] if rules.priced else self.gain[column]
+
+
+class SplitSearch:
+    """One thread's share of the search. Several can fill in the same candidates at once."""
+
+    def __init__(self, workspace: Workspace, rules: SplitRules, candidates: Candidates) -> None:
+        self.workspace = workspace
+        self.rules = rules
+        self.candidates = candidates
+        self.impurity = Impurity(rules.gini, workspace.columns.classes)
+        self.tally = Tally(workspace)
+        self.thresholds = ThresholdSearch(workspace, self.impurity, rules.steps)
+        self.subsets = SubsetSearch(self.tally, self.impurity)
+
+    def run(self, part: Index, parts: Index) -> None:
+        with cython.nogil:
+            self.examine_part(part, parts)
+
+    def examine_part(self, part: Index, parts: Index) -> None:
+        self.impurity.classes = self.workspace.class_count
+        ordered = self.workspace.columns.ordered.shape[0]
+        for position in range(ordered * part // parts, ordered * (part + 1) // parts):
+            self.examine(self.workspace.columns.ordered[position])
+        counted = self.workspace.columns.counted.shape[0]
+        first, end = counted * part // parts, counted * (part + 1) // parts
+        while first < end:
+            last = min(first + self.tally.block, end)
+            self.tally.count_block(first, last)
+            for slot in range(first, last):
+                self.tally.read_counted(self.workspace.columns.counted[slot], self.impurity.known)
+                self._examine_tallied(self.workspace.columns.counted[slot])
+            first = last
+
+    def examine(self, column: Index) -> None:
+        """For a nominal column, this leaves the labels in `tally` and their sides in `subsets`."""
+        self.impurity.classes = self.workspace.class_count
+        slot = self.workspace.columns.slot[column]
+        if slot >= 0:
+            self.tally.count_block(slot, slot + 1)
+            self.tally.read_counted(column, self.impurity.known)
+            self._examine_tallied(column)
+        elif self.workspace.columns.nominal[column]:
+            self.tally.read_ordered(column, self.impurity.known)
+            self._examine_tallied(column)
+        else:
+            self._examine_numbers(column, False)
+
+    def _examine_tallied(self, column: Index) -> None:
+        if self.tally.size < 2 and self.rules.min_leaf > 0:
+            self.candidates.valid[column] = False
+            self.candidates.gain[column] = self.candidates.charge[column] = self.candidates.information[column] = 0
+        elif not self.workspace.columns.nominal[column]:
+            self._examine_numbers(column, True)
+        elif self.rules.one_label or self.rules.subsets:
+            self._examine_subsets(column)
+        else:
+            self._examine_branches(column)
+
+    def _examine_numbers(self, column: Index, tallied: Flag) -> None:
+        self.thresholds.begin(column)
+        if not tallied:
+            self.thresholds.sum_known()
+        self.impurity.begin()
+        minimum = self.rules.min_leaf
+        if self.rules.scaled_minimum:
+            # A tenth of an average class, but no more than 25.
+            scaled = 0.1 * self.impurity.known_weight / self.workspace.columns.classes
+            if scaled - minimum >= EPSILON:
+                minimum = 25.0 if scaled - 25 > EPSILON else scaled
+        margin = self.rules.tolerance * self.workspace.total * self.impurity.unit
+        if tallied:
+            self.thresholds.scan_tally(self.tally, minimum, margin)
+        elif self.workspace.whole and not self.rules.gini:
+            self.thresholds.scan_whole(minimum, margin)
+        else:
+            self.thresholds.scan_weighted(minimum, margin)
+        tried = self.thresholds.boundaries if self.rules.charge_numbers else 1
+        self._record(column, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), tried)
+        self.candidates.valid[column] = self.candidates.gain[column] >= self.rules.tolerance
+        self.candidates.below[column] = self.thresholds.below
+        self.candidates.above[column] = self.thresholds.above
+
+    def _examine_branches(self, column: Index) -> None:
+        self.impurity.begin()
+        purity: float = 0
+        terms: float = 0
+        heavy: Index = 0
+        for value in range(self.tally.size):
+            weight = self.tally.weights[value]
+            purity += self.impurity.purity(self.tally.cells, self.tally.starts[value], weight)
+            terms += self.impurity.term(weight)
+            heavy += weight > self.rules.min_leaf - EPSILON
+        self._record(column, purity - self.impurity.known_purity, terms, 1)
+        if self.rules.min_leaf == 0:
+            heavy = self.workspace.columns.size[column]
+        self.candidates.valid[column] = heavy >= 2
+
+    def _examine_subsets(self, column: Index) -> None:
+        self.impurity.begin()
+        total = self.workspace.total
+        if self.rules.one_label:
+            self.subsets.best_label(self.rules.min_leaf, self.rules.tolerance, total, self.rules.by_ratio)
+        else:
+            self.subsets.best_subset(self.rules.min_leaf, self.rules.tolerance * total * self.impurity.unit)
+        tried = self.subsets.tried if self.rules.charge_labels else 1.0
+        self._record(column, self.subsets.gain, self._two_terms(self.subsets.left_weight), tried)
+        self.candidates.valid[column] = self.subsets.found
+        if self.rules.charge_labels and self.candidates.gain[column] < self.rules.tolerance:
+            self.candidates.valid[column] = False
+
+    def _record(self, column: Index, raw_gain: float, branch_terms: float, tried: float) -> None:
+        total = self.workspace.total
+        gain = raw_gain / (total * self.impurity.unit)
+        if gain * self.impurity.known_weight < self.rules.tolerance:
+            gain = 0
+        charge = log2(tried) / total if tried > 1 else 0.0
+        self.candidates.gain[column] = gain - charge
+        self.candidates.charge[column] = charge
+        self.candidates.information[column] = self.impurity.split_information(branch_terms, total)
+
+    def _two_terms(self, left_weight: float) -> float:
+        return self.impurity.term(left_weight) + self.impurity.term(self.impurity.known_weight - left_weight)

@@ -1,0 +1,48 @@
+cimport cython
+from libc.math cimport NAN
+
+from treecli.kernels.arrays cimport Bits, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+
+
+cdef Bytes ENDS_WORD, ESCAPES
+cdef Floats POWERS
+
+
+@cython.final
+cdef class Tokens:
+    cdef Text text
+    cdef readonly Index position, start, end
+    cdef readonly Flag quoted, after_comma
+    cdef double value
+
+    cpdef Index advance(self) noexcept nogil
+    cdef Index _read_quoted(self, Index position) noexcept nogil
+    cdef Flag _read_number(self) noexcept nogil
+
+
+@cython.final
+cdef class Labels:
+    cdef Text pool
+    cdef Longs starts, firsts
+    cdef Ints table
+    cdef Index _place(self, Index column, Text text, Index start, Index end) noexcept nogil
+
+
+@cython.final
+cdef class Rows:
+    cdef Tokens tokens
+    cdef Labels labels
+    cdef Ints kinds, slots, lines
+    cdef FloatGrid numbers
+    cdef IntGrid codes, spans
+    cdef Floats weights
+    cdef readonly Index count, line, column, noted, fault
+
+    cdef Index _dense(self) noexcept nogil
+    cdef Index _sparse(self) noexcept nogil
+    cdef Index _cell(self) noexcept nogil
+    cdef Index _rest(self) noexcept nogil
+    cdef void _note(self) noexcept nogil
+
+
+cdef double _divided(Bits mantissa, double power) noexcept nogil

@@ -1,0 +1,269 @@
+"""ARFF's tokens and rows. The text ends with a line end, which stops every loop."""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import nan as NAN
+
+    from treecli.kernels.arrays import Bits, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+
+ENDS_WORD = np.array([byte <= 32 or byte in b",%{}'\"" for byte in range(256)], np.uint8)
+ESCAPES = np.frombuffer(bytearray(bytes.maketrans(b"ntrbfav", b"\n\t\r\b\f\a\v")), np.uint8)
+POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
+
+
+class Tokens:
+    def __init__(self, text: Text, position: Index) -> None:
+        self.text = text
+        self.position = self.start = self.end = position
+        self.quoted = self.after_comma = False
+        self.value = 0.0
+
+    def advance(self) -> Index:
+        """Move on, and return 0 for a word from `start` to `end`, -1 for a quote left open, or else the byte: a
+        brace or a line end. A word's escapes are undone in place.
+        """
+        position = self.position
+        self.after_comma = self.quoted = False
+        byte: Index = self.text[position]
+        while (byte <= 32 and byte != 10) or byte == 44:
+            self.after_comma |= byte == 44
+            position += 1
+            byte = self.text[position]
+        self.start = position
+        if not ENDS_WORD[byte]:
+            while not ENDS_WORD[self.text[position]]:
+                position += 1
+            self.position = self.end = position
+            return 0
+        if byte == 39 or byte == 34:
+            return self._read_quoted(position)
+        if byte == 37:  # a comment
+            while self.text[position] != 10:
+                position += 1
+        self.position = self.end = position + 1
+        return self.text[position]
+
+    def _read_quoted(self, position: Index) -> Index:
+        quote = self.text[position]
+        position += 1
+        self.start = position
+        end: Index = position
+        while self.text[position] != quote:
+            byte: Index = self.text[position]
+            if byte == 10:
+                return -1
+            position += 1
+            if byte == 92 and 48 <= self.text[position] <= 55:  # up to three octal digits, for a character below 256
+                last = position + (3 if self.text[position] <= 51 else 2)
+                byte = 0
+                while position < last and 48 <= self.text[position] <= 55:
+                    byte = 8 * byte + self.text[position] - 48
+                    position += 1
+                if byte >= 128:
+                    self.text[end] = 0xC0 | byte >> 6
+                    end += 1
+                    byte = 0x80 | byte & 63
+            elif byte == 92 and self.text[position] != 10:
+                byte = cython.cast(Index, ESCAPES[self.text[position]])
+                position += 1
+            self.text[end] = byte
+            end += 1
+        self.end, self.position, self.quoted = end, position + 1, True
+        return 0
+
+    def _read_number(self) -> Flag:
+        """Take the next token if it is a number that is easy to round correctly."""
+        position = self.position
+        while self.text[position] == 44 or self.text[position] == 32 or self.text[position] == 9:
+            position += 1
+        negative: Flag = self.text[position] == 45
+        position += negative
+        first = position
+        mantissa: Bits = 0
+        while 48 <= self.text[position] <= 57:
+            mantissa = 10 * mantissa + (self.text[position] - 48)
+            position += 1
+        digits: Index = position - first
+        decimals: Index = 0
+        if self.text[position] == 46:
+            position += 1
+            point = position
+            while mantissa == 0 and self.text[position] == 48:
+                position += 1
+            first = position
+            while 48 <= self.text[position] <= 57:
+                mantissa = 10 * mantissa + (self.text[position] - 48)
+                position += 1
+            decimals = position - point
+            digits += position - first
+        if digits > 19 or digits + decimals == 0:
+            return False
+        if self.text[position] | 32 == 101 and self.text[position + 1] == 45 and 48 <= self.text[position + 2] <= 57:
+            position += 2
+            exponent: Index = 0
+            while 48 <= self.text[position] <= 57 and exponent < 99:
+                exponent = 10 * exponent + self.text[position] - 48
+                position += 1
+            decimals += exponent
+        if decimals > 22 or not ENDS_WORD[self.text[position]] or mantissa >> 62:
+            return False
+        value: float = (
+            _divided(mantissa, POWERS[decimals]) if mantissa >> 53 else cython.cast(Long, mantissa) / POWERS[decimals]
+        )
+        self.value = value * (1 - 2 * negative)
+        self.position = position
+        return True
+
+
+def _divided(mantissa: Bits, power: float) -> float:
+    """For a mantissa too long for a double: correct the quotient by its exact remainder (Dekker's product)."""
+    low_bits: Long = mantissa & 0x7FF
+    high: float = cython.cast(Long, mantissa) - low_bits
+    quotient = high / power
+    q_high = quotient * 134217729 - (quotient * 134217729 - quotient)
+    p_high = power * 134217729 - (power * 134217729 - power)
+    q_low, p_low, product = quotient - q_high, power - p_high, quotient * power
+    error = q_high * p_high - product + q_high * p_low + q_low * p_high + q_low * p_low
+    return quotient + (high - product - error + low_bits) / power
+
+
+class Labels:
+    """A hash table of all columns' labels. Label i is `pool[starts[i]:starts[i + 1]]`; a column's begin at `firsts`."""
+
+    def __init__(self, pool: Text, starts: Longs, firsts: Longs) -> None:
+        self.pool = pool
+        self.starts = starts
+        self.firsts = firsts
+        self.table: Ints = np.full(4 << len(starts).bit_length(), -1, np.int32)
+        for column in range(firsts.shape[0] - 1):
+            for label in range(firsts[column], firsts[column + 1]):
+                self.table[self._place(column, pool, starts[label], starts[label + 1])] = label
+
+    def _place(self, column: Index, text: Text, start: Index, end: Index) -> Index:
+        """Where the label is in the table, or the free place where it would go."""
+        mask: Bits = 0xFFFFFFFF
+        spread: Bits = 0x9E3779B1
+        code: Bits = cython.cast(Bits, column)
+        for i in range(start, end):
+            code = ((code * 31 + text[i]) * spread) & mask
+        place: Index = (code ^ code >> 15) & (self.table.shape[0] - 1)
+        while self.table[place] >= 0:
+            label = self.table[place]
+            offset = self.starts[label] - start
+            if self.starts[label + 1] - offset == end and self.firsts[column] <= label < self.firsts[column + 1]:
+                i = start
+                while i < end and text[i] == self.pool[i + offset]:
+                    i += 1
+                if i == end:
+                    break
+            place = (place + 1) & (self.table.shape[0] - 1)
+        return place
+
+
+class Rows:
+    """Parses rows into grids of zeros. `kinds` has 0 for a number, 1 for a label, 2 for text and 3 to skip.
+
+    Text, and numbers that are not easy, are left to the caller as `spans` of (column, row, start, end); so is a row's
+    weight, under the column after the last. A missing text has an end of -1.
+    """
+
+    def __init__(self, text: Text, labels: Labels, kinds: Ints, slots: Ints) -> None:
+        self.tokens = Tokens(text, 0)
+        self.labels = labels
+        self.kinds = kinds
+        self.slots = slots
+        self.count = self.line = self.column = self.noted = self.fault = 0
+
+    def parse(
+        self, numbers: FloatGrid, codes: IntGrid, weights: Floats, lines: Ints, spans: IntGrid
+    ) -> tuple[int, int]:
+        """Stop at the end or at a `fault`, and return where the last token is. The faults are: 1 too few values,
+        2 too many, 3 an open quote, 4 an undeclared label, 5 a bad sparse index, 6 a bad brace.
+        """
+        self.numbers, self.codes, self.weights, self.lines, self.spans = numbers, codes, weights, lines, spans
+        with cython.nogil:
+            while self.tokens.position < len(self.tokens.text) and not self.fault:
+                start = self.tokens.position
+                first: Index = self.tokens.text[start]
+                if ENDS_WORD[first]:
+                    while (first <= 32 and first != 10) or first == 44:
+                        start += 1
+                        first = self.tokens.text[start]
+                if first == 10 or first == 37:
+                    self.tokens.advance()
+                else:
+                    self.lines[self.count] = self.line
+                    self.fault = self._sparse() if first == 123 else self._dense()
+                    self.count += 1
+                self.line += not self.fault
+        return self.tokens.start, self.tokens.end
+
+    def _dense(self) -> Index:
+        for column in range(self.kinds.shape[0]):
+            self.column = column
+            fault = self._cell()
+            if fault:
+                return fault
+        return self._rest()
+
+    def _sparse(self) -> Index:
+        self.tokens.advance()
+        self.column = -1
+        while self.tokens._read_number():
+            index = self.tokens.value
+            if not self.column < index < self.kinds.shape[0] or index != cython.cast(Index, index):
+                return 5
+            self.column = cython.cast(Index, index)
+            fault = self._cell()
+            if fault:
+                return 6 if fault == 1 else fault
+        token = self.tokens.advance()
+        return self._rest() if token == 125 else 5 if token == 0 else 6
+
+    def _cell(self) -> Index:
+        kind, slot = self.kinds[self.column], self.slots[self.column]
+        if kind == 0 and self.tokens._read_number():
+            self.numbers[slot, self.count] = self.tokens.value
+            return 0
+        token = self.tokens.advance()
+        if token:
+            return 3 if token < 0 else 1 if token == 10 else 6
+        start, end = self.tokens.start, self.tokens.end
+        missing: Flag = end - start == 1 and self.tokens.text[start] == 63 and not self.tokens.quoted
+        if kind == 1 and missing:
+            self.codes[slot, self.count] = -1
+        elif kind == 1:
+            label = self.labels.table[self.labels._place(self.column, self.tokens.text, start, end)]
+            if label < 0:
+                return 4
+            self.codes[slot, self.count] = label - self.labels.firsts[self.column]
+        elif kind == 0 and missing:
+            self.numbers[slot, self.count] = NAN
+        elif kind != 3:
+            if missing:
+                self.tokens.end = -1
+            self._note()
+        return 0
+
+    def _rest(self) -> Index:
+        """Of the line: nothing, or a weight in braces."""
+        token = self.tokens.advance()
+        if token == 123:
+            self.column = self.kinds.shape[0]
+            if self.tokens._read_number():
+                self.weights[self.count] = self.tokens.value
+            elif self.tokens.advance() == 0:
+                self._note()
+            else:
+                return 6
+            if self.tokens.advance() != 125:
+                return 6
+            token = self.tokens.advance()
+        return 0 if token == 10 else 3 if token < 0 else 2 if token == 0 else 6
+
+    def _note(self) -> None:
+        self.spans[self.noted, 0], self.spans[self.noted, 1] = self.column, self.count
+        self.spans[self.noted, 2], self.spans[self.noted, 3] = self.tokens.start, self.tokens.end
+        self.noted += 1
