@@ -1,5 +1,39 @@
-"""The sizes past which input is refused."""
+"""The sizes past which input is refused. docs/input.md lists them."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from treecli.kernels.arrays import Floats
+from treecli.support.errors import DataError
 
 # The grower packs a row number, a rank and a class into 63 bits.
 MAX_ROWS = 60_000_000
 MAX_CLASSES = 2_000
+MAX_COLUMNS = 100_000
+MAX_LABELS = 1_000_000
+MAX_RECORD_BYTES = 1 << 24
+BYTES_PER_CELL = 20  # for the table and a tree's work on it
+
+
+def check_limit(count: int, limit: int, things: str, source: str, line: int | None = None) -> None:
+    if count > limit:
+        raise DataError(f"{count:,} {things} are more than the limit of {limit:,}", source, line)
+
+
+def check_size(rows: int, columns: int, source: str) -> None:
+    check_limit(rows, MAX_ROWS, "rows", source)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 1 << 36
+    if rows * columns * BYTES_PER_CELL > memory:
+        needed = f"{rows * columns * BYTES_PER_CELL / 1e9:,.0f} GB"
+        raise DataError(
+            f"about {rows:,} rows of {columns:,} columns need {needed} of memory, which is too much", source
+        )
+
+
+def checked_weights(weights: Floats, lines: Any, source: str) -> Floats:
+    if len(bad := np.flatnonzero(~((weights >= 0) & (weights < 1e15)))):
+        found = "missing" if np.isnan(weights[bad[0]]) else f"{weights[bad[0]]:g}"
+        raise DataError(f"a weight must be from 0 to 1e15, not {found}", source, lines[bad[0]])
+    return weights

@@ -11,7 +11,8 @@ class ReadOptions:
     delimiter: str | None = None
     decimal: str | None = None
     encoding: str | None = None
-    no_header: bool = False
+    sheet: str | None = None
+    header: bool | None = None  # False is --no-header
     missing: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """The instance table that every reader yields and every learner takes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,6 @@ class Table:
     codes: IntGrid  # [slot, row], positions in the attribute's labels; MISSING_CODE is missing
     weights: Floats  # finite and not negative
     source: str = "data"  # how messages name where it came from
-    texts: dict[str, Any] = field(default_factory=dict)  # Arrow string arrays of the columns that are passed on
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -1,0 +1,116 @@
+"""Reading a column of words as numbers, dates or labels, and saying where that fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from treecli.data.formats.sheet import LARGEST, Sheet, Words
+from treecli.data.options import ReadOptions
+from treecli.data.spelling import dates
+from treecli.data.spelling.numbers import decimal_marks, read_number, read_numbers
+from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
+from treecli.kernels.arrays import Floats, Ints
+from treecli.support.errors import DataError, OptionError
+
+
+@dataclass
+class Cells:
+    sheet: Sheet
+    options: ReadOptions
+    name: str
+    words: Words
+    lines: Sequence[int] | Ints
+
+    @cached_property
+    def texts(self) -> Sequence[str]:
+        return self.words.texts if self.sheet.declared else list(map(cleaned, self.words.texts))
+
+    @cached_property
+    def known(self) -> list[int]:
+        """The texts that would not be missing in a column of numbers or dates."""
+        named = set(self.options.missing)
+        return [i for i, text in enumerate(self.texts) if text.lower() not in MISSING_NUMBERS and text not in named]
+
+    @cached_property
+    def frequencies(self) -> Ints:
+        return np.bincount(self.words.codes + 1, minlength=len(self.texts) + 1)[1:].astype(np.int32)
+
+    def place(self, text: int) -> str:
+        return f"{self.sheet.source}, line {self.lines[self.words.first_row(text)]}"
+
+    def error(self, text: int, cause: str) -> DataError:
+        return DataError(f"{self.texts[text][:40]!r} in {self.name!r} {cause}", self.place(text))
+
+    def try_numbers(self) -> Floats:
+        """For each of the `known` texts; NaN where it is no number."""
+        texts = [self.texts[i] for i in self.known]
+        decimal = self.options.decimal or self.sheet.decimal
+        values = read_numbers(texts, decimal or ".")
+        if self.options.decimal or (decimal and not np.isnan(values).any()):
+            return values
+        joined = "".join(texts)
+        if "," in joined or ("." in joined and (decimal or self.sheet.delimiter == ";")):
+            marks = decimal_marks(texts[:1000]) or decimal_marks(texts[1000:])
+            if len(marks) == 1:
+                return read_numbers(texts, marks.pop())
+            if len(marks) == 2:  # typed by several hands; each text must then speak for itself
+                decimal = None
+            other = read_numbers(texts, ",")
+            if not decimal and len(unclear := np.flatnonzero(np.abs(values - other) > 0)) and self._mostly(values):
+                raise self.error(self.known[unclear[0]], "can be read in two ways; say which with --decimal . or ,")
+            return values if decimal else np.where(np.isnan(values), other, values)
+        return values
+
+    def numbers(self, values: Floats | None = None) -> Floats:
+        """For each row."""
+        values = self.try_numbers() if values is None else values
+        fix = "is not a number; if it means no value, name it with --missing, or else use --nominal or --ignore"
+        return self._spread(values.clip(-LARGEST, LARGEST), fix)
+
+    def date_order(self, usual: str | None = None) -> str | None:
+        """As the user said, or as the texts prove, or else as `usual`."""
+        if stated := stated_date_format(self.options, self.name):
+            return stated
+        proofs, unclear = dates.day_orders([self.texts[i] for i in self.known])
+        if len(proofs) == 2:
+            first, second = (self.known[index] for index in proofs.values())
+            raise self.error(second, f"has day and month the other way round from {self.texts[first]!r}")
+        if not proofs and not usual and unclear is not None:
+            fix = f"use --date '{self.name}=dmy' or --date '{self.name}=mdy'"
+            raise self.error(self.known[unclear], f"could have the day or the month first; {fix}")
+        return next(iter(proofs), usual)
+
+    def dates(self, order: str | None) -> Floats:
+        try:
+            values = dates.read_dates([self.texts[i] for i in self.known], order)
+        except ValueError as error:
+            raise OptionError(f"--date {self.name}={order}: {error}") from None
+        return self._spread(values, "is not a date; see --date, --missing, --nominal and --ignore")
+
+    def _spread(self, values: Floats, complaint: str) -> Floats:
+        by_text = np.full(len(self.texts), np.nan)
+        by_text[self.known] = values
+        for stray in np.flatnonzero(np.isnan(values)).tolist():
+            if self.frequencies[self.known[stray]]:
+                raise self.error(self.known[stray], complaint)
+        by_row: Floats = self.words.spread(by_text, np.nan)
+        return by_row
+
+    def _mostly(self, values: Floats) -> bool:
+        return 2 * int(np.isnan(values).sum()) <= len(values)
+
+
+def without_missing_numbers(values: Floats, options: ReadOptions) -> Floats:
+    """For a --missing such as -999, however the file spells it."""
+    named = [number for word in options.missing if not np.isnan(number := read_number(word, "."))]
+    return np.where(np.isin(values, named), np.nan, values) if named else values
+
+
+def stated_date_format(options: ReadOptions, name: str) -> str | None:
+    for item in options.date:
+        column, _, how = item.rpartition("=")
+        if column in (name, "") and (how in dates.ORDERS or (column and "%" in how)):
+            return how
+    return None

@@ -1,0 +1,99 @@
+"""The declarations at the top of an ARFF file."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treecli.data.formats.text import TextFile
+from treecli.data.limits import MAX_COLUMNS, MAX_LABELS, MAX_RECORD_BYTES, check_limit
+from treecli.data.schema import Attribute, Kind
+from treecli.kernels.tokens import Tokens
+from treecli.support.errors import DataError
+
+DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+_DATA = re.compile(rb"^[ \t]*@data(?=[\s%,{])", re.IGNORECASE | re.MULTILINE)
+
+
+class Token(NamedTuple):
+    text: str
+    is_word: bool
+    after_comma: bool
+
+
+def read_header(file: TextFile) -> tuple[str, list[Attribute]]:
+    """The relation and its attributes. The file is left just after `@data`."""
+    searched = 0
+    while not (found := _DATA.search(file.head, searched)):
+        searched = max(len(file.head) - 1000, 0)
+        if len(file.head) > 8 * MAX_RECORD_BYTES or not file.read_more():
+            file.head += b"\n"
+            if found := _DATA.search(file.head, searched):
+                break
+            raise DataError("there is no @data line", file.source)
+    relation, attributes, names = None, [], set()
+    for line, (keyword, *rest) in _lines(file.take(found.end()).text + b"\n", file):
+        try:
+            if keyword.text.lower() == "@relation" and relation is None and rest:
+                relation = " ".join(token.text for token in rest)
+            elif keyword.text.lower() == "@attribute" and relation is not None:
+                attributes.append(_attribute(rest))
+                if attributes[-1].name in names:
+                    raise ValueError(f"the attribute {attributes[-1].name!r} is declared twice")
+                names.add(attributes[-1].name)
+            elif keyword.text.lower() != "@data" or not attributes:
+                expected = (
+                    "@relation NAME" if relation is None else "@attribute or @data" if attributes else "@attribute"
+                )
+                raise ValueError(f"expected {expected}, but found {keyword.text[:40]!r}")
+        except ValueError as error:
+            raise DataError(str(error), file.source, line) from None
+        check_limit(len(attributes), MAX_COLUMNS, "columns", file.source, line)
+        check_limit(len(attributes[-1].labels) if attributes else 0, MAX_LABELS, "labels", file.source, line)
+    return relation or "", attributes
+
+
+def _lines(text: bytearray, file: TextFile) -> Iterator[tuple[int, list[Token]]]:
+    tokens, line, found = Tokens(memoryview(text), 0), 1, []
+    while tokens.position < len(text):
+        kind = tokens.advance()
+        if kind < 0:
+            raise DataError("a quote is not closed", file.source, line)
+        if kind != ord("\n"):
+            found.append(Token(file.decoded(text[tokens.start : tokens.end], line), kind == 0, tokens.after_comma))
+            continue
+        if found:
+            yield line, found
+        line, found = line + 1, []
+
+
+def _attribute(tokens: list[Token]) -> Attribute:
+    if len(tokens) < 2 or not tokens[0].is_word:
+        raise ValueError("an attribute needs a name and a type")
+    name, kind, rest = tokens[0].text, tokens[1].text.lower(), tokens[2:]
+    if kind == "{" and not tokens[1].is_word:
+        return Attribute(name, Kind.NOMINAL, _labels(name, rest))
+    if kind.partition("[")[0] in ("numeric", "real", "integer"):
+        return Attribute(name, Kind.NUMERIC)
+    if kind == "string":
+        return Attribute(name, Kind.STRING)
+    if kind == "date":
+        return Attribute(name, Kind.DATE, date_format=rest[0].text if rest and rest[0].is_word else DEFAULT_DATE_FORMAT)
+    if kind == "relational":
+        raise ValueError(f"{name!r} is a relational attribute, which treecli cannot use; flatten it into columns")
+    raise ValueError(f"the type of {name!r} is {tokens[1].text!r}, which is unknown; a name with spaces needs quotes")
+
+
+def _labels(name: str, tokens: list[Token]) -> tuple[str, ...]:
+    labels: dict[str, None] = {}
+    has_commas = any(token.after_comma for token in tokens)
+    for token in tokens:
+        if not token.is_word:
+            if token.text == "}":
+                return tuple(labels)
+            break
+        if labels and has_commas and not token.after_comma:
+            raise ValueError(f"a label of {name!r} has a space before {token.text!r}, so it needs quotes")
+        if token.text in labels:
+            raise ValueError(f"{name!r} has the label {token.text!r} twice")
+        labels[token.text] = None
+    raise ValueError(f"the labels of {name!r} are not closed by }} on this line; a label with % needs quotes")

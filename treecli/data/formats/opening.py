@@ -1,0 +1,100 @@
+"""Telling a file's format from its content, whatever it is called."""
+
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
+
+from treecli.data.formats.sheet import Sheet
+from treecli.data.formats.text import TextFile
+from treecli.data.options import ReadOptions
+from treecli.support.errors import DataError
+from treecli.support.files import input_file, name_of, read_bytes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Held(NamedTuple):
+    """The content of a pipe, kept so that it can be read again."""
+
+    content: bytes
+    name: str
+
+
+Source: TypeAlias = Union[str, os.PathLike[str], Held, "pd.DataFrame", Mapping[str, Any]]
+
+_ARFF = re.compile(rb"(?:\s++|%[^\n]*+)*+(?:@relation|@attribute)\s", re.IGNORECASE)
+
+
+def rereadable(source: Source) -> Source:
+    if isinstance(source, str | os.PathLike) and (source == "-" or not os.path.isfile(source)):
+        return Held(read_bytes(os.fspath(source)), name_of(os.fspath(source)))
+    return source
+
+
+@contextmanager
+def open_sheet(source: Source, options: ReadOptions) -> Iterator[Sheet]:
+    if isinstance(source, Held):
+        with _unpacked(io.BytesIO(source.content), source.name, options) as sheet:
+            yield sheet
+    elif isinstance(source, str | os.PathLike):
+        path = os.fspath(source)
+        with input_file(path) as stream, _unpacked(stream, name_of(path), options) as sheet:
+            yield sheet
+    else:
+        from treecli.data.formats import frames
+
+        if isinstance(source, Mapping) and "attributes" in source and "data" in source:
+            yield frames.LoadedArffSheet(source)
+        else:
+            yield frames.FrameSheet(source)
+
+
+@contextmanager
+def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Sheet]:
+    size = None
+    if raw.seekable():
+        start, size = raw.tell(), raw.seek(0, os.SEEK_END)
+        raw.seek(start)
+
+    def share() -> float | None:
+        return raw.tell() / size if size else None
+
+    stream = _peekable(raw)
+    if not stream.peek(2).startswith(b"\x1f\x8b"):
+        yield _sheet(stream, name, options, share)
+        return
+    import gzip
+
+    try:
+        yield _sheet(gzip.GzipFile(fileobj=stream), name, options, share)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise DataError("this gzip file is damaged or cut short", name) from None
+
+
+def _peekable(raw: Any) -> Any:
+    return raw if hasattr(raw, "peek") else io.BufferedReader(raw)
+
+
+def _sheet(stream: Any, name: str, options: ReadOptions, share: Any) -> Sheet:
+    start = stream.peek(8)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from treecli.data.formats.workbook import WorkbookSheet
+
+        return WorkbookSheet(stream.read(), name, options)
+    if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t":
+        from treecli.data.formats.frames import ParquetSheet
+
+        return ParquetSheet(stream if share() is not None else io.BytesIO(stream.read()), name)
+    file = TextFile(stream, name, options.encoding, share)
+    if _ARFF.match(file.head):
+        from treecli.data.formats.arff import ArffSheet
+
+        return ArffSheet(file)
+    from treecli.data.formats.delimited import DelimitedSheet
+
+    return DelimitedSheet(file, options)

@@ -1,0 +1,72 @@
+"""What every format's reader offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecli.data.limits import MAX_COLUMNS, check_limit
+from treecli.data.schema import Attribute
+from treecli.kernels.arrays import Floats, Ints
+from treecli.support.errors import DataError
+
+LARGEST = np.finfo(np.float64).max  # stands in for infinity, which has no midpoints and no place in JSON
+
+
+class Words(NamedTuple):
+    """A column of text: each row's position in `texts`, or -1 where the format itself says that it is missing."""
+
+    texts: Sequence[str]
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: Iterable[str | None]) -> "Words":
+        positions: dict[str | None, int] = {None: -1}
+        codes = np.array([positions.setdefault(cell, len(positions) - 1) for cell in cells], np.int32)
+        return cls(list(positions)[1:], codes)  # type: ignore[arg-type]
+
+    def first_row(self, text: int) -> int:
+        return int(np.argmax(self.codes == text))
+
+    def spread(self, by_text: Any, missing: float) -> Any:
+        """From a value for each text to a value for each row."""
+        return np.append(by_text, np.array(missing, by_text.dtype))[self.codes]
+
+
+Column = Floats | Words
+
+
+class Block(NamedTuple):
+    columns: dict[int, Column]  # by position in the file
+    lines: Sequence[int] | Ints  # of each row
+    weights: Floats | None = None
+    share: float | None = None  # of the whole file, up to the end of this block
+
+
+class Sheet(ABC):
+    """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as words."""
+
+    format: str
+    relation: str
+    attributes: list[Attribute]  # of kind STRING where the format does not say
+    declared = False  # the types stand, and need no inference
+    delimiter = ","
+    decimal: str | None = "."
+    unnamed: Collection[int] = ()  # the columns whose names were made up
+    unused: Collection[int] = ()  # those of them that seem to be empty
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @abstractmethod
+    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        """The wanted columns; those in `as_text` come as words, spelled as in the file."""
+
+    def check_names(self, line: int | None = None) -> None:
+        check_limit(len(self.attributes), MAX_COLUMNS, "columns", self.source, line)
+        first: dict[str, int] = {}
+        for position, attribute in enumerate(self.attributes, 1):
+            if first.setdefault(attribute.name, position) != position:
+                cause = f"{attribute.name!r} names both column {first[attribute.name]} and column {position}"
+                raise DataError(cause, self.source, line)

@@ -1,0 +1,125 @@
+"""Dates, held as milliseconds since 1970. One with a time zone is taken in UTC; the local zone plays no part."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from treecli.kernels.arrays import Floats
+
+ORDERS = ("dmy", "mdy", "ymd")
+ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_TIME = r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?"
+_DATE = re.compile(
+    r"(?:(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?:\d{4}|\d\d)|\d{4}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?"
+    rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY}[- ]{_MONTH}[-, ]+\d\d(?:\d\d)?|{_MONTH} {_DAY},? \d{{4}})){_TIME}",
+    re.ASCII | re.IGNORECASE,
+)
+_JAVA_FIELDS = {"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j", "H": "%H", "h": "%I"}
+_JAVA_FIELDS |= {"m": "%M", "s": "%S", "S": "%f", "a": "%p", "EEEE": "%A", "E": "%a", "Z": "%z", "X": "%z", "z": "%Z"}
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def day_orders(texts: Sequence[str]) -> tuple[dict[str, int], int | None]:
+    """The first text that proves each of "dmy" and "mdy", and the first whose day and month could be swapped."""
+    proofs: dict[str, int] = {}
+    unclear = None
+    for index, text in enumerate(texts):
+        if (found := _DATE.fullmatch(text)) and found["first"]:
+            first, second = int(found["first"]), int(found["second"])
+            if first > 12 >= second or (found["mark"] == "." and second <= 12):  # nobody writes month.day.year
+                proofs.setdefault("dmy", index)
+            elif second > 12 >= first:
+                proofs.setdefault("mdy", index)
+            elif first != second and unclear is None:
+                unclear = index
+    return proofs, unclear
+
+
+def order_of(date_format: str) -> str | None:
+    """What an attribute's order or Java pattern says about day and month."""
+    return {"d": "dmy", "m": "mdy"}.get(date_format[:1].lower())
+
+
+def read_dates(texts: Sequence[str], how: str | None) -> Floats:
+    """`how` is one of ORDERS or a `strptime` format. NaN for what is no date."""
+    if how not in (None, *ORDERS):
+        return _by_pandas(texts, format=how)
+    if all(map(ISO.fullmatch, texts)):
+        with suppress(ValueError):
+            return np.array(texts, "datetime64[ms]").astype(np.float64)
+    # With the year first, nothing can be swapped and pandas has a fast way.
+    return _by_pandas([_year_first(text, how) for text in texts], format="mixed")
+
+
+def read_java_dates(texts: Sequence[str], pattern: str) -> Floats:
+    if re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss)?)?", pattern):
+        length = len(pattern.replace("'", ""))
+        if all(len(text) == length and ISO.fullmatch(text) for text in texts):
+            return read_dates(texts, None)
+    values = _by_pandas(texts, format=_strptime_format(pattern))
+    if len(rest := np.flatnonzero(np.isnan(values))):  # Weka ignores text after a date
+        values[rest] = _by_pandas([texts[i] for i in rest.tolist()], format=_strptime_format(pattern), exact=False)
+    return values
+
+
+def epoch_in(pattern: str) -> str:
+    return datetime.fromtimestamp(0, UTC).strftime(_strptime_format(pattern))
+
+
+def date_text(milliseconds: float) -> str:
+    """In ISO's spelling, and only as exact as it needs to be."""
+    if not abs(milliseconds) < 1e17:
+        return repr(milliseconds)
+    text = str(np.datetime64(int(np.floor(milliseconds)), "ms"))
+    return text.removesuffix(".000").removesuffix("T00:00:00")
+
+
+def _year_first(text: str, order: str | None) -> str:
+    found = _DATE.fullmatch(text)
+    if not found:
+        return text if re.fullmatch(r"\d{8}|\d{4}-\d\d", text) else ""
+    if not found["first"]:
+        return text
+    *parts, time = re.split(r"[-/.]|,? +|T", text + " ", maxsplit=3)
+    day, month, year = (parts[(order or "dmy").index(letter)] for letter in "dmy")
+    century = "" if len(year) > 2 else "19" if int(year) >= 69 else "20"
+    return f"{century}{year:0>2}-{month:0>2}-{day:0>2} {time}".strip() if int(month) <= 12 else ""
+
+
+def _by_pandas(texts: Sequence[str], **how: Any) -> Floats:
+    import pandas as pd
+
+    dates = pd.to_datetime(np.array(texts, object), errors="coerce", utc=True, **how)
+    return milliseconds(dates)
+
+
+def milliseconds(dates: Any) -> Floats:
+    """Of a pandas DatetimeIndex."""
+    return np.where(dates.isna(), np.nan, dates.as_unit("ms").asi8)
+
+
+def _strptime_format(pattern: str) -> str:
+    def translate(found: re.Match[str]) -> str:
+        text = found[0]
+        if not found[1]:
+            return (text.strip("'") or "'").replace("%", "%%")
+        field = _JAVA_FIELDS.get(text[:4]) or _JAVA_FIELDS.get(text[0])
+        if not field:
+            raise ValueError(f"it has the letter {text[0]}")
+        return field
+
+    translated = re.sub(r"'[^']*'|([A-Za-z])\1*|%", translate, pattern)
+    fields = re.findall("%[^%]", translated.replace("%%", ""))
+    if len(set(fields)) < len(fields) or not fields:
+        raise ValueError("it has no field, or one twice")
+    return translated

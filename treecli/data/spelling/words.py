@@ -1,0 +1,24 @@
+"""Missing values, and the guard that keeps a spreadsheet from taking a label for a formula."""
+
+import re
+
+# In any case. The first two mean nothing else anywhere, and the next only if --nominal says so.
+ALWAYS_MISSING = frozenset({"", "?"})
+MISSING_LABELS = ALWAYS_MISSING | {"n/a", "#n/a", "null", "(null)", "nan", "<na>", "\\n", "#null!"}
+MISSING_NUMBERS = MISSING_LABELS | {
+    *("na", "n.a.", "n.a", "nat", "none", "nil", "missing", "unknown", "-", "--", "---", "\u2013", "\u2014", ".", ".."),
+    *("#div/0!", "#value!", "#ref!", "#num!", "#name?"),
+}
+
+# Signs and plain numbers are harmless. A label that looks guarded already is guarded again, so that it reads back.
+_FORMULA = re.compile(r"'*(?![-+]+\Z|[-+][\d.,]+(?:[eE][-+]?\d+)?%?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])")
+
+
+def guarded(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def cleaned(text: str) -> str:
+    """Without padding, and without the guard."""
+    text = text.strip()
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

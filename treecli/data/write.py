@@ -1,0 +1,101 @@
+"""Writing columns of words as CSV or ARFF. Each distinct text is spelled once, and a kernel joins the rows."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from treecli.data.formats.arff_header import DEFAULT_DATE_FORMAT
+from treecli.data.formats.sheet import Words
+from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.numbers import number_text
+from treecli.data.spelling.words import guarded
+from treecli.kernels.arrays import Floats
+from treecli.kernels.records import join_cells
+from treecli.support.text import printable
+from treecli.support.threads import in_threads, spans
+
+_ARFF_ESCAPES = {ord(character): f"\\{character}" for character in "\\'\"%"} | {9: "\\t", 10: "\\n", 13: "\\r"}
+_ARFF_ESCAPES |= {code: f"\\{code:03o}" for code in (*range(32), *range(127, 160)) if code not in _ARFF_ESCAPES}
+_NEEDS_ARFF_QUOTES = re.compile(r"[\x00-\x20\x7f-\x9f,{}\\'\"%]|\A\??\Z")
+
+
+def number_words(values: Floats, spell: Callable[[float], str] = number_text) -> Words:
+    known = ~np.isnan(values)
+    distinct, places = np.unique(values[known], return_inverse=True)
+    codes = np.full(len(values), -1, np.int32)
+    codes[known] = places
+    return Words(list(map(spell, distinct.tolist())), codes)
+
+
+class CsvWriter:
+    """`on_terminal` spells out the characters that a terminal would act on."""
+
+    def __init__(self, delimiter: str = ",", on_terminal: bool = False) -> None:
+        self.delimiter = delimiter
+        self.on_terminal = on_terminal
+        self._needs_quotes = re.compile(f'[{re.escape(delimiter)}"\r\n]')
+        self._needs_care = re.compile(f"[{re.escape(delimiter)}\"\r\t]|^[-+=@' ]", re.MULTILINE)
+
+    def cell(self, text: str) -> str:
+        text = guarded(printable(text) if self.on_terminal else text)
+        return '"' + text.replace('"', '""') + '"' if self._needs_quotes.search(text) else text
+
+    def line(self, cells: Sequence[str]) -> str:
+        return self.delimiter.join(map(self.cell, cells))
+
+    def rows(self, columns: Sequence[Words]) -> Iterator[bytearray]:
+        missing = "?" if len(columns) == 1 else ""  # an empty line would be no row at all
+        return _joined([Words(self._cells(texts), codes) for texts, codes in columns], self.delimiter, missing)
+
+    def _cells(self, texts: Sequence[str]) -> Sequence[str]:
+        joined = "\n".join(texts)
+        if self.on_terminal or joined.count("\n") >= len(texts) or self._needs_care.search(joined):
+            return list(map(self.cell, texts))
+        return texts
+
+
+def arff_word(text: str) -> str:
+    return f"'{text.translate(_ARFF_ESCAPES)}'" if _NEEDS_ARFF_QUOTES.search(text) else text
+
+
+def arff_file(
+    relation: str, attributes: Sequence[Attribute], columns: Sequence[Words], weights: Floats
+) -> Iterator[bytes | bytearray]:
+    declarations = [f"@attribute {arff_word(attribute.name)} {_arff_type(attribute)}\n" for attribute in attributes]
+    yield f"@relation {arff_word(relation)}\n\n{''.join(declarations)}\n@data\n".encode()
+    spelled = [Words(list(map(arff_word, texts)), codes) for texts, codes in columns]
+    ends = None
+    if (weights != 1).any():
+        ends = number_words(weights, lambda weight: "\n" if weight == 1 else f",{{{number_text(weight)}}}\n")
+    yield from _joined(spelled, ",", "?", ends)
+
+
+def _arff_type(attribute: Attribute) -> str:
+    if attribute.is_nominal:
+        return "{" + ",".join(map(arff_word, attribute.labels)) + "}"
+    if attribute.kind is Kind.DATE:
+        return f"date {arff_word(attribute.date_format or DEFAULT_DATE_FORMAT)}"
+    return attribute.kind
+
+
+def _joined(columns: Sequence[Words], delimiter: str, missing: str, ends: Words | None = None) -> Iterator[bytearray]:
+    """`ends` is what follows the last cell of each row, if that is more than a line end."""
+    suffixes = [delimiter] * (len(columns) - 1) + (["", ""] if ends else ["\n"])
+    columns = [*columns, ends] if ends else columns
+    pieces: list[bytes] = []
+    offsets = []
+    for (texts, _), suffix in zip(columns, suffixes, strict=True):
+        offsets.append(len(pieces) + 1)
+        pieces += [(text + suffix).encode() for text in (missing, *texts)]
+    lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+    pool, starts = memoryview(bytearray(b"".join(pieces))), np.concatenate([[0], np.cumsum(lengths)])
+
+    def join(span: tuple[int, int]) -> bytearray:
+        cells = np.array([codes[slice(*span)] + o for (_, codes), o in zip(columns, offsets, strict=True)], np.int32)
+        joined = bytearray(int(lengths[cells].sum()))
+        join_cells(pool, starts, cells, memoryview(joined))
+        return joined
+
+    rows = len(columns[0].codes)
+    return in_threads(join, spans(rows, rows * len(columns) // 500_000 + 1))
