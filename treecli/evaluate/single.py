@@ -1,0 +1,37 @@
+"""Evaluating one learner or one model on one data set."""
+
+from treecli.data.formats.opening import Source
+from treecli.data.options import ReadOptions
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.plan import Plan, run_plan, try_model
+from treecli.kernels.arrays import FloatGrid
+from treecli.learn.recipe import Recipe
+from treecli.models.model import Model
+from treecli.support.errors import DataError
+
+
+def evaluate_recipe(recipe: Recipe, table: Table, plan: Plan, reading: ReadOptions) -> Evaluation:
+    recipe = recipe.for_table(table, reading)
+    title = f"{recipe} on {table.schema.relation}: {plan.description(table)}"
+    return Evaluation(table, run_plan(recipe, table, plan), title, recipe.files.get("cost_matrix"))
+
+
+def evaluate_on_test(recipe: Recipe, table: Table, test: Source, reading: ReadOptions) -> Evaluation:
+    recipe = recipe.for_table(table, reading)
+    return evaluate_model(recipe.fit(Sample.of(table)), test, reading, recipe.files.get("cost_matrix"))
+
+
+def evaluate_model(
+    model: Model, test: Source, reading: ReadOptions, mistake_costs: FloatGrid | None = None
+) -> Evaluation:
+    from treecli.data.match import read_matching_table
+
+    table = read_matching_table(test, model.schema, reading, model.tested())
+    if mistake_costs is None:
+        mistake_costs = model.mistake_costs
+    if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
+        raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
+    title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
+    return Evaluation(table, [try_model(model, table, table.all_rows())], title, mistake_costs)

@@ -1,0 +1,94 @@
+"""How a learner declares an option. The parser, the help, the Python API and the model file all work from these."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from treecli.support.errors import OptionError
+
+Settings = Mapping[str, Any]
+
+
+class Option(NamedTuple):
+    flags: tuple[str, ...]  # the first long one is also the name of the setting
+    kind: type | tuple[str, ...]  # bool for a switch, int, float, str for a file, or the words to choose from
+    help: str
+    default: Any = None
+    low: float = -math.inf
+    high: float = math.inf
+    means: tuple[str, Any] | None = None  # a switch that is short for another setting's value
+    needs: tuple[str, tuple[Any, ...]] | None = None  # it has no effect unless that setting has one of those values
+    excludes: tuple[str, ...] = ()  # settings that cannot be given with it
+
+    @property
+    def long_flag(self) -> str:
+        return next(flag for flag in self.flags if flag.startswith("--"))
+
+    @property
+    def name(self) -> str:
+        return self.long_flag[2:].replace("-", "_")
+
+    def __str__(self) -> str:
+        return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
+
+    def checked(self, value: Any) -> Any:
+        if isinstance(self.kind, tuple):
+            if value not in self.kind:
+                raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")
+            return value
+        if self.kind is str and isinstance(value, str | os.PathLike):
+            return os.fspath(value)
+        if self.kind is bool and value in (True, False):
+            return bool(value)
+        if self.kind not in (int, float) or not isinstance(value, Integral if self.kind is int else Real):
+            wanted = {str: "the name of a file", bool: "true or false", int: "a whole number", float: "a number"}
+            raise OptionError(f"{self} must be {wanted[self.kind]}, not {value!r}")
+        number = int(value) if isinstance(value, Integral) and self.kind is int else float(value)
+        low, high = max(self.low, -(2**63)), min(self.high, 2**63 - 1)
+        if not low <= number <= high:
+            raise OptionError(
+                f"{self} must be {f'at most {high}' if number > high else f'at least {low}'}, not {value}"
+            )
+        return number
+
+
+def with_defaults(options: Iterable[Option], **defaults: Any) -> tuple[Option, ...]:
+    return tuple(option._replace(default=defaults.get(option.name, option.default)) for option in options)
+
+
+def resolve(options: Iterable[Option], given: Settings, learner: str) -> dict[str, Any]:
+    """Every setting's value. Options that are unknown, out of range or at odds with each other are refused."""
+    table = {option.name: option for option in options}
+    defaults = {name: bool(o.default) if o.kind is bool else o.default for name, o in table.items() if not o.means}
+    settings = dict(defaults)
+    spelled: dict[str, str] = {}  # how the user asked for each setting
+    for name, value in given.items():
+        if name not in table:
+            raise OptionError(f"{learner} has no option --{name.replace('_', '-')}")
+        option = table[name]
+        if value is None or (value := option.checked(value)) is False:
+            continue
+        spelling = str(option) if option.kind is bool else f"{option} {value}"
+        name, value = option.means or (name, value)
+        if name in spelled and settings[name] != value:
+            raise OptionError(f"{spelled[name]} and {spelling} contradict each other")
+        settings[name], spelled[name] = value, spelling
+    for name, spelling in spelled.items():
+        if rival := next((spelled[other] for other in table[name].excludes if other in spelled), None):
+            raise OptionError(f"{spelling} and {rival} contradict each other")
+        if (needs := table[name].needs) and settings[name] != defaults[name]:
+            _check_need(spelling, table[needs[0]], needs[1], settings, spelled)
+    return settings
+
+
+def _check_need(
+    spelling: str, other: Option, values: tuple[Any, ...], settings: Settings, spelled: Mapping[str, str]
+) -> None:
+    """No `values` means that the other option must be given, with any value."""
+    if settings[other.name] in values if values else settings[other.name]:
+        return
+    wanted = f"{other.long_flag} {' or '.join(map(str, values))}".strip()
+    conflict = f"cannot be used with {spelled[other.name]}: it " if other.name in spelled else ""
+    raise OptionError(f"{spelling} {conflict}needs {wanted}")

@@ -1,0 +1,92 @@
+"""A learner with its settings: all that it takes to turn rows into a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from treecli.data.options import ReadOptions
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.kernels.constants import EPSILON
+from treecli.learn.catalog import LEARNERS, learner_name, options_of
+from treecli.learn.options import Settings, resolve
+from treecli.models.model import Body, Model, Training
+from treecli.support.errors import DataError
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    learner: str
+    settings: dict[str, Any]
+    files: dict[str, Any] = field(default_factory=dict)  # the content of each setting that names a file
+
+    @classmethod
+    def of(cls, learner: str = "j48", **given: Any) -> "Recipe":
+        name = learner_name(learner)
+        return cls(name, resolve(options_of(name, given.get("tree")), given, name))
+
+    def __str__(self) -> str:
+        """The learner with the options that differ from its defaults, as they could be typed."""
+        words = [self.learner]
+        for option in options_of(self.learner, self.settings.get("tree")):
+            value = self.settings.get(option.name)
+            if value not in (None, option.default) and value is not False:
+                flag = option.flags[0] if len(option.flags[0]) == 2 else option.long_flag
+                words += [flag] if value is True else [flag, str(value)]
+        return " ".join(words)
+
+    @property
+    def paths(self) -> dict[str, str]:
+        """The files that the settings name."""
+        options = options_of(self.learner, self.settings.get("tree"))
+        return {o.name: self.settings[o.name] for o in options if o.kind is str and self.settings[o.name]}
+
+    def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
+        """Read the files that the settings name, once for all the models that this table's rows will train."""
+        if not self.paths:
+            return self
+        from treecli.data.costs import read_attribute_costs, read_cost_matrix
+        from treecli.data.match import read_matching_table
+
+        schema = table.schema
+        readers: dict[str, Callable[[str], Any]] = {
+            "cost_matrix": lambda path: read_cost_matrix(path, schema.classes),
+            "attribute_costs": lambda path: read_attribute_costs(path, schema),
+            "validation": lambda path: read_matching_table(path, schema, reading, schema.inputs),
+        }
+        return replace(self, files={name: readers[name](path) for name, path in self.paths.items()})
+
+    def fit(self, sample: Sample) -> Model:
+        if sample.class_weights.sum() < EPSILON:
+            raise DataError("no row to train on has a class and a weight", sample.table.source)
+        training = Training(len(sample.labelled), tuple(sample.class_weights.tolist()))
+        settings = self.settings | self.files
+        body = learning_function(self.learner)(_balanced(sample) if settings["balance"] else sample, settings)
+        mistake_costs = settings["cost_matrix"] if settings["minimize_cost"] else None
+        prices = self.files.get("attribute_costs", {})
+        return Model(sample.schema, self.learner, self.settings, body, training, mistake_costs, prices)
+
+    def train(self, table: Table, reading: ReadOptions) -> Model:
+        """A model of the whole table, which knows its training accuracy."""
+        sample = Sample.of(table)
+        return with_accuracy(self.for_table(table, reading).fit(sample), sample)
+
+
+def with_accuracy(model: Model, sample: Sample) -> Model:
+    return replace(model, training=replace(model.training, accuracy=model.accuracy(sample.table, sample.labelled)))
+
+
+def learning_function(learner: str) -> Callable[[Sample, Settings], Body]:
+    module, _, name = LEARNERS[learner].function.partition(":")
+    function: Callable[[Sample, Settings], Body] = getattr(import_module(module), name)
+    return function
+
+
+def _balanced(sample: Sample) -> Sample:
+    """The same total weight, shared equally among the classes that occur."""
+    weights = sample.class_weights
+    factors = weights.sum() / np.count_nonzero(weights) / np.where(weights > 0, weights, 1)
+    return replace(sample, weights=sample.weights * factors[sample.table.classes])

@@ -1,0 +1,1 @@
+"""The tree learners: settings of one grower, followed by a choice of pruning."""

@@ -1,0 +1,83 @@
+"""The options of the tree learners."""
+
+from treecli.learn.options import Option, with_defaults
+
+HELD_OUT = ("prune", ("reduced-error", "cost-complexity"))
+LARGEST = 2**31 - 1
+
+MIN_LEAF = Option(("-M", "--min-leaf"), int, "The least weight that two branches of a test must have.", 2, 0, LARGEST)
+CONFIDENCE = Option(
+    ("-C", "--confidence"),
+    float,
+    "The confidence of pessimistic pruning, up to 0.5; less prunes more.",
+    0.25,
+    low=1e-7,
+    high=0.5,
+    needs=("prune", ("pessimistic",)),
+)
+UNPRUNED = Option(("-U", "--unpruned"), bool, "The same as --prune none.", means=("prune", "none"))
+REDUCED_ERROR = Option(
+    ("-R", "--reduced-error"), bool, "The same as --prune reduced-error.", means=("prune", "reduced-error")
+)
+PRUNING_FOLDS = Option(
+    ("-N", "--pruning-folds"),
+    int,
+    "Prune on one of this many parts of the rows or, for cost-complexity, cross-validate on them.",
+    3,
+    low=2,
+    high=LARGEST,
+    needs=HELD_OUT,
+)
+SEED = Option(("-Q", "--learner-seed", "--seed"), int, "The seed for holding rows out.", 1, needs=HELD_OUT)
+NO_SHUFFLE = Option(
+    ("--no-shuffle",), bool, "Hold rows out in the file's order, as Weka does.", needs=("prune", ("reduced-error",))
+)
+BINARY = Option(("-B", "--binary-splits"), bool, "The same as --splits one-vs-rest.", means=("splits", "one-vs-rest"))
+NO_MDL = Option(("-J", "--no-mdl"), bool, "Do not charge numeric attributes for their many thresholds.")
+MIDPOINTS = Option(
+    ("-doNotMakeSplitPointActualValue", "--midpoints"), bool, "Do not lower thresholds to a training value."
+)
+MAX_DEPTH = Option(("--max-depth",), int, "The most tests on the way to a leaf.", low=0, high=LARGEST)
+MAX_LEAVES = Option(("--max-leaves",), int, "The most leaves with rows; the best splits come first.", low=1)
+LAPLACE = Option(("-A", "--laplace"), bool, "Smooth the leaves' probabilities.")
+
+GREEDY = (
+    Option(("--criterion",), ("gain", "gain-ratio", "gini"), "How to score a test.", "gain-ratio"),
+    Option(("--splits",), ("multiway", "one-vs-rest", "subset"), "How to test labels.", "multiway"),
+    BINARY,
+    MIN_LEAF,
+    MAX_DEPTH,
+    MAX_LEAVES,
+    Option(("--min-gain",), float, "The least gain that a test must have, in bits or Gini.", 0.0, low=0),
+    Option(("--attribute-costs",), str, "Prefer cheap tests, by a file with lines of name,cost."),
+    Option(("--prune",), ("none", "pessimistic", "reduced-error", "cost-complexity"), "How to prune.", "pessimistic"),
+    UNPRUNED,
+    REDUCED_ERROR,
+    CONFIDENCE,
+    Option(("-S", "--no-raising"), bool, "Never raise a subtree.", needs=("prune", ("pessimistic", "reduced-error"))),
+    PRUNING_FOLDS,
+    Option(
+        ("--holdout",),
+        float,
+        "Prune on this percentage of the rows.",
+        low=1,
+        high=99,
+        needs=HELD_OUT,
+        excludes=("pruning_folds",),
+    ),
+    Option(
+        ("--validation",),
+        str,
+        "Prune on the rows of this file.",
+        needs=HELD_OUT,
+        excludes=("pruning_folds", "holdout", "no_shuffle"),
+    ),
+    SEED,
+    NO_SHUFFLE,
+    LAPLACE,
+)
+
+J48 = (*GREEDY, Option(("-O", "--no-collapse"), bool, "Keep splits that do not lessen the errors."), NO_MDL, MIDPOINTS)
+ID3 = with_defaults(GREEDY, criterion="gain", min_leaf=1, prune="none")
+CART = with_defaults(GREEDY, criterion="gini", splits="subset", min_leaf=1, prune="cost-complexity", pruning_folds=5)
+STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)

@@ -1,0 +1,127 @@
+"""The ways to cut a grown tree back. Each changes its `Nodes` in place."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecli.data.folds import cross_validation_folds
+from treecli.data.sample import Sample
+from treecli.kernels import subtrees
+from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.nodes import Nodes
+from treecli.kernels.pessimistic import Estimator, Pruner
+from treecli.kernels.predict import Walker
+from treecli.kernels.route import Router
+from treecli.learn.tree.ground import Ground
+from treecli.models.tree import majority
+from treecli.support import progress
+from treecli.support.threads import in_threads
+
+
+class HeldOutErrors(NamedTuple):
+    """The weight of held-out rows that each node gets wrong."""
+
+    as_leaf: Floats
+    as_test: Floats  # of those that stop there for want of a branch
+
+
+def estimator(confidence: float) -> Estimator:
+    """Weka holds the confidence, and one minus it, in single precision."""
+    single = np.float32(confidence)
+    tail, z = 1 - float(np.float32(1) - single), 0.0
+    for _ in range(40):  # Newton's method for the normal quantile; importing `statistics` takes longer than most trees
+        z += (math.erfc(z / math.sqrt(2)) / 2 - tail) * math.sqrt(2 * math.pi) * math.exp(z * z / 2)
+    return Estimator(float(single), z)
+
+
+def prune_pessimistically(
+    nodes: Nodes, ground: Ground, confidence: float, raising: bool, log: list[Any] | None = None
+) -> None:
+    table, schema = ground.sample.table, ground.sample.schema
+    slots, depth = np.array(schema.slots, np.int32), int(subtrees.depths(nodes).max())
+    labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
+    main, trial = (Router(nodes, table.numbers, table.codes, slots, depth, labels, len(ground.rows)) for _ in range(2))
+    pruner = Pruner(main, trial, estimator(confidence), table.classes, raising, log)
+    pruner.begin(ground.rows, ground.weights)
+    with progress.task("Pruning"):
+        while not pruner.run():
+            pass
+
+
+def prune_by_reduced_error(nodes: Nodes, held_out: Sample, log: list[Any] | None = None) -> None:
+    errors = held_out_errors(nodes, held_out)
+    inner = np.flatnonzero(np.asarray(nodes.kind)[: nodes.size] != LEAF)
+    as_tree = subtrees.prune_to_cheapest(nodes, errors.as_leaf, errors.as_test, EPSILON)
+    if log is not None:
+        log += [(node, errors.as_leaf[node], as_tree[node], math.inf) for node in inner[::-1].tolist()]
+
+
+def held_out_errors(nodes: Nodes, held_out: Sample) -> HeldOutErrors:
+    table, counts = held_out.table, class_counts(nodes)
+    stopped = np.zeros((nodes.size, len(table.schema.classes)))  # a validation file may have more classes
+    walker = Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    walker.count_stops(held_out.labelled, table.classes, held_out.weights, stopped)
+    right = np.arange(nodes.size), majority(counts)
+    as_test = stopped.sum(axis=1) - stopped[right]
+    subtrees.add_up(nodes, stopped)
+    return HeldOutErrors(stopped.sum(axis=1) - stopped[right], as_test)
+
+
+def class_counts(nodes: Nodes) -> FloatGrid:
+    return np.asarray(nodes.counts)[: nodes.size]
+
+
+def training_errors(nodes: Nodes) -> Floats:
+    counts = class_counts(nodes)
+    errors: Floats = counts.sum(axis=1) - counts.max(axis=1)
+    return errors
+
+
+def leaf_prices(nodes: Nodes, costs: Floats) -> Floats:
+    """The price per leaf, as a share of the rows, from which each node is better not split."""
+    prices: Floats = subtrees.weakest_links(nodes, costs) / class_counts(nodes)[0].sum()
+    return prices
+
+
+def errors_at_prices(nodes: Nodes, own_prices: Floats, held_out: Sample, prices: Floats) -> Floats:
+    """The held-out errors of the tree when pruned at each of the rising `prices`."""
+    errors = held_out_errors(nodes, held_out)
+    # A split that stands replaces its node's errors by its children's, at all prices below its own.
+    change = subtrees.sum_children(nodes, errors.as_leaf) + errors.as_test - errors.as_leaf
+    changes = np.bincount(np.searchsorted(prices, own_prices), change, len(prices) + 1)
+    totals: Floats = errors.as_leaf[0] + np.cumsum(changes[::-1])[::-1][1:]
+    return totals
+
+
+def cross_validated_errors(
+    sample: Sample, folds: int, seed: int, prices: Floats, grow: Callable[[Sample], tuple[Nodes, Floats]]
+) -> Floats:
+    """At each price. `grow` gives the full tree of some rows and its `leaf_prices`."""
+
+    def errors(fold: tuple[Any, Any]) -> Floats:
+        training, test = map(sample.select, fold)
+        if training.class_weights.sum() < EPSILON:
+            return np.zeros(len(prices))
+        return errors_at_prices(*grow(training), test, prices)
+
+    folds = min(folds, len(sample.labelled))
+    total = np.zeros(len(prices))
+    with progress.task("Choosing the size of the tree", folds) as task:
+        for part in in_threads(errors, cross_validation_folds(sample.labelled, sample.table.classes, folds, seed)):
+            total += part
+            task.advance()
+    return total
+
+
+def prices_between_subtrees(own_prices: Floats) -> Floats:
+    """One price for each tree in the nested series, in the geometric middle of its range (Breiman and others)."""
+    steps = np.unique(np.concatenate([[0.0], own_prices[own_prices > 1e-12]]))
+    steps = steps[np.concatenate([[True], np.diff(steps) > 1e-9 * steps[1:]])]
+    return np.concatenate([np.sqrt(steps[:-1] * steps[1:]).clip(1e-12), [np.inf if len(steps) > 1 else 1e-12]])
+
+
+def prune_at_price(nodes: Nodes, own_prices: Floats, price: float) -> None:
+    np.asarray(nodes.kind)[: nodes.size][own_prices <= price] = LEAF

@@ -1,0 +1,111 @@
+"""Taking values out of a JSON document that anyone may have edited."""
+
+import json
+import math
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+
+Value = TypeVar("Value")
+
+MAX_COUNT_CELLS = 500_000_000
+
+
+class Damaged(Exception):
+    """What is wrong with a document."""
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Damaged(complaint)
+
+
+def parse(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise Damaged(f"it is not valid JSON ({error})") from None
+
+
+def plain_values(document: Any, key: str) -> dict[str, Any]:
+    """An object of numbers, texts, booleans and nulls."""
+    values = member(document, key, dict)
+    for name, value in values.items():
+        fits = _is_text(value) if type(value) is str else math.isfinite(value) if type(value) is float else True
+        require(
+            fits and _is_text(name) and not isinstance(value, list | dict), f"{key!r} has an entry that is not plain"
+        )
+    return values
+
+
+def member(document: Any, key: str, kind: type[Value]) -> Value:
+    require(isinstance(document, dict) and key in document, f"{key!r} is missing")
+    value = document[key]
+    require(type(value) is kind, f"{key!r} has the wrong type")
+    require(kind is not str or _is_text(value), f"{key!r} is not valid text")
+    return value
+
+
+def number(document: Any, key: str, low: float = -math.inf, high: float = math.inf) -> float:
+    require(isinstance(document, dict) and key in document, f"{key!r} is missing")
+    return float(numbers({key: [document[key]]}, key, low=low, high=high)[0])
+
+
+def texts(document: Any, key: str) -> tuple[str, ...]:
+    values = member(document, key, list)
+    require(all(type(value) is str for value in values) and _is_text("".join(values)), f"{key!r} must list text")
+    return tuple(values)
+
+
+def numbers(
+    document: Any, key: str, length: int | None = None, low: float = -math.inf, high: float = math.inf
+) -> Floats:
+    values = _array(document, key, {int, float}, np.float64, length)
+    require((np.isfinite(values) & (values >= low) & (values <= high)).all(), f"{key!r} has a number out of range")
+    return values
+
+
+def integers(document: Any, key: str, length: int | None, low: int, high: int) -> Ints:
+    """From `low` up to and including `high`."""
+    values = _array(document, key, {int}, np.int32, length)
+    require(((values >= low) & (values <= high)).all(), f"{key!r} has a number out of range")
+    return values
+
+
+def counts_document(counts: FloatGrid) -> dict[str, Any]:
+    """Class weights without their zeros, which are most of them when there are many classes."""
+    rows, classes = np.nonzero(counts)
+    weights = counts[rows, classes]
+    whole = (weights == np.floor(weights)).all() and weights.max(initial=0) < 2**53
+    return {
+        "class_count": np.bincount(rows, minlength=len(counts)).tolist(),
+        "classes": classes.tolist(),
+        "weights": (weights.astype(np.int64) if whole else weights).tolist(),
+    }
+
+
+def read_counts(document: Any, length: int, class_count: int) -> FloatGrid:
+    require(length * class_count <= MAX_COUNT_CELLS, f"it has more than {MAX_COUNT_CELLS:,} class weights")
+    present = integers(document, "class_count", length, 0, class_count)
+    classes = integers(document, "classes", int(present.sum()), 0, class_count - 1)
+    counts = np.zeros((length, class_count))
+    counts[np.repeat(np.arange(length), present), classes] = numbers(document, "weights", len(classes), 0, 1e300)
+    return counts
+
+
+def _array(document: Any, key: str, kinds: set[type], dtype: type, length: int | None) -> NDArray[Any]:
+    values = member(document, key, list)
+    require(length in (None, len(values)), f"{key!r} has {len(values)} entries, {length} expected")
+    require(set(map(type, values)) <= kinds, f"{key!r} has an entry of the wrong type")
+    try:
+        return np.array(values, dtype)
+    except OverflowError:
+        raise Damaged(f"{key!r} has a number out of range") from None
+
+
+def _is_text(value: str) -> bool:
+    """JSON can spell half of a surrogate pair, which cannot be printed."""
+    return value.isascii() or value.encode(errors="replace").decode() == value

@@ -1,0 +1,46 @@
+"""A schema in the model file."""
+
+from typing import Any
+
+from treecli.data.limits import MAX_CLASSES
+from treecli.data.schema import Attribute, Kind, Schema
+from treecli.models.storage.fields import member, require, texts
+
+
+def to_document(schema: Schema) -> dict[str, Any]:
+    return {
+        "relation": schema.relation,
+        "class": schema.class_attribute.name,
+        "attributes": [_attribute_document(attribute) for attribute in schema.attributes],
+    }
+
+
+def from_document(document: Any) -> Schema:
+    attributes = tuple(map(_read_attribute, member(document, "attributes", list)))
+    names = [attribute.name for attribute in attributes]
+    require(len(set(names)) == len(names), "two attributes have one name")
+    target = member(document, "class", str)
+    require(target in names, "the class is not among the attributes")
+    schema = Schema(member(document, "relation", str), attributes, names.index(target))
+    require(1 <= len(schema.classes) <= MAX_CLASSES, f"the class must have from 1 to {MAX_CLASSES:,} labels")
+    return schema
+
+
+def _attribute_document(attribute: Attribute) -> dict[str, Any]:
+    if attribute.left_out:  # its labels may be the training rows' identifiers
+        return {"name": attribute.name, "type": Kind.STRING, "left_out": True}
+    document: dict[str, Any] = {"name": attribute.name, "type": attribute.kind}
+    if attribute.is_nominal:
+        document["labels"] = attribute.labels
+    if attribute.date_format:
+        document["date_format"] = attribute.date_format
+    return document
+
+
+def _read_attribute(document: Any) -> Attribute:
+    name, kind = member(document, "name", str), member(document, "type", str)
+    require(kind in tuple(Kind), f"attribute {name!r} has an unknown type")
+    labels = texts(document, "labels") if kind == Kind.NOMINAL else ()
+    require(len(set(labels)) == len(labels), f"attribute {name!r} has one label twice")
+    date_format = member(document, "date_format", str) if "date_format" in document else ""
+    return Attribute(name, Kind(kind), labels, date_format, "left out of training" if "left_out" in document else "")

@@ -1,0 +1,66 @@
+"""A tree in the model file."""
+
+from typing import Any
+
+import numpy as np
+
+from treecli.data.schema import Schema
+from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
+from treecli.models.storage.fields import counts_document, integers, member, numbers, read_counts, require
+from treecli.models.tree import Tree
+
+
+def to_document(tree: Tree) -> dict[str, Any]:
+    numeric = tree.kind == THRESHOLD
+    return {
+        "laplace": tree.laplace,
+        "kind": tree.kind.tolist(),
+        "attribute": tree.attribute[tree.kind != LEAF].tolist(),
+        "threshold": tree.threshold[numeric].tolist(),
+        "shown": tree.shown[numeric].tolist(),
+        "label_count": tree.label_count[tree.kind >= MULTIWAY].tolist(),
+        "labels": tree.labels.tolist(),
+        **counts_document(tree.counts),
+    }
+
+
+def from_document(document: Any, schema: Schema) -> Tree:
+    kind = integers(document, "kind", None, LEAF, SUBSET)
+    size = len(kind)
+    require(size, "the tree has no nodes")
+    inner, numeric, nominal = kind != LEAF, kind == THRESHOLD, kind >= MULTIWAY
+    attribute, label_count = np.full(size, -1, np.int32), np.zeros(size, np.int32)
+    threshold, shown = np.zeros(size), np.zeros(size)
+    attribute[inner] = integers(document, "attribute", int(inner.sum()), 0, len(schema.attributes) - 1)
+    threshold[numeric] = numbers(document, "threshold", int(numeric.sum()))
+    shown[numeric] = numbers(document, "shown", int(numeric.sum()))
+    label_count[nominal] = integers(document, "label_count", int(nominal.sum()), 1, 2**30)
+    labels = integers(document, "labels", int(label_count.sum()), 0, 2**30)
+    counts = read_counts(document, size, len(schema.classes))
+    tree = Tree(kind, attribute, threshold, shown, label_count, labels, counts, member(document, "laplace", bool))
+    _check_tests(tree, schema)
+    _check_shape(tree)
+    return tree
+
+
+def _check_tests(tree: Tree, schema: Schema) -> None:
+    require(tree.tested() <= set(schema.inputs), "the tree tests an attribute that is not an input")
+    is_number = np.array([attribute.is_number for attribute in schema.attributes])
+    inner = tree.kind != LEAF
+    suited = is_number[tree.attribute[inner]] == (tree.kind[inner] == THRESHOLD)
+    require(suited.all(), "a test does not suit the type of its attribute")
+    owner = np.repeat(np.arange(len(tree)), tree.label_count)
+    declared = np.array([len(attribute.labels) for attribute in schema.attributes])
+    require((tree.labels < declared[tree.attribute[owner]]).all(), "a test has a label that its attribute lacks")
+    require(((np.diff(tree.labels) > 0) | (np.diff(owner) > 0)).all(), "the labels of a test are not in rising order")
+
+
+def _check_shape(tree: Tree) -> None:
+    require(tree.child_count.sum() == len(tree) - 1, "the tests do not have as many branches as there are nodes")
+    require((tree.parent[1:] < np.arange(1, len(tree))).all(), "a node is not below the root")
+    require((tree.weight > 0).all(), "a node has no weight")
+    inner = tree.kind != LEAF
+    below = np.bincount(tree.parent[1:], tree.weight[1:], len(tree))
+    # Branches with less than a millionth of a row are dropped, so the sums need not be exact.
+    slack = 1e-2 * tree.weight[inner] + 1e-3
+    require((np.abs(below - tree.weight)[inner] <= slack).all(), "a node does not weigh as much as its children")
