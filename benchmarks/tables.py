@@ -1,0 +1,119 @@
+"""Seeded tables for the benchmarks. All have noisy labels, tied values and irrelevant columns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+
+@dataclass(frozen=True)
+class Shape:
+    rows: int
+    numeric: int = 0
+    nominal: int = 0
+    classes: int = 2
+    missing: float = 0.0
+    noise: float = 0.1  # the share of rows whose class is drawn at random
+    labels: int = 0  # of the first nominal column; the others have from 2 to 8
+    decimals: int = 4
+    in_order: bool = False  # rows sorted by the first column
+    weighted: bool = False
+    quoted: bool = False
+    dates: int = 0  # how many of the numeric columns are dates
+    zeros: float = 0.0  # the share of numbers that are 0; with any, the ARFF file is sparse
+
+
+SHAPES = {
+    "numeric": Shape(100_000, numeric=20),
+    "mixed": Shape(200_000, numeric=12, nominal=12, classes=7, missing=0.02),
+    "nominal": Shape(300_000, nominal=25, classes=3),
+    "wide": Shape(3_000, numeric=1_000, classes=4),
+    "million": Shape(1_000_000, numeric=20),
+    "ten-million": Shape(10_000_000, numeric=20),
+    "gaps": Shape(100_000, numeric=10, nominal=10, classes=3, missing=0.3),
+    "classes": Shape(100_000, numeric=10, nominal=10, classes=200),
+    "labels": Shape(100_000, numeric=10, nominal=10, classes=3, labels=10_000),
+    "sorted": Shape(100_000, numeric=20, in_order=True),
+    "weights": Shape(100_000, numeric=20, weighted=True),
+    "quoted": Shape(100_000, numeric=10, nominal=10, classes=3, quoted=True),
+    "dates": Shape(100_000, numeric=20, dates=5),
+    "sparse": Shape(20_000, numeric=500, zeros=0.95),
+    "precise": Shape(100_000, numeric=20, decimals=15),
+}
+
+
+def table_file(name: str, suffix: str, folder: Path, seed: int = 1) -> Path:
+    """The table as an `arff` or `csv` file, written on first use."""
+    path = folder / f"{name}-{seed}.{suffix}"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as stream:
+            {"arff": _write_arff, "csv": _write_csv}[suffix](SHAPES[name], _generate(SHAPES[name], seed), stream)
+        partial.rename(path)
+    return path
+
+
+def _generate(shape: Shape, seed: int) -> pa.Table:
+    random = np.random.default_rng(seed)
+    columns, signals = {}, []
+    for i in range(shape.numeric):
+        # Every fourth column is coarse, as counts and ratings are.
+        values = random.normal(size=shape.rows).round(1 if i % 4 == 3 else shape.decimals)
+        values[random.random(shape.rows) < shape.zeros] = 0
+        columns[f"x{i}"] = values = np.sort(values) if shape.in_order and i == 0 else values
+        signals += [values] * (i < 8)
+        if i < shape.dates:
+            columns[f"x{i}"] = (1.6e9 + values * 3e7).astype("datetime64[s]")
+    for i in range(shape.nominal):
+        size = shape.labels if shape.labels and i == 0 else 2 + i % 7
+        codes = random.integers(size, size=shape.rows)
+        names = [f"kind no {code}" if shape.quoted else f"v{code}" for code in range(size)]
+        columns[f"c{i}"] = pa.DictionaryArray.from_arrays(codes, names)
+        signals += [random.normal(size=size)[codes]] * (i < 8)
+    score = sum(random.uniform(0.3, 1) * signal for signal in signals) + signals[0] * signals[1] + np.abs(signals[2])
+    classes = np.argsort(np.argsort(score)) * shape.classes // shape.rows
+    noisy = random.random(shape.rows) < shape.noise
+    classes[noisy] = random.integers(shape.classes, size=noisy.sum())
+    for name, values in columns.items():
+        missing = random.random(shape.rows) < shape.missing
+        columns[name] = pa.array(values).take(pa.array(np.arange(shape.rows), mask=missing))
+    columns["class"] = pa.DictionaryArray.from_arrays(classes, [f"k{code}" for code in range(shape.classes)])
+    return pa.table(columns)
+
+
+def _write_csv(shape: Shape, table: pa.Table, stream) -> None:
+    stream.write((",".join(table.column_names) + "\n").encode())
+    quoting = "needed" if shape.quoted else "none"
+    pyarrow.csv.write_csv(table, stream, pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting))
+
+
+def _write_arff(shape: Shape, table: pa.Table, stream) -> None:
+    quote = "'" if shape.quoted else ""
+    stream.write(b"@relation generated\n")
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        kind = "date" if pa.types.is_timestamp(column.type) else "numeric"
+        if pa.types.is_dictionary(column.type):
+            kind = "{" + ",".join(quote + label + quote for label in column.chunk(0).dictionary.to_pylist()) + "}"
+        stream.write(f"@attribute {name} {kind}\n".encode())
+    stream.write(b"@data\n")
+    random = np.random.default_rng(0)
+    for batch in table.to_batches(100_000):
+        cells = []
+        for position, column in enumerate(batch.columns):
+            text = column.cast(pa.string())
+            if pa.types.is_timestamp(column.type):
+                text = pc.replace_substring(text, " ", "T")
+            elif pa.types.is_dictionary(column.type):
+                text = pc.binary_join_element_wise(quote, text, quote, "")
+            text = text.fill_null("?")
+            if shape.zeros:
+                text = pc.if_else(pc.equal(text, "0"), None, pc.binary_join_element_wise(str(position), text, " "))
+            cells.append(text)
+        if shape.weighted:
+            cells.append(pa.array([f"{{{weight}}}" for weight in random.integers(1, 1000, len(batch))]))
+        lines = pc.binary_join_element_wise(*cells, ",", null_handling="skip").to_pylist()
+        stream.write("".join(f"{{{line}}}\n" if shape.zeros else f"{line}\n" for line in lines).encode())

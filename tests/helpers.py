@@ -1,0 +1,59 @@
+"""Tables and models for the tests."""
+
+from pathlib import Path
+
+import numpy as np
+
+from treecli.data.options import ReadOptions
+from treecli.data.read import read_table
+from treecli.data.schema import Attribute, Kind, Schema
+from treecli.data.table import Table
+from treecli.learn.recipe import Recipe
+
+ROOT = Path(__file__).parents[1]
+DATASETS = ROOT / "datasets"
+INPUTS = ROOT / "tests" / "inputs"
+
+
+def dataset(name):
+    return read_table(str(DATASETS / f"{name}.arff"))
+
+
+def train(table, learner="j48", **options):
+    return Recipe.of(learner, **options).train(table, ReadOptions())
+
+
+def table_of(numbers=(), codes=(), classes=(), weights=None, labels=None):
+    """Numeric columns x0, x1, ..., nominal ones c0, c1, ... and the class. `labels` is how many each of those has."""
+    codes = np.array([*codes, classes], np.int32)
+    labels = labels or (codes.max(axis=1) + 1).tolist()
+    names = [*(f"c{i}" for i in range(len(codes) - 1)), "class"]
+    attributes = [Attribute(f"x{i}", Kind.NUMERIC) for i in range(len(numbers))]
+    attributes += [
+        Attribute(name, Kind.NOMINAL, tuple(f"v{code}" for code in range(size)))
+        for name, size in zip(names, labels, strict=True)
+    ]
+    schema = Schema("made", tuple(attributes), len(attributes) - 1)
+    weights = np.ones(len(classes)) if weights is None else np.array(weights, np.float64)
+    return Table(schema, np.array(numbers, np.float64, order="C").reshape(len(numbers), len(classes)), codes, weights)
+
+
+def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=None, weighted=None):
+    """Noisy classes over columns with few and with many values, some of them very close. What is not given is drawn."""
+    random = np.random.default_rng(seed)
+    rows = rows or int(random.integers(20, 160))
+    classes = classes or int(random.integers(2, 5))
+    missing = random.choice([0, 0, 0.05, 0.3]) if missing is None else missing
+    weighted = random.random() < 0.3 if weighted is None else weighted
+    numbers = [random.normal(size=rows).round(random.choice([0, 1, 3])) for _ in range(numeric)]
+    numbers = [column + 4e-6 * random.integers(3, size=rows) * (random.random() < 0.3) for column in numbers]
+    sizes = random.choice([2, 3, 5, 9, 70], nominal, p=[0.3, 0.3, 0.2, 0.1, 0.1]).tolist()
+    codes = [random.integers(size, size=rows) for size in sizes]
+    score = sum(numbers[:2]) + sum(random.normal(size=s)[c] for s, c in zip(sizes[:2], codes, strict=False))
+    target = np.argsort(np.argsort(score + random.normal(size=rows))) * classes // rows
+    for column in numbers:
+        column[random.random(rows) < missing] = np.nan
+    for column in (*codes, target[1:]):
+        column[random.random(len(column)) < missing] = -1
+    weights = random.choice([0.25, 1, 1, 2, 7.5], rows) if weighted else None
+    return table_of(numbers, codes, target, weights, [*sizes, classes])

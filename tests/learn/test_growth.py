@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from helpers import random_table, table_of, train
+
+from treecli.data.ranks import rank
+from treecli.data.sample import Sample
+from treecli.learn.recipe import Recipe
+from treecli.models.storage.model import model_text
+from treecli.support.threads import limit_threads
+
+
+@pytest.mark.parametrize("options", [{}, {"learner": "cart", "max_leaves": 300}, {"reduced_error": True}])
+@pytest.mark.parametrize("missing", [0, 0.05])
+def test_the_number_of_threads_changes_nothing(options, missing):
+    table = random_table(3, rows=30_000, numeric=5, nominal=5, missing=missing, weighted=False)
+    texts = set()
+    for jobs in 1, 2, 5:
+        limit_threads(jobs)
+        texts.add(model_text(train(table, **options)))
+    limit_threads(None)
+    assert len(texts) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_fold_learns_nothing_from_the_other_rows(seed):
+    table = random_table(seed, rows=300, weighted=False)
+    rows = np.flatnonzero(np.random.default_rng(seed).random(300) < 0.5).astype(np.int32)
+    sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
+    alone = table_of(table.numbers[:, rows], table.codes[:-1, rows], table.classes[rows], labels=sizes)
+    recipe = Recipe.of(no_mdl=True)
+    in_fold = recipe.fit(Sample.of(table).sorted_once().select(rows))
+    assert model_text(in_fold) == model_text(recipe.fit(Sample.of(alone)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_weight_is_the_same_as_repeated_rows(seed):
+    table = random_table(seed, weighted=False)
+    repeats = np.random.default_rng(seed).integers(1, 4, len(table))
+    sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
+    columns = table.numbers, table.codes[:-1], table.classes
+    weighted = train(table_of(*columns, repeats, sizes)).body
+    repeated = train(table_of(*(np.repeat(c, repeats, axis=-1) for c in columns), labels=sizes)).body
+    assert weighted.threshold.tolist() == repeated.threshold.tolist()
+    assert weighted.counts == pytest.approx(repeated.counts)
+
+
+@pytest.mark.parametrize("spread", [1, 1e-9, 1e-15])
+def test_ranks_are_those_of_a_plain_sort(spread):
+    random = np.random.default_rng(0)
+    numbers = random.choice([-1, 1], 5000) + spread * random.normal(size=5000).round(3)
+    numbers[:6] = 0.0, -0.0, np.nan, np.inf, -np.inf, np.nan
+    values, ranks = np.unique(numbers, return_inverse=True)
+    assert rank(numbers).values.tolist() == values[:-1].tolist()
+    assert rank(numbers).ranks.tolist() == ranks.tolist()
+
+
+def test_tables_with_nothing_to_split_on():
+    for table in table_of(classes=[0, 1, 1]), table_of([[np.nan] * 6], [[-1] * 6], [0, 1, 1] * 2, labels=[2, 2]):
+        for learner in "j48", "id3", "cart", "stump":
+            model = train(table, learner)
+            assert (len(model.body), model.predict(table).classes[0]) == (1, 1)

@@ -1,0 +1,94 @@
+import copy
+import json
+import random
+
+import numpy as np
+import pytest
+from helpers import DATASETS, INPUTS, ROOT, dataset, random_table, train
+
+from treecli.models.storage.model import load_model, model_text, parse_model
+from treecli.render.formats import FORMATS, View, render_model
+from treecli.support.errors import DataError, TreecliError
+
+ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 7, 2**31, 10**400, 0.5, 1e308, float("nan"), "", "x", "\ud800", [], [[]], {}]
+
+
+def mutated(document, rng):
+    document = copy.deepcopy(document)
+    for _ in range(rng.randint(1, 2)):
+        parent, key = document, rng.choice([*document, *list(document)[-1:] * 8])
+        while isinstance(parent[key], dict | list) and parent[key] and rng.random() < 0.9:
+            parent = parent[key]
+            key = rng.choice(list(parent)) if isinstance(parent, dict) else rng.randrange(len(parent))
+        choice = rng.random()
+        if choice < 0.15:
+            del parent[key]
+        elif choice < 0.4 and isinstance(parent, list):
+            other = rng.randrange(len(parent))
+            parent[key], parent[other] = parent[other], parent[key]
+        else:
+            parent[key] = copy.deepcopy(rng.choice(ODD_VALUES))
+    return document
+
+
+def use_mutated(model, table, rng):
+    """Say whether the mutated file opened. If it does, it must be fit for every use."""
+    try:
+        loaded = parse_model(json.dumps(mutated(json.loads(model_text(model)), rng)).encode(), "model.json")
+    except DataError:
+        return False
+    for name in FORMATS[loaded.body.family]:
+        try:
+            "\n".join(render_model(loaded, name, View())).encode()
+        except TreecliError:
+            continue
+    if loaded.schema == table.schema:
+        assert np.isfinite(loaded.predict(table).probabilities).all()
+    return True
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_saved_model_is_the_same_model(seed):
+    table = random_table(seed)
+    model = train(table, ["j48", "id3", "cart"][seed % 3], laplace=seed % 2 == 0)
+    loaded = parse_model(model_text(model).encode(), "model.json")
+    assert model_text(loaded) == model_text(model)
+    assert loaded.predict(table).probabilities.tolist() == model.predict(table).probabilities.tolist()
+
+
+@pytest.mark.parametrize("learner", ["id3", "cart"])
+def test_a_mutated_file_opens_or_is_refused(learner):
+    table, rng = dataset("labor"), random.Random(0)
+    model = train(table, learner, unpruned=True)
+    assert 20 < sum(use_mutated(model, table, rng) for _ in range(400)) < 300
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "not valid JSON"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer treecli"),
+        (lambda text: text.replace('"kind": [2,1,0,2,0,0,0,0]', '"kind": [0,2,1,2,0,0,0,0]'), "not below the root"),
+        (lambda text: text + "[" * 100_000, "not valid JSON"),
+        (lambda text: "a,b\n1,2\n", "not a model file"),
+    ],
+)
+def test_damage_is_named(cli, damage, cause):
+    run = cli("show", "-", stdin=damage(model_text(train(dataset("weather")))).encode())
+    assert (run.status, run.out) == (1, "")
+    assert cause in run.err
+
+
+def test_show_prints_what_train_printed(cli, tmp_path):
+    assert cli("train", DATASETS / "labor.arff", "-o", tmp_path / "m.json").out == cli("show", tmp_path / "m.json").out
+
+
+def test_the_file_holds_no_identifiers(cli):
+    assert "A1001" not in cli("train", INPUTS / "churn.csv", "-o", "-").out
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/models/saved").glob("*.json")), ids=lambda path: path.stem)
+def test_released_files_keep_opening(cli, path):
+    """Never write these again: each is a model of labor.arff as a release saved it, beside what it predicted."""
+    assert load_model(str(path)).schema.relation == "labor-neg-data"
+    assert cli("predict", path, DATASETS / "labor.arff").out == path.with_suffix(".csv").read_text()

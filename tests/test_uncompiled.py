@@ -1,0 +1,50 @@
+"""The kernels are ordinary Python too: that is what a user without a C compiler runs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import DATASETS, ROOT
+
+from treecli.kernels import constants
+from treecli.learn.catalog import LEARNERS
+
+
+@pytest.fixture(scope="module")
+def uncompiled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plain")
+    shutil.copytree(ROOT / "treecli", folder / "treecli", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT / "tests")])}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", *map(str, arguments)]
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+
+    return run
+
+
+def test_the_version_says_so(uncompiled):
+    assert "not compiled" in uncompiled("treecli", "--version").stdout
+
+
+def test_the_split_search_agrees_with_its_slow_twin(uncompiled):
+    run = uncompiled(
+        "pytest", "-q", "-W", "error::RuntimeWarning", ROOT / "tests/learn/test_j48_twin.py", "-k", "not noisy"
+    )
+    assert run.returncode == 0, run.stdout
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_every_learner_gives_the_same_results(cli, uncompiled, learner):
+    arguments = "evaluate", DATASETS / "labor.arff", "--learner", learner, "-x", 2
+    assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
+
+
+def test_the_compiler_has_the_same_constants():
+    header = (ROOT / "treecli/kernels/constants.pxd").read_text()
+    compiled = dict(re.findall(r'([A-Z_2]+) (?:= |")([\w.-]+)', header))
+    values = {name: float.fromhex(value) if "x" in value else float(value) for name, value in compiled.items()}
+    assert values == {name: value for name, value in vars(constants).items() if name.isupper()}

@@ -1,0 +1,3 @@
+from treecli.cli.main import run
+
+run()

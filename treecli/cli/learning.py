@@ -1,0 +1,133 @@
+"""Commands that take a learner. Learners reuse letters, so --learner is found first and brings its own options."""
+
+import shlex
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from treecli.cli.command import FILE, Command, Grouped, given
+from treecli.learn.catalog import LEARNERS, learner_name, options_of
+from treecli.learn.options import Option
+from treecli.support.errors import OptionError
+
+if TYPE_CHECKING:
+    from treecli.learn.recipe import Recipe
+
+SECTION = "Options of the learner (--learner NAME --help shows another's)"
+
+
+class LearnerCommand(Command):
+    def __init__(self, *arguments: Any, families: tuple[str, ...], default: str, **attributes: Any) -> None:
+        super().__init__(*arguments, **attributes)
+        self.default = default
+        self.names = [name for name, learner in LEARNERS.items() if learner.family in families]
+        summaries = "; ".join(f"{name} ({LEARNERS[name].summary})" for name in self.names)
+        choice = click.Option(
+            ["--learner"],
+            metavar="NAME",
+            multiple=True,
+            expose_value=False,
+            shell_complete=lambda ctx, param, typed: [CompletionItem(n) for n in self.names if n.startswith(typed)],
+            help=f"One of {summaries}.  [default: {default}]",
+        )
+        self.params.insert(0, choice)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            self._find_learners(ctx, args)
+        except OptionError:
+            if not ctx.resilient_parsing:
+                raise
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if "learner_params" not in ctx.meta:
+            self._find_learners(ctx, [])
+        return [*super().get_params(ctx), *ctx.meta["learner_params"]]
+
+    def _find_learners(self, ctx: click.Context, args: list[str]) -> None:
+        specifications = [_words(text) for text in _values_of("--learner", args)] or [[self.default]]
+        tree = next(iter(_values_of("--tree", args)), None)
+        tables = []
+        for name, *words in specifications:
+            if learner_name(name) not in self.names:
+                other = {"tree": "train", "rules": "rules"}[LEARNERS[learner_name(name)].family]
+                raise OptionError(f"--learner {name} belongs to `treecli {other}`")
+            tables.append(options_of(learner_name(name), next(iter(_values_of("--tree", words)), tree)))
+        # A flag that the command has, or that two of the learners read differently, is left out.
+        meanings: dict[str, set[str]] = {flag: {""} for param in self.params for flag in param.opts}
+        for option in (option for table in tables for option in table):
+            for flag in option.flags:
+                meanings.setdefault(flag, set()).add(option.name)
+        options = {option.name: option for table in reversed(tables) for option in table}.values()
+        ambiguous = {flag for flag, names in meanings.items() if len(names) > 1}
+        ctx.meta["learners"] = list(zip(specifications, tables, strict=True))
+        ctx.meta["learner_params"] = _parameters(options, ambiguous)
+
+
+def recipes(ctx: click.Context) -> list["Recipe"]:
+    """One for each --learner. Options outside the quotes go to all the learners that have them."""
+    from treecli.learn.recipe import Recipe
+
+    found = []
+    for (name, *words), table in ctx.meta["learners"]:
+        names = {option.name for option in table}
+        shared = {setting: value for setting, value in given(ctx, SECTION).items() if setting in names}
+        found.append(Recipe.of(name, **shared | parse_options(name, words, table)))
+    return found
+
+
+def recipe(ctx: click.Context) -> "Recipe":
+    first, *others = recipes(ctx)
+    if others:
+        raise OptionError(f"`treecli {ctx.info_name}` takes one --learner; `treecli evaluate` compares several")
+    return first
+
+
+def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str] = ()) -> None:
+    """For a run that learns nothing."""
+    names = [name for name in given(ctx, SECTION) if name not in but]
+    if ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE and "learner" not in but:
+        names.insert(0, "learner")
+    if names:
+        raise OptionError(f"--{names[0].replace('_', '-')} is for learning, and has no effect on {subject}")
+
+
+def parse_options(learner: str, words: list[str], table: Iterable[Option]) -> dict[str, Any]:
+    if not words:
+        return {}
+    parser = click.Command(learner, params=_parameters(table, set()), add_help_option=False)
+    try:
+        return given(parser.make_context(learner, list(words)), SECTION)
+    except click.UsageError as error:
+        raise OptionError(f"--learner {shlex.quote(shlex.join([learner, *words]))}: {error.format_message()}") from None
+
+
+def _parameters(options: Iterable[Option], taken: set[str]) -> list[click.Parameter]:
+    parameters: list[click.Parameter] = []
+    for option in options:
+        flags = [flag for flag in option.flags if flag not in taken]
+        shown = "" if option.default is None or option.kind is bool else f"  [default: {option.default}]"
+        attributes: dict[str, Any] = {"type": option.kind, "metavar": "N"}
+        if isinstance(option.kind, tuple):
+            attributes = {"type": click.Choice(option.kind)}
+        elif option.kind in (bool, str):
+            attributes = {"is_flag": True} if option.kind is bool else {"type": FILE, "metavar": "FILE"}
+        if flags:
+            parameters.append(Grouped([*flags, option.name], SECTION, help=option.help + shown, **attributes))
+    return parameters
+
+
+def _values_of(flag: str, args: list[str]) -> list[str]:
+    args = args[: args.index("--")] if "--" in args else args
+    separate = {place + 1 for place, word in enumerate(args) if word == flag}
+    return [w.removeprefix(f"{flag}=") for place, w in enumerate(args) if place in separate or w.startswith(f"{flag}=")]
+
+
+def _words(specification: str) -> list[str]:
+    try:
+        return shlex.split(specification) or [""]
+    except ValueError as error:
+        raise OptionError(f"--learner {specification!r}: {error}") from None

@@ -1,0 +1,97 @@
+"""The entry point: the table of commands, and how a run starts and ends."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+import click
+
+from treecli import __version__
+from treecli.cli import terminal
+from treecli.cli.command import Examples
+from treecli.support.errors import TreecliError
+
+# Each is the `command` of the module of its name, which is imported only when it is needed.
+COMMANDS = (
+    "train",
+    "predict",
+    "evaluate",
+    "show",
+    "sample",
+)
+
+
+class Commands(Examples, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"treecli.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+def _print_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from treecli.kernels import are_compiled
+
+        kernels = "compiled kernels" if are_compiled() else "kernels not compiled: slow on large files"
+        click.echo(f"treecli {__version__} ({kernels})")
+        ctx.exit()
+
+
+@click.group(
+    "treecli",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""
+    treecli sample weather | treecli train -
+    treecli train customers.csv --class churn -o churn.json
+    treecli predict churn.json next-month.csv --keep account
+    eval "$(_TREECLI_COMPLETE=bash_source treecli)"  # completion; also zsh and fish
+    """,
+)
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_print_version, help="Show the version."
+)
+def treecli() -> None:
+    """Decision trees and rules from ARFF and CSV files, with Weka's answers.
+
+    Wherever a file is named, - is standard input or output. The exit status is 1 for bad data and 2 for bad usage.
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        with terminal.attended():
+            status = treecli.main(arguments, "treecli", standalone_mode=False)
+            sys.stdout.flush()
+        return status or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except TreecliError as error:
+        terminal.complain(str(error))
+        return error.exit_status
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        return 0
+    except MemoryError:
+        terminal.complain("there is not enough memory for this")
+    except OSError as error:
+        terminal.complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+    return 1
+
+
+def run() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its threads take time to start
+    gc.set_threshold(200_000)  # importing makes many objects and no garbage
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that no partial file is left
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    status = main()
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)  # without waiting for threads inside kernels, or for the interpreter to take itself apart

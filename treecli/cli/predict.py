@@ -1,0 +1,55 @@
+"""treecli predict"""
+
+import click
+
+from treecli.cli import reading
+from treecli.cli.command import FILE, Command, jobs_option
+from treecli.support.files import check_output, output_file
+
+
+@click.command(
+    "predict",
+    cls=Command,
+    params=reading.reading_options(with_class=False),
+    epilog="""
+    treecli predict churn.json next-month.csv --keep account --probabilities
+    treecli predict churn.json next-month.xlsx --why -o scores.csv
+    cat data.csv | treecli train - -o - | treecli predict - new.csv | head -3
+    """,
+)
+@click.argument("model_file", metavar="MODEL", type=FILE)
+@click.argument("data", type=FILE)
+@click.option("--keep", multiple=True, metavar="COLUMNS", help="Copy these columns: names, positions or ranges.")
+@click.option("--probabilities", is_flag=True, help="Add a column p_LABEL for each class.")
+@click.option("--why", is_flag=True, help="Add the deciding rule; where several blend, the heaviest.")
+@click.option("-o", "--output", type=FILE, metavar="FILE", default="-", help="Write to this file.")
+@jobs_option
+@click.pass_context
+def command(
+    ctx: click.Context, model_file: str, data: str, keep: tuple[str, ...], probabilities: bool, why: bool, output: str
+) -> None:
+    """Classify new rows with a saved model.
+
+    Writes CSV with a row for each row of DATA, in order. Columns are matched by name, and the class is not needed.
+    """
+    from treecli.data.match import Batch, read_matching
+    from treecli.data.write import CsvWriter
+    from treecli.models.storage.model import load_model
+    from treecli.render.predictions import PredictionColumns
+    from treecli.support.threads import in_threads
+
+    reading.check_one_stdin(model_file, data)
+    check_output(output, (model_file, data))
+    model = load_model(model_file)
+    predicted = PredictionColumns(model, probabilities, why)
+    batches = read_matching(data, model.schema, reading.read_options(ctx), model.tested(), reading.listed(keep))
+    with output_file(output) as stream:
+        writer = CsvWriter(on_terminal=stream.isatty())
+
+        def score(batch: Batch) -> tuple[list[str], list[bytearray]]:
+            columns = predicted(model.predict(batch.table))
+            kept = {f"{name} (input)" if name in columns else name: words for name, words in batch.kept.items()}
+            return [*kept, *columns], list(writer.rows([*kept.values(), *columns.values()]))
+
+        for index, (names, rows) in enumerate(in_threads(score, batches)):
+            stream.writelines(rows if index else [f"{writer.line(names)}\n".encode(), *rows])

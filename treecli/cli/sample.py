@@ -1,0 +1,27 @@
+"""treecli sample"""
+
+import sys
+
+import click
+
+from treecli.cli.command import Command
+from treecli.cli.terminal import emit
+from treecli.data.samples import SAMPLES, sample_path
+
+
+@click.command(
+    "sample",
+    cls=Command,
+    epilog="""
+    treecli sample
+    treecli sample iris > iris.arff
+    treecli sample weather | treecli train -
+    """,
+)
+@click.argument("name", type=click.Choice(list(SAMPLES)), metavar="[NAME]", required=False)
+def command(name: str | None) -> None:
+    """List the bundled data sets, or print one."""
+    if name:
+        sys.stdout.buffer.write(sample_path(name).read_bytes())
+    else:
+        emit(f"{sample:<17}{description}" for sample, description in SAMPLES.items())

@@ -1,0 +1,27 @@
+"""treecli show"""
+
+import click
+
+from treecli.cli import showing
+from treecli.cli.command import FILE, Command, format_option
+from treecli.cli.terminal import emit
+from treecli.render.formats import format_names, render_model
+
+
+@click.command(
+    "show",
+    cls=Command,
+    params=showing.view_options(),
+    epilog="""
+    treecli show churn.json --depth 3
+    treecli show churn.json --format weka
+    """,
+)
+@click.argument("model", type=FILE)
+@format_option(format_names("tree", "rules"))
+@click.pass_context
+def command(ctx: click.Context, model: str, format_name: str) -> None:
+    """Print or export a saved model."""
+    from treecli.models.storage.model import load_model
+
+    emit(render_model(load_model(model), format_name, showing.view(ctx)))

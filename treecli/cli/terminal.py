@@ -1,0 +1,90 @@
+"""Standard output for results; standard error for notices, errors and, on a terminal, progress."""
+
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from treecli.support import progress
+from treecli.support.errors import Notice
+from treecli.support.text import printable
+
+PATIENCE = 0.5  # seconds before progress is shown
+
+
+def emit(lines: Iterable[str]) -> None:
+    remaining = iter(lines)
+    while chunk := list(islice(remaining, 2048)):
+        chunk.append("")
+        sys.stdout.write("\n".join(chunk))
+
+
+def complain(message: str) -> None:
+    _say("Error", message)
+
+
+@contextmanager
+def attended() -> Iterator[None]:
+    """Print notices as they come, and show progress."""
+
+    def show_notice(message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            _say("Notice", str(message))
+
+    said: set[str] = set()
+    if sys.stderr.isatty():
+        progress.when_finished.append(_status.clear)
+        threading.Thread(target=_status.keep_showing, daemon=True).start()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", Notice)
+        warnings.showwarning = show_notice
+        yield
+
+
+def _say(kind: str, message: str) -> None:
+    with _status.lock:
+        _status.clear()
+        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
+
+
+class StatusLine:
+    """One line for the outermost task. The cursor is never hidden, so there is nothing to undo after a kill."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.shown = False
+
+    def clear(self) -> None:
+        with self.lock:
+            if self.shown:
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self.shown = False
+
+    def keep_showing(self) -> None:
+        started = time.monotonic()
+        time.sleep(PATIENCE)
+        from rich.console import Console
+        from rich.progress_bar import ProgressBar
+
+        console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        while not console.is_dumb_terminal:
+            with self.lock:
+                for task in progress.running[:1]:
+                    with console.capture() as captured:
+                        words = printable(task.description)[: console.width // 2]
+                        console.print(words, end=" ")
+                        console.print(ProgressBar(task.total, task.done, max(console.width // 2 - 16, 1)), end=" ")
+                        share = f"{min(task.done / task.total, 1):.0%} " if task.total else ""
+                        console.print(f"{share}{time.monotonic() - started:.0f} s", end="")
+                    self.shown = True
+                    print(f"\r{captured.get()}\x1b[K", end="", file=sys.stderr, flush=True)
+            time.sleep(0.1)
+
+
+_status = StatusLine()

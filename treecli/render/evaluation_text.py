@@ -1,0 +1,84 @@
+"""An evaluation for people: the summary, the confusion matrix and the table of classes."""
+
+import math
+from collections.abc import Iterator
+
+from treecli.evaluate.metrics import Evaluation
+from treecli.render.formats import View
+from treecli.render.screen import Paint, Screen, grid, width_of
+from treecli.render.words import amount, label_text, percent
+from treecli.support.text import printable
+
+HEADINGS = {
+    "recall": "Recall",
+    "fp_rate": "FP rate",
+    "precision": "Precision",
+    "f_measure": "F",
+    "mcc": "MCC",
+    "roc_area": "ROC area",
+    "prc_area": "PRC area",
+}
+
+
+def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
+    screen = view.screen
+    bold = screen.paint("bold")
+    yield from map(bold, screen.wrapped(printable(evaluation.title)))
+    yield ""
+    yield from grid(summary_rows(evaluation), screen, lambda row, _: str if row else bold)
+    yield ""
+    yield from map(bold, screen.wrapped("Confusion matrix: rows are actual classes, columns predicted"))
+    yield from _confusion(evaluation, screen)
+    yield ""
+    yield from grid(class_rows(evaluation), screen, lambda row, _: str if row else bold)
+
+
+def summary_rows(evaluation: Evaluation) -> list[tuple[str, str, str]]:
+    e = evaluation
+    rows = [
+        ("Correct", percent(e.accuracy), f"{amount(e.correct)} of {amount(e.instances)}"),
+        ("Incorrect", percent(1 - e.accuracy), f"{amount(abs(e.instances - e.correct))} of {amount(e.instances)}"),
+        ("Majority-class baseline", percent(e.baseline), ""),
+        ("Kappa", _figure(e.kappa, 4), ""),
+        ("Mean absolute error", _figure(e.mae, 4), ""),
+        ("Root mean squared error", _figure(e.rmse, 4), ""),
+        ("Relative absolute error", percent(e.rae), ""),
+        ("Root relative squared error", percent(e.rrse), ""),
+    ]
+    if e.total_cost is not None:
+        rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", _figure(e.total_cost / e.instances, 4), "")]
+    if e.mean_test_cost is not None:
+        rows.append(("Mean cost of classifying a row", _figure(e.mean_test_cost, 4), ""))
+    if e.unlabelled:
+        rows.append(("Skipped for want of a class", amount(e.unlabelled), ""))
+    return rows
+
+
+def class_rows(evaluation: Evaluation) -> list[list[str]]:
+    rows = [["Class", *HEADINGS.values()]]
+    for label, name in enumerate(evaluation.classes):
+        rows.append([label_text(name), *(_figure(evaluation.per_class[measure][label], 3) for measure in HEADINGS)])
+    return [*rows, ["Weighted average", *(_figure(evaluation.weighted_average[measure], 3) for measure in HEADINGS)]]
+
+
+def _confusion(evaluation: Evaluation, screen: Screen) -> list[str]:
+    """Long names would spread the columns, so then they are numbered. Dots for zeros let the mistakes stand out."""
+    names = [label_text(name) for name in evaluation.classes]
+    cells = [[amount(cell) if cell else "." for cell in row] for row in evaluation.confusion.tolist()]
+    widths = list(map(width_of, names))
+    roomy = max(widths) + sum(max(width, 5) + 2 for width in widths) <= (screen.width or 100)
+    headings = names
+    if not roomy and max(widths) > 3:
+        headings = [str(position + 1) for position in range(len(names))]
+        names = [f"{heading:>{len(headings[-1])}} {name}" for heading, name in zip(headings, names, strict=True)]
+    bold, dim = screen.paint("bold"), screen.paint("dim")
+
+    def paint(row: int, column: int) -> Paint:
+        return bold if row == column else dim if row and column and cells[row - 1][column - 1] == "." else str
+
+    rows = [["", *headings], *([name, *row] for name, row in zip(names, cells, strict=True))]
+    return grid(rows, screen, paint, gap=2 if roomy else 1)
+
+
+def _figure(value: float, decimals: int) -> str:
+    return "?" if math.isnan(value) else f"{value:z.{decimals}f}"

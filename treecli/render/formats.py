@@ -1,0 +1,55 @@
+"""The formats of models and results. Each is a function that yields lines, imported only when it is asked for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from treecli.render.screen import Screen
+from treecli.support.errors import OptionError
+
+if TYPE_CHECKING:
+    from treecli.models.model import Model
+
+FORMATS = {
+    "tree": {
+        "text": "tree_text:lines",
+        "weka": "tree_weka:lines",
+        "json": "model_json:lines",
+    },
+    "evaluation": {
+        "text": "evaluation_text:lines",
+        "weka": "evaluation_weka:lines",
+        "json": "evaluation_json:lines",
+    },
+}
+NOUNS = {"tree": "a tree", "rules": "a rule set", "evaluation": "one evaluation", "experiment": "an experiment"}
+
+
+@dataclass(frozen=True)
+class View:
+    """How to show something. Each format takes what applies to it."""
+
+    screen: Screen = field(default_factory=Screen)
+    depth: int | None = None  # fold a tree below this
+    table: str = "data"  # that exported SQL reads
+
+
+def format_names(*kinds: str) -> list[str]:
+    return list(dict.fromkeys(name for kind in kinds for name in FORMATS.get(kind, ())))
+
+
+def check_format(kind: str, name: str) -> None:
+    if name not in FORMATS[kind]:
+        raise OptionError(f"{NOUNS[kind]} has no --format {name}; choose from {', '.join(FORMATS[kind])}")
+
+
+def render(kind: str, subject: Any, name: str, view: View) -> Iterable[str]:
+    check_format(kind, name)
+    module, _, function = FORMATS[kind][name].partition(":")
+    lines: Iterable[str] = getattr(import_module(f"treecli.render.{module}"), function)(subject, view)
+    return lines
+
+
+def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
+    return render(model.body.family, model, name, view)

@@ -1,0 +1,96 @@
+"""Where text is going: a pipe takes it plain and whole, a terminal in colour and within its width.
+
+rich supplies the styles and measures the text. Its renderables would take seconds over a large tree or table.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#999999")
+
+Paint = Callable[[str], str]
+
+
+class Screen:
+    def __init__(self, terminal: bool = False) -> None:
+        self.console: Console | None = None
+        if terminal:
+            import rich.console
+
+            self.console = rich.console.Console(markup=False, highlight=False, emoji=False)
+        self.width = self.console.width if self.console else None
+
+    def paint(self, style: str) -> Paint:
+        """A function that gives text one of rich's styles."""
+        if not self.console or self.console.no_color or not self.console.color_system:
+            return str
+        with self.console.capture() as captured:
+            self.console.print("x", style=style, end="")
+        before, after = captured.get().split("x")
+        return lambda text: before + text + after
+
+    def class_paints(self, count: int) -> list[Paint]:
+        paints = [self.paint(colour) for colour in CLASS_COLOURS[:count]]
+        return [paints[label % len(paints)] for label in range(count)]
+
+    def wrapped(self, text: str) -> list[str]:
+        if not self.width or width_of(text) <= self.width:
+            return [text]
+        import textwrap
+
+        return textwrap.wrap(text, self.width, break_on_hyphens=False)
+
+
+def width_of(text: str) -> int:
+    """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    gap = " " * (width - width_of(text))
+    return gap + text if right else text + gap
+
+
+def shortened(text: str, width: int) -> str:
+    if width_of(text) <= width:
+        return text
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, width - 1) + "…"
+
+
+def grid(
+    rows: Sequence[Sequence[str]],
+    screen: Screen,
+    paint: Callable[[int, int], Paint] = lambda row, column: str,
+    gap: int = 2,
+) -> list[str]:
+    """A table whose first column names the rows and whose other cells are figures.
+
+    Columns that do not fit on a terminal go on in a further block, which repeats the names.
+    """
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    if screen.width:
+        widths[0] = min(widths[0], max(screen.width - sum(widths[1:]) - gap * len(widths[1:]), screen.width // 3))
+    blocks: list[list[int]] = [[]]
+    for column in range(1, len(widths)):
+        used = widths[0] + sum(widths[c] + gap for c in (*blocks[-1], column)) if screen.width else 0
+        if blocks[-1] and used > (screen.width or 0):
+            blocks.append([])
+        blocks[-1].append(column)
+    lines = []
+    for block in blocks:
+        for r, row in enumerate(rows):
+            cells = [paint(r, 0)(padded(shortened(row[0], widths[0]), widths[0]))]
+            cells += [paint(r, c)(padded(row[c], widths[c], right=True)) for c in block]
+            lines.append((" " * gap).join(cells).rstrip())
+        lines.append("")
+    return lines[:-1]
