@@ -13,5 +13,5 @@ cdef class Columns:
     cdef readonly FloatGrid values
     cdef Index _keep_present(self, Index column, Floats values, Ints counts, Ints renumbered) noexcept nogil
     cdef Index _reach(self, Index column) noexcept nogil
-    cdef double midpoint(self, Index column, Index below, Index above) noexcept nogil
+    cpdef double midpoint(self, Index column, Index below, Index above) noexcept nogil
     cdef double observed(self, Index column, Index below, Index above) noexcept nogil

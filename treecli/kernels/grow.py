@@ -50,8 +50,17 @@ class Splitter:
             self.nodes.counts[root, self.workspace.present[c]] = self.workspace.class_weights[c]
         return root
 
+    def try_split(self, column: Index) -> int:
+        """Add a root for the rows in focus, split it by a column's candidate, and return it."""
+        root = self.plant()
+        self.divide(root, column)
+        return root
+
     def can_split(self, node: Index) -> Flag:
-        return self.nodes.errors(node) >= EPSILON and self.nodes.weight(node) >= 2 * self.rules.min_leaf - EPSILON
+        return (
+            self.nodes.errors(node) >= self.rules.min_errors
+            and self.nodes.weight(node) >= 2 * self.rules.min_leaf - EPSILON
+        )
 
     def divide(self, node: Index, column: Index) -> int:
         nominal = self.workspace.columns.nominal[column]

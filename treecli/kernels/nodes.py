@@ -95,17 +95,18 @@ class Nodes:
             self.copy_test(node, subtree, 0)
             self._copy_below(node, subtree, originals)
 
-    def compacted(self) -> tuple[Nodes, Any]:
+    def compacted(self, root: Index = 0) -> tuple[Nodes, Any]:
         """A copy in breadth-first order without what was pruned away or is empty, and each node's former number."""
         copy = Nodes(self.counts.shape[1], self.size)
         originals: Ints = np.zeros(self.size + 1, np.int32)
         with cython.nogil:
-            copy.copy_node(copy.add(1), self, 0)
+            originals[0] = root
+            copy.copy_node(copy.add(1), self, root)
             copy._copy_below(0, self, originals)
         return copy, np.asarray(originals)[: copy.size]
 
     def _copy_below(self, root: Index, source: Nodes, originals: Ints) -> int:
-        """Append all that is below the root of `source`. `originals` serves as the queue."""
+        """Append all that is below node `originals[0]` of `source`. `originals` serves as the queue."""
         offset = self.size - 1
         position: Index = 0
         while position < self.size - offset:

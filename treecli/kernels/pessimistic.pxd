@@ -9,8 +9,9 @@ from treecli.kernels.route cimport Router
 
 @cython.final
 cdef class Estimator:
-    cdef double confidence, z
-    cdef double of(self, double weight, double errors) noexcept nogil
+    cdef double confidence, z, price
+    cpdef double of(self, double weight, double errors) noexcept nogil
+    cdef double _errors(self, double weight, double errors) noexcept nogil
     cdef double _bound(self, double weight, double errors) noexcept nogil
 
 

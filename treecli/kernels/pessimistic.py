@@ -13,25 +13,28 @@ if not cython.compiled:
 
     from treecli.kernels.arrays import Bytes, Flag, FloatGrid, Floats, Index, Ints
     from treecli.kernels.constants import EPSILON, LEAF
+    from treecli.kernels.nodes import Nodes
     from treecli.kernels.route import Router
 
 
 class Estimator:
     """The upper end of the confidence interval for a leaf's errors. `z` is the normal quantile of 1 - `confidence`."""
 
-    def __init__(self, confidence: float, z: float) -> None:
+    def __init__(self, confidence: float, z: float, price: float) -> None:
         self.confidence = confidence
         self.z = z
+        self.price = price  # added for each leaf
 
-    def of_each(self, weights: Floats, errors: Floats) -> Any:
-        estimates: Floats = np.empty(weights.shape[0])
-        for i in range(weights.shape[0]):
-            estimates[i] = self.of(weights[i], errors[i])
+    def of_each(self, nodes: Nodes) -> Any:
+        estimates: Floats = np.empty(nodes.size)
+        for node in range(nodes.size):
+            estimates[node] = self.of(nodes.weight(node), nodes.errors(node))
         return np.asarray(estimates)
 
     def of(self, weight: float, errors: float) -> float:
-        if weight < EPSILON:
-            return 0.0
+        return 0.0 if weight < EPSILON else self._errors(weight, errors) + self.price
+
+    def _errors(self, weight: float, errors: float) -> float:
         if errors >= 1:
             return self._bound(weight, errors)
         # The normal approximation fails below one error, so interpolate from the exact bound for none.
@@ -59,7 +62,7 @@ class Pruner:
     def __init__(
         self, main: Router, trial: Router, estimator: Estimator, classes: Ints, raising: Flag, log: list[Any] | None
     ) -> None:
-        """`log` receives, for each decision, the node, the node that first had its test, and the three estimates."""
+        """`log` receives, for each decision, the node that first had the test, the three estimates and the outcome."""
         self.nodes = main.nodes
         self.main = main
         self.trial = trial
@@ -198,13 +201,16 @@ class Pruner:
         elif self.raising:
             limit: float = as_tree + 2 * slack if self.log is None else INFINITY
             as_branch = self._estimate_raised(heaviest - first, heaviest, limit)
+        to_leaf: Flag = as_leaf < as_tree + slack and as_leaf < as_branch + slack
+        to_branch: Flag = as_branch < as_tree + slack
         if self.log is not None:
             with cython.gil:
-                self.log.append((self.origin[node], as_leaf, as_tree, as_branch))
-        if as_leaf < as_tree + slack and as_leaf < as_branch + slack:
+                outcome = "pruned" if to_leaf else "raised" if to_branch else "kept"
+                self.log.append((self.origin[node], as_leaf, as_tree, as_branch, outcome))
+        if to_leaf:
             self._make_leaf(node, as_leaf)
             self.main.level -= 1
-        elif as_branch < as_tree + slack:
+        elif to_branch:
             self.nodes.copy_test(node, self.nodes, heaviest)
             self.origin[node] = self.origin[heaviest]
             self.main.taken[self.main.level] = -1

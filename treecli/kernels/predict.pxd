@@ -16,4 +16,4 @@ cdef class Walker:
 
     cdef void _advance(self, Ints rows, Index first) noexcept nogil
     cdef Index _walk(self, Ints rows, Index i) noexcept nogil
-    cdef Index _branch(self, Index node, Index row) noexcept nogil
+    cdef Index branch(self, Index node, Index row) noexcept nogil

@@ -1,5 +1,7 @@
 """Sending rows down a finished tree."""
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -40,6 +42,23 @@ class Walker:
                     if share > most * (1 + 1e-9):
                         heaviest[i], most = node, share
 
+    def list_stops(self, rows: Ints) -> Any:
+        listed = []
+        for i in range(rows.shape[0]):
+            count = self._walk(rows, i)
+            listed.append(np.asarray(self.stops)[:count].tolist())
+        return listed
+
+    def shares_to(self, node: Index, branch: Index, rows: Ints) -> Any:
+        """How much of each row takes one branch of a node."""
+        shares: Floats = np.empty(rows.shape[0])
+        of_missing = self.nodes.share[self.nodes.first_child[node] + branch]
+        with cython.nogil:
+            for i in range(rows.shape[0]):
+                taken = self.branch(node, rows[i])
+                shares[i] = of_missing if taken == -1 else taken == branch
+        return np.asarray(shares)
+
     def count_stops(self, rows: Ints, classes: Ints, weights: Floats, stopped: FloatGrid) -> None:
         """Add up the class weights of the rows that stop at each node."""
         with cython.nogil:
@@ -57,7 +76,7 @@ class Walker:
             still: Index = 0
             for position in range(count):
                 i = self.moving[position]
-                branch = self._branch(self.reached[i], rows[first + i])
+                branch = self.branch(self.reached[i], rows[first + i])
                 if branch >= 0:
                     node = self.reached[i] = self.nodes.first_child[self.reached[i]] + branch
                     self.moving[still] = i
@@ -77,7 +96,7 @@ class Walker:
         while True:
             branch: Index = 0
             while self.nodes.kind[node] != LEAF:
-                branch = self._branch(node, row)
+                branch = self.branch(node, row)
                 if branch < 0:
                     break
                 node = self.nodes.first_child[node] + branch
@@ -94,7 +113,7 @@ class Walker:
             waiting -= 1
             node, share = self.waiting[waiting], self.waiting_share[waiting]
 
-    def _branch(self, node: Index, row: Index) -> Index:
+    def branch(self, node: Index, row: Index) -> Index:
         """-1 for a missing value, and -2 for a label without a branch."""
         slot = self.slots[self.nodes.attribute[node]]
         if self.nodes.kind[node] == THRESHOLD:

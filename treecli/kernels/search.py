@@ -29,6 +29,7 @@ class SplitRules:
         self.charge_labels = False  # and likewise for a label or a set
         self.observed = False  # lower each threshold from the midpoint to a training value
         self.min_gain = 0.0
+        self.min_errors = EPSILON  # a node with fewer is not worth splitting
         self.max_depth = -1
         self.tolerance = EPSILON  # by how much a score must beat the best so far
         self.priced = False
@@ -45,6 +46,7 @@ class Candidates:
         self.information: Floats = np.zeros(columns)  # the split information
         self.below: Ints = np.zeros(columns, np.int32)  # the ranks on either side of a threshold
         self.above: Ints = np.zeros(columns, np.int32)
+        self.minimum: Floats = np.zeros(columns)  # the weight that a threshold must leave on each side
         self.merit: Floats = np.zeros(columns)  # what the choice went by; -1 for a column that was ruled out
         self.mean_gain = 0.0
 
@@ -148,6 +150,7 @@ class SplitSearch:
             scaled = 0.1 * self.impurity.known_weight / self.workspace.columns.classes
             if scaled - minimum >= EPSILON:
                 minimum = 25.0 if scaled - 25 > EPSILON else scaled
+        self.candidates.minimum[column] = minimum
         margin = self.rules.tolerance * self.workspace.total * self.impurity.unit
         if tallied:
             self.thresholds.scan_tally(self.tally, minimum, margin)
@@ -155,8 +158,8 @@ class SplitSearch:
             self.thresholds.scan_whole(minimum, margin)
         else:
             self.thresholds.scan_weighted(minimum, margin)
-        tried = self.thresholds.boundaries if self.rules.charge_numbers else 1
-        self._record(column, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), tried)
+        bits = log2(self.thresholds.boundaries) if self.rules.charge_numbers and self.thresholds.gain > 0 else 0.0
+        self._record(column, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
         self.candidates.valid[column] = self.candidates.gain[column] >= self.rules.tolerance
         self.candidates.below[column] = self.thresholds.below
         self.candidates.above[column] = self.thresholds.above
@@ -171,7 +174,7 @@ class SplitSearch:
             purity += self.impurity.purity(self.tally.cells, self.tally.starts[value], weight)
             terms += self.impurity.term(weight)
             heavy += weight > self.rules.min_leaf - EPSILON
-        self._record(column, purity - self.impurity.known_purity, terms, 1)
+        self._record(column, purity - self.impurity.known_purity, terms, 0)
         if self.rules.min_leaf == 0:
             heavy = self.workspace.columns.size[column]
         self.candidates.valid[column] = heavy >= 2
@@ -183,18 +186,18 @@ class SplitSearch:
             self.subsets.best_label(self.rules.min_leaf, self.rules.tolerance, total, self.rules.by_ratio)
         else:
             self.subsets.best_subset(self.rules.min_leaf, self.rules.tolerance * total * self.impurity.unit)
-        tried = self.subsets.tried if self.rules.charge_labels else 1.0
-        self._record(column, self.subsets.gain, self._two_terms(self.subsets.left_weight), tried)
+        bits = self.subsets.bits if self.rules.charge_labels else 0.0
+        self._record(column, self.subsets.gain, self._two_terms(self.subsets.left_weight), bits)
         self.candidates.valid[column] = self.subsets.found
         if self.rules.charge_labels and self.candidates.gain[column] < self.rules.tolerance:
             self.candidates.valid[column] = False
 
-    def _record(self, column: Index, raw_gain: float, branch_terms: float, tried: float) -> None:
+    def _record(self, column: Index, raw_gain: float, branch_terms: float, bits: float) -> None:
         total = self.workspace.total
         gain = raw_gain / (total * self.impurity.unit)
         if gain * self.impurity.known_weight < self.rules.tolerance:
             gain = 0
-        charge = log2(tried) / total if tried > 1 else 0.0
+        charge = bits / total
         self.candidates.gain[column] = gain - charge
         self.candidates.charge[column] = charge
         self.candidates.information[column] = self.impurity.split_information(branch_terms, total)

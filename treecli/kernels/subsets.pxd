@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport log2
 
 from treecli.kernels.arrays cimport Bytes, Flag, Floats, Index, Ints
 from treecli.kernels.constants cimport EPSILON
@@ -13,7 +14,7 @@ cdef class SubsetSearch:
     cdef Bytes member
     cdef Ints order
     cdef Floats keys
-    cdef double gain, left_weight, minimum, margin, tried
+    cdef double gain, left_weight, minimum, margin, bits
     cdef Flag found
 
     cdef void best_label(self, double minimum, double tolerance, double total, Flag by_ratio) noexcept nogil

@@ -4,6 +4,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from math import log2
+
     from treecli.kernels.arrays import Bytes, Flag, Floats, Index, Ints
     from treecli.kernels.constants import EPSILON
     from treecli.kernels.impurity import Impurity
@@ -11,7 +13,9 @@ if not cython.compiled:
 
 
 class SubsetSearch:
-    """Leaves in `member` which of the tally's values are on the left. `found` says whether any split was allowed."""
+    """Leaves in `member` which of the tally's values are on the left. `found` says whether any split was allowed,
+    and `bits` what it costs to have chosen this one.
+    """
 
     def __init__(self, tally: Tally, impurity: Impurity) -> None:
         self.tally = tally
@@ -19,7 +23,7 @@ class SubsetSearch:
         self.member: Bytes = np.zeros(tally.ranks.shape[0], np.uint8)
         self.order: Ints = np.empty(tally.ranks.shape[0], np.int32)
         self.keys: Floats = np.empty(tally.ranks.shape[0])
-        self.gain = self.left_weight = self.minimum = self.margin = self.tried = 0.0
+        self.gain = self.left_weight = self.minimum = self.margin = self.bits = 0.0
         self.found = False
 
     def best_label(self, minimum: float, tolerance: float, total: float, by_ratio: Flag) -> None:
@@ -27,11 +31,12 @@ class SubsetSearch:
         self._begin(minimum, 0)
         best: Index = -1
         best_merit: float = 0
+        tried: Index = 0
         for value in range(self.tally.size):
             self._move(value)
             if self._fits():
                 self.found = True
-                self.tried += 1
+                tried += 1
                 gain = self.impurity.gain(self.left_weight)
                 merit: float = gain / (total * self.impurity.unit)
                 if by_ratio:
@@ -45,6 +50,7 @@ class SubsetSearch:
             self.left_weight = 0
             for c in range(self.impurity.classes):
                 self.impurity.left[c] = 0
+        self.bits = log2(max(tried, 1))
         if best >= 0:
             self._move(best)
 
@@ -53,7 +59,8 @@ class SubsetSearch:
         self._begin(minimum, margin)
         if self.tally.size < 2:
             return
-        self.tried = self.tally.size - 1
+        # By chance alone, the best subset gains about half a bit for each label.
+        self.bits = max(log2(self.tally.size - 1), (self.tally.size - 1) / 2.0)
         lightest = self.tally.weights[0]
         for value in range(self.tally.size):
             lightest = min(lightest, self.tally.weights[value])
@@ -67,7 +74,7 @@ class SubsetSearch:
 
     def _begin(self, minimum: float, margin: float) -> None:
         self.minimum, self.margin = minimum, margin
-        self.gain = self.left_weight = self.tried = 0
+        self.gain = self.left_weight = self.bits = 0
         self.found = False
         for value in range(self.tally.size):
             self.member[value] = 0

@@ -23,7 +23,9 @@ cdef class Workspace:
     cdef void read_ranks(self, Index column) noexcept nogil
     cdef Index peel_items(self, Index start, Index end, Bytes sides, Index missing_side) except -1 nogil
     cdef void peel_lanes(self, Index start, Index end, Index first, Index last, Longs spare) noexcept nogil
+    cdef Index copy_branch(self, Index start, Index end, Index branch, Flag with_missing) except -1 nogil
     cdef int _enlarge(self, Index capacity) except -1 nogil
 
 
+cdef void _copy_lane(LongGrid entries, Index lane, Index start, Index end, Bytes taken) noexcept nogil
 cdef void _peel_lane(LongGrid entries, Index lane, Index start, Index end, Bytes side, Longs spare) noexcept nogil

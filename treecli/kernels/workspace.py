@@ -12,7 +12,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from treecli.kernels.arrays import ByteGrid, Bytes, Floats, Index, Ints, Long, LongGrid, Longs
+    from treecli.kernels.arrays import ByteGrid, Bytes, Flag, Floats, Index, Ints, Long, LongGrid, Longs
     from treecli.kernels.columns import Columns
     from treecli.kernels.constants import CLASS_MASK, CLASS_SHIFT, EVERY_BRANCH, RANK_SHIFT, ROW_MASK
 
@@ -47,15 +47,14 @@ class Workspace:
 
     def select(self, weights: Floats) -> Workspace:
         """A new workspace with the rows of this unused one whose entry in `weights` is above 0, at those weights."""
-        kept: Longs = np.flatnonzero(np.asarray(weights) > 0).astype(np.int64)
+        kept: Longs = np.flatnonzero(np.asarray(weights)).astype(np.int64, copy=False)
         chosen = Workspace(self.columns, kept.shape[0])
+        numbers: Ints = np.full(self.rows, -1, np.int32)  # not `by_row`, so that threads can select at once
         with cython.nogil:
-            for row in range(self.rows):
-                self.by_row[row] = -1
             for row in range(kept.shape[0]):
-                self.by_row[kept[row]] = row
+                numbers[kept[row]] = row
                 chosen.weights[row] = weights[kept[row]]
-        self._copy_rows(0, self.rows, chosen)
+        self._copy_rows(0, self.rows, numbers, chosen)
         return chosen
 
     def extract(self) -> Workspace:
@@ -65,13 +64,12 @@ class Workspace:
             for i in range(self.start, self.end):
                 self.by_row[self.entries[0, i] & ROW_MASK] = i - self.start
                 chosen.weights[i - self.start] = self.weights[i]
-        self._copy_rows(self.start, self.end, chosen)
+        self._copy_rows(self.start, self.end, self.by_row, chosen)
         return chosen
 
-    def _copy_rows(self, start: Index, end: Index, target: Workspace) -> None:
+    def _copy_rows(self, start: Index, end: Index, numbers: Ints, target: Workspace) -> None:
         source: LongGrid = self.entries
         copy: LongGrid = target.entries
-        numbers: Ints = self.by_row
         codes: ByteGrid = self.codes
         copied_codes: ByteGrid = target.codes
         place: Index
@@ -158,6 +156,22 @@ class Workspace:
         for position in range(first, last):
             _peel_lane(self.entries, self.columns.ordered[position] + 1, start, end, self.side, spare)
 
+    def copy_branch(self, start: Index, end: Index, branch: Index, with_missing: Flag) -> Index:
+        """Put a copy of one branch's rows above the top segment, which stays as it is. Return where the copy ends."""
+        if 2 * end - start >= self.weights.shape[0]:
+            self._enlarge(4 * end)
+        also: Index = EVERY_BRANCH if with_missing else branch
+        top = end
+        for i in range(start, end):
+            item = self.entries[0, i]
+            taken: Index = (item >> RANK_SHIFT == branch) | (item >> RANK_SHIFT == also)
+            self.side[item & ROW_MASK] = taken
+            self.entries[0, top], self.weights[top] = item, self.weights[i]
+            top += taken
+        for position in range(self.columns.ordered.shape[0]):
+            _copy_lane(self.entries, self.columns.ordered[position] + 1, start, end, self.side)
+        return top
+
     def _enlarge(self, capacity: Index) -> int:
         with cython.gil:
             used = self.weights.shape[0]
@@ -168,6 +182,13 @@ class Workspace:
             self.entries = entries
             self.weights = np.resize(self.weights, capacity)
         return 0
+
+
+def _copy_lane(entries: LongGrid, lane: Index, start: Index, end: Index, taken: Bytes) -> None:
+    top = end
+    for i in range(start, end):
+        entry = entries[lane, top] = entries[lane, i]
+        top += cython.cast(Index, taken[entry & ROW_MASK])
 
 
 def _peel_lane(entries: LongGrid, lane: Index, start: Index, end: Index, side: Bytes, spare: Longs) -> None:

@@ -1,0 +1,32 @@
+cimport cython
+from libc.math cimport INFINITY
+
+from treecli.kernels.arrays cimport Flag, Floats, Index, Ints, Long, Longs
+from treecli.kernels.constants cimport (
+    CLASS_MASK, CLASS_SHIFT, EPSILON, EVERY_BRANCH, LEAF, LN2, OPEN, RANK_SHIFT, ROW_MASK
+)
+from treecli.kernels.grow cimport Splitter
+from treecli.kernels.pessimistic cimport Estimator
+from treecli.kernels.predict cimport Walker
+
+
+@cython.final
+cdef class PartialTrees(Splitter):
+    cdef Estimator estimator
+    cdef Walker walker
+    cdef Ints table_rows, classes, held_rows, parent, kept
+    cdef Floats held_weights, entropy, leaf_weight
+    cdef Longs start, end, held_start, held_end
+    cdef Flag pessimistic, reduced_error
+    cdef readonly Index remaining
+    cdef Index held
+
+    cdef int _grow(self) except -1 nogil
+    cdef int _open(self, Index node) except -1 nogil
+    cdef Index _next_branch(self, Index node) noexcept nogil
+    cdef int _descend(self, Index node, Index child) except -1 nogil
+    cdef void _close(self, Index node) noexcept nogil
+    cdef Flag _is_better_as_leaf(self, Index node) noexcept nogil
+    cdef Index _majority(self, Index node) noexcept nogil
+    cdef double _coverage(self, Index row) noexcept nogil
+    cdef int _remove_covered(self) except -1 nogil
