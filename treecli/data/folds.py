@@ -1,11 +1,13 @@
 """Weka's folds and splits: the same rows, in the same order, for the same seed."""
 
+import heapq
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.kernels.shuffle import JavaRandom, group_by_class
 
@@ -41,18 +43,42 @@ def fold_of(rows: Ints, index: int, folds: int) -> Fold:
     return Fold(np.concatenate([rows[:start], rows[end:]]), rows[start:end])
 
 
-def cross_validation_folds(rows: Ints, classes: Ints, folds: int, seed: int) -> Iterator[Fold]:
+def unit_count(table: Table, rows: Ints) -> int:
+    """The most folds that the rows can make."""
+    return len(rows) if table.groups is None else int(np.count_nonzero(np.bincount(table.groups[rows])))
+
+
+def cross_validation_folds(table: Table, rows: Ints, folds: int, seed: int) -> Iterator[Fold]:
     random = JavaRandom(seed)
-    rows = stratified(shuffled(rows, random), classes, folds)
+    rows = shuffled(rows, random)
+    if table.groups is None:
+        rows = stratified(rows, table.classes, folds)
+    else:
+        homes = _folds_of_groups(table.groups[rows], table.classes[rows], folds)
     for index in range(folds):
-        fold = fold_of(rows, index, folds)
+        fold = fold_of(rows, index, folds) if table.groups is None else Fold(rows[homes != index], rows[homes == index])
         random.shuffle(fold.training)
         yield fold
 
 
-def percentage_split(rows: Ints, percent: float, seed: int | None) -> Fold:
+def percentage_split(table: Table, rows: Ints, percent: float, seed: int | None) -> Fold:
     """Train on that share of the rows. Without a seed they keep their order."""
     if seed is not None:
         rows = shuffled(rows, JavaRandom(seed))
     size = math.floor(len(rows) * percent / 100 + 0.5)
-    return Fold(rows[:size], rows[size:])
+    if table.groups is None:
+        return Fold(rows[:size], rows[size:])
+    _, firsts, groups = np.unique(table.groups[rows], return_index=True, return_inverse=True)
+    starts = np.sort(firsts[groups])
+    trains = firsts[groups] <= (min(starts[size - 1], starts[-1] - 1) if size else -1)
+    return Fold(rows[trains], rows[~trains])
+
+
+def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:
+    """Each group goes to the fold that is smallest so far: large groups first, and those of a size class by class."""
+    _, firsts, of_row, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    homes, loads = np.zeros(len(sizes), np.int32), [(0, fold) for fold in range(folds)]
+    for group in np.lexsort((firsts, classes[firsts], -sizes)).tolist():
+        load, homes[group] = loads[0]
+        heapq.heapreplace(loads, (load + sizes.item(group), loads[0][1]))
+    return homes[of_row]

@@ -68,8 +68,8 @@ def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> 
     """Columns as the file spells them, for passing on."""
     with open_sheet(source, options) as sheet:
         wanted = {position: a.name for position, a in enumerate(sheet.attributes) if a.name in names}
-        columns = gather(sheet, options, wanted, wanted).columns
-    return {name: _words(columns[position]) for position, name in wanted.items()}
+        columns = gather(sheet, options, wanted, wanted).columns if wanted else {}
+    return {name: sheet.passed_on(columns[position]) for position, name in wanted.items()}
 
 
 def _words(column: Column) -> Words:

@@ -12,7 +12,7 @@ from treecli.data.formats.sheet import Words
 from treecli.data.limits import MAX_LABELS, check_limit
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import looks_like_date
-from treecli.data.spelling.numbers import number_text, read_number
+from treecli.data.spelling.numbers import is_number, number_text
 from treecli.data.spelling.words import ALWAYS_MISSING, MISSING_LABELS
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
@@ -22,6 +22,10 @@ _NAMES_AN_ID = re.compile(
     r"|.*[a-z]I[Dd]|Unnamed: \d+"
 )
 _CODE = re.compile(r"0\d+|\d{16,}")
+
+
+class ContinuousClass(DataError):
+    pass
 
 
 class Typed(NamedTuple):
@@ -34,7 +38,7 @@ def infer(cells: Cells) -> Typed:
     probe = known[:: len(known) // 200 + 1]
     if known and 2 * sum(map(looks_like_date, probe)) > len(probe):
         return as_dates(cells)
-    if known and 2 * sum(_is_number(text) for text in probe) >= len(probe) and not any(map(_CODE.fullmatch, known)):
+    if known and 2 * sum(is_number(text) for text in probe) >= len(probe) and not any(map(_CODE.fullmatch, known)):
         values = cells.try_numbers()
         strays = np.array(cells.known)[np.isnan(values)]
         if not len(strays):
@@ -72,7 +76,7 @@ def as_labels(cells: Cells, insisted: bool = False) -> Typed:
 
 def as_class(cells: Cells, insisted: bool) -> Typed:
     known = [cells.texts[i] for i in cells.known]
-    if known and all(map(_is_number, known)) and not any(map(_CODE.fullmatch, known)):
+    if known and all(map(is_number, known)) and not any(map(_CODE.fullmatch, known)):
         if insisted and not all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
             return as_labels(cells, insisted)
         return numbers_as_labels(cells.name, cells.numbers(), cells.sheet.source, check=not insisted)
@@ -88,7 +92,7 @@ def numbers_as_labels(name: str, values: Floats, source: str, check: bool) -> Ty
         fixes = (
             "choose another with --class, bin it with `treecli discretize`, or make each value a class with --nominal"
         )
-        raise DataError(f"{cause}; {fixes}", source)
+        raise ContinuousClass(f"{cause}; {fixes}", source)
     check_limit(len(distinct), MAX_LABELS, f"labels in {name!r}", source)
     codes = np.full(len(values), -1, np.int32)
     codes[known] = places
@@ -108,10 +112,6 @@ def _is_continuous(distinct: Floats, rows: int) -> bool:
         return count > min(10, rows / 3)
     numbered = count > 0 and distinct[0] in (0, 1) and distinct[-1] - distinct[0] == count - 1
     return count > max(5, rows / 2) or count > max(30, numbered * rows**0.5)
-
-
-def _is_number(text: str) -> bool:
-    return not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
 
 
 def _not_labels(texts: Sequence[str], rows: int) -> str:

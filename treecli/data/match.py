@@ -16,7 +16,7 @@ from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.spelling.dates import order_of, read_java_dates
 from treecli.data.spelling.numbers import number_text
-from treecli.data.spelling.words import MISSING_NUMBERS
+from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.data.stack import Stack
 from treecli.data.table import MISSING_CODE, Table
 from treecli.kernels.arrays import Floats, Ints
@@ -88,7 +88,9 @@ class Matching:
             yielded = False
             for block in sheet.blocks(wanted, {*kept, *unlike}):
                 task.done, yielded = block.share or 0, True
-                yield Batch(self._table(block), {self.chooser.names[c]: _as_words(block.columns[c]) for c in kept})
+                yield Batch(
+                    self._table(block), {self.chooser.names[c]: sheet.passed_on(block.columns[c]) for c in kept}
+                )
         if not yielded:  # so that the caller learns the names
             nothing = Words((), np.zeros(0, np.int32))
             empty = Block(dict.fromkeys(wanted, nothing), ())
@@ -183,7 +185,7 @@ def _label_codes(attribute: Attribute) -> dict[object, int]:
 
 def _loosely(label: str) -> str:
     """Spreadsheets turn True into TRUE, and pandas 1 into 1.0."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label.strip().casefold())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cleaned(label).casefold())
 
 
 def _as_words(content: Column) -> Words:

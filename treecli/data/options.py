@@ -19,3 +19,4 @@ class ReadOptions:
     date: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     weight: str | None = None
+    group: str | None = None

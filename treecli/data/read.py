@@ -10,16 +10,17 @@ from treecli.data import inference
 from treecli.data.cells import Cells, without_missing_numbers
 from treecli.data.choosing import Chooser
 from treecli.data.formats.opening import Source, open_sheet, rereadable
-from treecli.data.formats.sheet import Sheet, Words
+from treecli.data.formats.sheet import Column, Sheet, Words
 from treecli.data.gather import Gathered, NotAllNumbers, gather
 from treecli.data.inference import Typed
 from treecli.data.limits import MAX_CLASSES, check_limit, checked_weights
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind, Schema
+from treecli.data.spelling.dates import ORDERS
+from treecli.data.spelling.words import MISSING_LABELS, cleaned
 from treecli.data.table import Table
+from treecli.kernels.arrays import Ints
 from treecli.support.errors import DataError, OptionError, notice
-
-IGNORED, WEIGHT = "named by --ignore", "the rows' weights"
 
 
 def read_table(source: Source, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008 (frozen)
@@ -39,10 +40,8 @@ class Reading:
     def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
         self.sheet, self.options = sheet, options
         chooser = Chooser([attribute.name for attribute in sheet.attributes], sheet.source, sheet.unused)
-        dated = [i.rpartition("=")[0] or i for i in options.date if chooser.find(i) is None]
-        dated = [i for i in dated if i not in ("dmy", "mdy", "ymd")] + [
-            i for i in options.date if chooser.find(i) is not None
-        ]
+        dated = [item if item in chooser.exact else item.rpartition("=")[0] or item for item in options.date]
+        dated = [item for item in dated if item in chooser.exact or item not in ORDERS]
         named = {
             "--nominal": options.nominal,
             "--numeric": options.numeric,
@@ -50,6 +49,7 @@ class Reading:
             "--ignore": options.ignore,
         }
         named["--weight"] = [options.weight] if options.weight else []
+        named["--group"] = [options.group] if options.group else []
         self.roles: dict[int, str] = {}
         for flag, choices in named.items():
             for position in chooser.several(choices, flag):
@@ -57,7 +57,9 @@ class Reading:
                     name = sheet.attributes[position].name
                     raise OptionError(f"{self.roles[position]} and {flag} both name the column {name!r}")
         # The last column is the last that could be the class.
-        chooser.used = [column for column in chooser.used if self.roles.get(column) not in ("--ignore", "--weight")]
+        chooser.used = [
+            column for column in chooser.used if self.roles.get(column) not in ("--ignore", "--weight", "--group")
+        ]
         self.target = None if options.target is None else chooser.one(options.target, "--class")
         if self.target is not None and self.roles.get(self.target, "--nominal") != "--nominal":
             name = sheet.attributes[self.target].name
@@ -67,7 +69,7 @@ class Reading:
         sheet = self.sheet
         wanted = [column for column in range(len(sheet.attributes)) if self._is_wanted(column)]
         if sheet.format == "csv":
-            labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--date")}
+            labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--date", "--group")}
             as_text = as_text | labelled | ({self.target} if self.target is not None else set())
         else:
             as_text = {
@@ -76,6 +78,7 @@ class Reading:
         gathered = gather(sheet, self.options, wanted, as_text)
         if not len(gathered.lines):
             raise DataError("there are no rows of data", sheet.source)
+        groups = next((_groups(gathered.columns[c]) for c, flag in self.roles.items() if flag == "--group"), None)
         columns = {column: self._typed(column, gathered) for column in range(len(sheet.attributes))}
         for column in sheet.unused:
             if columns[column].attribute.is_nominal and not columns[column].attribute.labels:
@@ -87,7 +90,7 @@ class Reading:
         weights = gathered.weights
         for column in (column for column, flag in self.roles.items() if flag == "--weight"):
             weights = weights * checked_weights(np.asarray(columns[column].values), gathered.lines, sheet.source)
-        table = Table(schema, numbers, codes, weights, sheet.source)
+        table = Table(schema, numbers, codes, weights, sheet.source, groups)
         if target is not None:
             _check_class(table, gathered)
         return table
@@ -99,8 +102,10 @@ class Reading:
     def _typed(self, column: int, gathered: Gathered) -> Typed:
         sheet, declared, role = self.sheet, self.sheet.attributes[column], self.roles.get(column)
         content = gathered.columns.get(column)
-        if content is None:
-            typed = Typed(Attribute(declared.name, Kind.STRING, left_out=IGNORED if role else "a string"), None)
+        if content is None or role == "--group":
+            typed = Typed(
+                Attribute(declared.name, Kind.STRING, left_out=f"named by {role}" if role else "a string"), None
+            )
         elif isinstance(content, Words):
             typed = self._from_words(column, Cells(sheet, self.options, declared.name, content, gathered.lines))
         else:
@@ -114,7 +119,7 @@ class Reading:
                 return inference.numbers_as_labels(attribute.name, values, sheet.source, check=not role)
             unnamed = column in sheet.unnamed and len(sheet.unnamed) < len(sheet.attributes)
             if role == "--weight":
-                attribute = replace(attribute, left_out=WEIGHT)
+                attribute = replace(attribute, left_out="named by --weight")
             elif not (role or sheet.declared) and inference.is_row_number(attribute.name, unnamed, values):
                 attribute = replace(attribute, left_out="an identifier")
         if attribute.left_out and not role and self.target is not None:
@@ -135,6 +140,18 @@ class Reading:
         if column == self.target:
             return inference.as_class(cells, insisted=bool(role))
         return inference.as_labels(cells, insisted=True) if role else inference.infer(cells)
+
+
+def _groups(column: Column) -> Ints:
+    """A row without a value is a group of its own."""
+    if isinstance(column, Words):
+        named = Words.of(
+            None if (text := cleaned(spelled)).lower() in MISSING_LABELS else text for spelled in column.texts
+        )
+        column = column.spread(np.where(named.codes < 0, np.nan, named.codes), np.nan)
+    # Numbered by first row, so that the folds are the same whatever the format.
+    _, firsts, groups = np.unique(column, return_index=True, return_inverse=True, equal_nan=False)
+    return np.argsort(np.argsort(firsts)).astype(np.int32)[groups]
 
 
 def _grid(columns: list[Any], gathered: NDArray[Any]) -> NDArray[Any]:
@@ -162,5 +179,7 @@ def _check_class(table: Table, gathered: Gathered) -> None:
         )
     if len(table.schema.attributes) == 1:
         notice(f"{table.source} has only one column; if it should have more, see --delimiter")
+    elif len(classes) == 1:
+        notice(f"{table.source}: every row has the same {name!r}; choose the class with --class")
     elif len(classes) > max(10, 0.9 * len(table)):
         notice(f"{table.source}: nearly every row has its own {name!r}; choose the class with --class")

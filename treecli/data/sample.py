@@ -46,7 +46,15 @@ class Sample:
         """A numeric attribute's ranks in the whole table, so some of the values may not occur in this sample."""
         return self.sorts.get(position) or rank(self.table.column(position))
 
+    def in_order(self, position: int, rows: Ints) -> tuple[Ints, Ranked]:
+        """Those of the rows whose number is known, from the lowest up, and the rank of each."""
+        ranks, values = self.ranked(position)
+        keys = ranks[rows].astype(np.int64) << 32 | rows
+        keys.sort()
+        keys = keys[: np.searchsorted(keys, len(values) << 32)]
+        return keys.astype(np.int32), Ranked((keys >> 32).astype(np.int32), values)
+
     def sorted_once(self) -> "Sample":
         """The same sample, but it and its selections keep their ranks: for folds, at the price of some memory."""
         numeric = [position for position in self.schema.inputs if self.schema.attributes[position].is_number]
-        return replace(self, sorts=dict(zip(numeric, in_threads(self.ranked, numeric), strict=True)))
+        return replace(self, sorts=self.sorts or dict(zip(numeric, in_threads(self.ranked, numeric), strict=True)))

@@ -21,6 +21,7 @@ class Table:
     codes: IntGrid  # [slot, row], positions in the attribute's labels; MISSING_CODE is missing
     weights: Floats  # finite and not negative
     source: str = "data"  # how messages name where it came from
+    groups: Ints | None = None  # numbered from 0; the rows of a group stay in one fold
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -48,9 +48,9 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
 
 
 @contextmanager
-def output_file(path: str, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
+def output_file(path: str) -> Iterator[BinaryIO]:
     """The file appears whole when the block ends, or else not at all."""
-    check_output(path, inputs)
+    check_output(path, ())
     if path in ("-", "/dev/stdout"):
         sys.stdout.flush()
         yield sys.stdout.buffer

@@ -24,6 +24,11 @@ def limit_threads(jobs: int | None) -> None:
     _limit = jobs
 
 
+def work_alone() -> None:
+    """Say that the calling thread is one of many already, and should start no others."""
+    _here.in_pool = True
+
+
 def thread_count() -> int:
     """How many threads the caller can spread its work over."""
     if getattr(_here, "in_pool", False):
@@ -86,7 +91,7 @@ def _pool(size: int, process: int) -> SimpleQueue[Job[Any]]:
     jobs: SimpleQueue[Job[Any]] = SimpleQueue()
 
     def serve() -> None:
-        _here.in_pool = True
+        work_alone()
         while True:
             jobs.get()._run()
 

@@ -55,7 +55,7 @@ class ArffSheet(Sheet):
         ends = [0, *(np.flatnonzero(np.frombuffer(chunk.text, np.uint8) == 10) + 1).tolist()]
         for first in range(0, chunk.lines, most):
             last = min(first + most, chunk.lines)
-            share = chunk.share and chunk.share * (chunk.line + last) / (chunk.line + chunk.lines)
+            share = min(chunk.share or 1, last / chunk.lines)  # so that too many rows are foreseen
             yield Chunk(chunk.text[ends[first] : ends[last]], chunk.line + first, last - first, share)
 
     def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], chunk: Chunk) -> Block:
@@ -100,9 +100,9 @@ class ArffSheet(Sheet):
             if attribute.kind is Kind.STRING:
                 cause = f"this sparse row leaves out the string {attribute.name!r}, which has no default"
                 raise DataError(cause, self.source, lines[codes.argmax()])
-            from treecli.data.spelling.dates import epoch_in
+            from treecli.data.spelling.dates import java_date_text
 
-            texts.append("0" if attribute.kind is Kind.NUMERIC else epoch_in(attribute.date_format))
+            texts.append("0" if attribute.kind is Kind.NUMERIC else java_date_text(0, attribute.date_format))
         return Words(texts, codes)
 
     def _dates(self, attribute: Attribute, words: Words, lines: Ints) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from treecli.data.formats.layout import TOTAL
 from treecli.data.formats.sheet import LARGEST, Block, Column, Words
 from treecli.data.formats.text import Chunk
 from treecli.data.schema import Kind
@@ -41,7 +42,7 @@ def parse_regular(
 
 
 def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
-    """pyarrow would take these without complaint: empty rows, a repeated header, and padding before a quote."""
+    """pyarrow would take these without complaint: empty rows, a repeated header, totals, padding before a quote."""
     delimiter, header = sheet.delimiter.encode(), sheet.layout.header or []
     starts = np.flatnonzero(np.frombuffer(text, np.uint8)[:-1] == 10) + 1
     first_bytes = set(np.flatnonzero(np.bincount(np.frombuffer(text, np.uint8)[starts], minlength=1))) | {text[0]}
@@ -51,7 +52,10 @@ def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
         beginnings += [header[0].encode() + delimiter, b'"%s"' % header[0].encode()]
     if any(b[0] in first_bytes and (text.startswith(b) or b"\n" + b in text) for b in beginnings):
         return True
-    return delimiter == b" " or (b'"' in text and delimiter + b' "' in text)
+    last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
+    if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
+        return True
+    return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
 
 
 def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:

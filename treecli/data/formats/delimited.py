@@ -112,7 +112,8 @@ class DelimitedSheet(Sheet):
                 break
         sample = self.file.head[:end]
         if b"\0" in sample:
-            raise DataError("this is neither text nor a kind of file that treecli reads", self.source)
+            cause = "there is a NUL byte here, so this is damaged text or a kind of file that treecli does not read"
+            raise DataError(cause, self.source, self.file.line + sample.count(b"\n", 0, sample.index(b"\0")))
         return self.file.decoded(sample, self.file.line)
 
     def _rows(self, text: str, line: int) -> Iterator[Row]:

@@ -93,7 +93,7 @@ def _attribute(name: str, series: pd.Series) -> Attribute:
 
 def _column(series: pd.Series, kind: Kind, as_text: bool) -> Column:
     if kind is Kind.NOMINAL:
-        return Words(tuple(map(_text, series.cat.categories)), series.cat.codes.to_numpy(np.int32))
+        return Words(tuple(map(_text, series.cat.categories)), np.asarray(series.cat.codes, np.int32))
     if kind is Kind.NUMERIC and not as_text:
         values = series.to_numpy(np.float64, na_value=np.nan)
         return values.clip(-LARGEST, LARGEST) if np.isinf(values).any() else values
@@ -103,7 +103,7 @@ def _column(series: pd.Series, kind: Kind, as_text: bool) -> Column:
         codes, distinct = pd.factorize(series)
     except TypeError:  # lists and the like
         codes, distinct = pd.factorize(series.astype(str))
-    return Words(list(map(_text, distinct.tolist())), codes.astype(np.int32, copy=False))  # type: ignore[arg-type]
+    return Words(list(map(_text, distinct.tolist())), codes.astype(np.int32, copy=False))
 
 
 def _text(value: Any) -> str:

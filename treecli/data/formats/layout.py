@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from treecli.data.formats.sheet import Block, Words
-from treecli.data.spelling.numbers import read_number
+from treecli.data.spelling.numbers import is_number
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.support.errors import DataError, notice
+
+TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum|summe|gesamt)\b\W*", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -27,22 +27,25 @@ class Layout:
         return [cells[column].strip() for _, cells in self.body if column < len(cells)]
 
     def block(self, rows: Iterable[Row], wanted: Iterable[int], share: float | None) -> Block:
-        lines, cells = tuple(zip(*self._data_rows(rows), strict=True)) or ((), ())
+        data = list(self._data_rows(rows))
+        if data and _is_total(data[-1][1]):
+            notice(f"{self.source}, line {data.pop()[0]}: skipped this row of totals")
+        lines, cells = tuple(zip(*data, strict=True)) or ((), ())
         return Block({column: Words.of([row[column] for row in cells]) for column in wanted}, lines, None, share)
 
     def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         width = len(self.names)
         last_line, in_notes = None, False
         for line, cells in rows:
-            if not "".join(cells).strip() or (line > self.first_line and cells == self.header):
+            if not "".join(cells).strip() or cells == self.header:
                 continue
-            if line < self.first_line + bool(self.header):
+            if not self.body or line < self.body[0][0]:
                 continue
             alone = width > 1 and not "".join(cells[1:]).strip()
             # A note is a lone cell that is marked as one, or that is set apart and reads like a sentence.
             apart = in_notes or (last_line is not None and line > last_line + 1)
             in_notes = alone and apart and (len(cells) == 1 or " " in cells[0].strip())
-            if in_notes or (cells[0].startswith("#") and (len(cells) < width or (alone and " " in cells[0]))):
+            if in_notes or (cells[0].startswith(("#", "```")) and (len(cells) < width or (alone and " " in cells[0]))):
                 notice(f"{self.source}, line {line}: skipped {cells[0].strip()[:40]!r} as a note")
                 continue
             if (len(cells) < width and any(self.names[len(cells) :])) or "".join(cells[width:]).strip():
@@ -72,6 +75,8 @@ def find_layout(rows: Sequence[Row], source: str, has_header: bool | None) -> La
     one_longer = len(body) > 1 and all(len(cells) == len(names) + 1 and cells[-1].strip() for _, cells in body)
     if one_longer and len({cells[0] for _, cells in body}) == len(body) and body[0][1][0] in ("0", "1"):
         names.insert(0, "")  # R leaves out the heading of its row names
+    if _holds_units(body):
+        notice(f"{source}, line {body.pop(0)[0]}: skipped this row of units")
     return Layout(source, names, first, line, body)
 
 
@@ -106,7 +111,7 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
         if sum(map(_has_figures, below)) > len(below) / 2:
             if not _has_figures(cell):
                 return False
-            belongs += 1
+            belongs += 1 if cell.isdecimal() else 3  # a heading may be a year
         elif any(column < len(cells) and cells[column].strip() == cell and cells != first for _, cells in body):
             belongs += 1
         elif len(set(below)) < len(below) / 4:
@@ -114,6 +119,24 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
     return belongs > len(first) / 4
 
 
+def _holds_units(body: Sequence[Row]) -> bool:
+    """Whether the first row has words above the numbers, and nothing that a column of labels has too."""
+    if len(body) < 4 or any(map(_has_figures, map(str.strip, body[0][1]))):
+        return False
+    units = 0
+    for column, cell in enumerate(map(str.strip, body[0][1])):
+        below = [cells[column].strip() for _, cells in body[1:50] if column < len(cells)]
+        if cell.lower() not in MISSING_NUMBERS:
+            if sum(map(_has_figures, below)) <= len(below) / 2:
+                return False
+            units += 1
+    return units > 0 and len(body[0][1]) > 1
+
+
+def _is_total(cells: list[str]) -> bool:
+    others = [cell.strip() for cell in cells[1:]]
+    return bool(TOTAL.fullmatch(cells[0])) and "" in others and all(map(is_number, filter(None, others)))
+
+
 def _has_figures(text: str) -> bool:
-    is_number = not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
-    return is_number or bool(re.fullmatch(r"\d[-\d/.: T]*", text))
+    return is_number(text) or bool(re.fullmatch(r"\d[-\d/.: T]*", text))

@@ -8,10 +8,11 @@ import numpy as np
 
 from treecli.data.limits import MAX_COLUMNS, check_limit
 from treecli.data.schema import Attribute
+from treecli.data.spelling.words import unguarded
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support.errors import DataError
 
-LARGEST = np.finfo(np.float64).max  # stands in for infinity, which has no midpoints and no place in JSON
+LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON
 
 
 class Words(NamedTuple):
@@ -62,6 +63,13 @@ class Sheet(ABC):
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
         """The wanted columns; those in `as_text` come as words, spelled as in the file."""
+
+    def passed_on(self, column: Column) -> Words:
+        """A column that was asked for as text, without the formula guards that writing it will put back."""
+        assert isinstance(column, Words)
+        if self.format == "csv" and "'" in "".join(column.texts):
+            return Words(list(map(unguarded, column.texts)), column.codes)
+        return column
 
     def check_names(self, line: int | None = None) -> None:
         check_limit(len(self.attributes), MAX_COLUMNS, "columns", self.source, line)

@@ -12,12 +12,12 @@ from treecli.data.formats.layout import find_layout
 from treecli.data.formats.sheet import Block, Sheet
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.numbers import decimal_marks
 from treecli.support.errors import DataError, notice
 
 
 class WorkbookSheet(Sheet):
     format = "xlsx"
-    decimal = None
 
     def __init__(self, content: bytes, source: str, options: ReadOptions) -> None:
         super().__init__(source)
@@ -27,9 +27,14 @@ class WorkbookSheet(Sheet):
         except CalamineError as error:
             raise DataError(f"this is not a workbook that can be read ({error})", source) from None
         first_line = (sheet.start or (0, 0))[0] + 1
-        self.rows = [(line, list(map(_text, cells))) for line, cells in enumerate(sheet.to_python(), first_line)]
+        grid = sheet.to_python()
+        # Numbers that were typed as text set the decimal mark, and real numbers are then spelled with it.
+        marks = decimal_marks({cell for cells in grid[:200] for cell in cells if isinstance(cell, str)})
+        self.decimal = options.decimal or ("," if marks == {","} else ".")
+        self.rows = [
+            (line, [_text(cell, self.decimal) for cell in cells]) for line, cells in enumerate(grid, first_line)
+        ]
         self.layout = find_layout(self.rows[:200], source, options.header)
-        self.decimal = options.decimal
         self.attributes = [Attribute(n or f"column{c + 1}", Kind.STRING) for c, n in enumerate(self.layout.names)]
         self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
         self.unused = {column for column in self.unnamed if not any(self.layout.sample(column))}
@@ -56,9 +61,9 @@ class WorkbookSheet(Sheet):
         return largest
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, decimal: str) -> str:
     if isinstance(cell, float):
-        return f"{cell:.15g}"  # all that a spreadsheet shows
+        return f"{cell:.15g}".replace(".", decimal)  # all that a spreadsheet shows
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell.isoformat(timespec="milliseconds").removesuffix(".000") if isinstance(cell, datetime) else str(cell)

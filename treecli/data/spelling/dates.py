@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -72,8 +72,12 @@ def read_java_dates(texts: Sequence[str], pattern: str) -> Floats:
     return values
 
 
-def epoch_in(pattern: str) -> str:
-    return datetime.fromtimestamp(0, UTC).strftime(_strptime_format(pattern))
+def java_date_text(milliseconds: float, pattern: str) -> str:
+    """In an ARFF header's pattern. A date from elsewhere has none, and gets ISO's spelling."""
+    if pattern in ("", *ORDERS) or "%" in pattern:
+        return date_text(milliseconds)
+    moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
+    return moment.strftime(_strptime_format(pattern).replace("%f", f"{moment.microsecond // 1000:03}"))
 
 
 def date_text(milliseconds: float) -> str:
@@ -86,6 +90,8 @@ def date_text(milliseconds: float) -> str:
 
 def _year_first(text: str, order: str | None) -> str:
     found = _DATE.fullmatch(text)
+    if not found and re.fullmatch(r"[1-7]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
+        return date_text(round((float(text) - 25569) * 86400) * 1000)
     if not found:
         return text if re.fullmatch(r"\d{8}|\d{4}-\d\d", text) else ""
     if not found["first"]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
+from unicodedata import normalize
 
 import numpy as np
 
 from treecli.kernels.arrays import Floats
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|US\$|R\$|USD|EUR|GBP|CHF)"
-_BLANKS = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+_LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
 @cache
@@ -25,7 +26,8 @@ def _pattern(decimal: str) -> re.Pattern[str]:
 
 def read_number(text: str, decimal: str) -> float:
     """NaN if it is none."""
-    found = _pattern(decimal).fullmatch(text if text.isascii() else text.translate(_BLANKS))
+    text = text if "²" not in text and "³" not in text else ""  # or 5² would be 52
+    found = _pattern(decimal).fullmatch(text if text.isascii() else normalize("NFKC", text).translate(_LOOKALIKES))
     if not found:
         return np.nan
     value = float(found["infinite"] or re.sub(r"\D", "", found["whole"]) + found["rest"].replace(",", "."))
@@ -39,6 +41,10 @@ def read_numbers(texts: Sequence[str], decimal: str) -> Floats:
         with suppress(ValueError):
             return np.array([float(text.replace(",", ".") or "nan") for text in texts])
     return np.array([read_number(text, decimal) for text in texts], np.float64)
+
+
+def is_number(text: str) -> bool:
+    return not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
 
 
 def is_plain(text: str, decimal: str) -> bool:

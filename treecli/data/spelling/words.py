@@ -1,6 +1,7 @@
 """Missing values, and the guard that keeps a spreadsheet from taking a label for a formula."""
 
 import re
+import unicodedata
 
 # In any case. The first two mean nothing else anywhere, and the next only if --nominal says so.
 ALWAYS_MISSING = frozenset({"", "?"})
@@ -10,15 +11,22 @@ MISSING_NUMBERS = MISSING_LABELS | {
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 }
 
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
+
 # Signs and plain numbers are harmless. A label that looks guarded already is guarded again, so that it reads back.
-_FORMULA = re.compile(r"'*(?![-+]+\Z|[-+][\d.,]+(?:[eE][-+]?\d+)?%?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])")
+_FORMULA = re.compile(r"'*(?![-+]+\Z|[-+][$€£]?[\d., ]+(?:[eE][-+]?\d+)?[%€]?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])")
 
 
 def guarded(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def cleaned(text: str) -> str:
-    """Without padding, and without the guard."""
-    text = text.strip()
+def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def cleaned(text: str) -> str:
+    """Without padding, the guard, and differences that cannot be seen."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    return unguarded(text.strip())

@@ -1,0 +1,210 @@
+import gzip
+import io
+import os
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from treecli.data.formats.opening import Held
+from treecli.data.match import read_matching_table
+from treecli.data.options import ReadOptions
+from treecli.data.read import read_table
+from treecli.data.spelling.dates import date_text
+from treecli.support.errors import DataError
+from treecli.support.files import output_file
+
+ROWS = [
+    ("Zürich", 1234.5, "2024-01-13", "yes"),
+    ("New York", -2.25, "2024-02-03", "no"),
+    ("Zürich", None, "2023-12-31", "no"),
+]
+
+
+def text(rows=ROWS, header="city,fee,day,y", row="{0},{1},{2},{3}", fee=str, day=str, gap="", times=2):
+    lines = [row.format(city, gap if amount is None else fee(amount), day(date), y) for city, amount, date, y in rows]
+    return "\n".join([header, *lines * times]) + "\n"
+
+
+def read(content, **options):
+    return read_table(Held(content.encode() if isinstance(content, str) else content, "file"), ReadOptions(**options))
+
+
+def values(table):
+    columns = []
+    for position in (*table.schema.inputs, table.schema.target):
+        attribute, column = table.schema.attributes[position], table.column(position).tolist()
+        spell = date_text if attribute.kind == "date" else float
+        columns.append(
+            [
+                (attribute.labels[v] if v >= 0 else None) if attribute.labels else spell(v) if v == v else None
+                for v in column
+            ]
+        )
+    return list(zip(*columns, strict=True))
+
+
+def dated(pattern):
+    return lambda iso: pd.Timestamp(iso).strftime(pattern)
+
+
+def written(method, times, **options):
+    frame, stream = pd.DataFrame(ROWS * times, columns=["city", "fee", "day", "y"]), io.BytesIO()
+    getattr(frame.assign(day=pd.to_datetime(frame["day"])), method)(stream, index=False, **options)
+    return stream.getvalue()
+
+
+def european(amount):
+    return f"{amount:,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+SPELLINGS = {
+    "clean": lambda n: text(times=n),
+    "tabs": lambda n: text(times=n).replace(",", "\t"),
+    "windows": lambda n: "\ufeff" + text(times=n).replace("\n", "\r\n"),
+    "old mac": lambda n: text(times=n).replace("\n", "\r"),
+    "utf-16": lambda n: text(times=n).encode("utf-16"),
+    "gzip": lambda n: gzip.compress(text(times=n).encode()),
+    "decimal commas": lambda n: text(
+        header="sep=;\ncity;fee;day;y", row="{};{};{};{}", fee=european, day=dated("%d.%m.%Y"), times=n
+    ),
+    "money": lambda n: text(row='{},"{}",{},{}', fee=lambda x: f"${x:,}" if x > 0 else f"({-x})", gap="n/a", times=n),
+    "padding": lambda n: text(header=" city , fee, day, y ", row=' "{}", {} , {}, {} ', times=n),
+    "title and notes": lambda n: "Fees by city,,,\n\n" + text(times=n) + "Total,9.5,,\n\nSource: the ledger\n",
+    "empty rows and columns": lambda n: text(header=",city,fee,day,y,", row=",{},{},{},{},\n,,,,,\n", times=n),
+    "two files joined": lambda n: text(times=n // 2) * 2,
+    "units": lambda n: text(header="city,fee,day,y\n,EUR,,", times=n),
+    "no header": lambda n: text(times=n).partition("\n")[2],
+    "from r": lambda n: text(header='"city","fee","day","y"', row='"{}",{},{},"{}"', gap="NA", times=n),
+    "from a mac": lambda n: text(times=n).replace("ü", "u\u0308").replace("w Y", "w\u00a0Y"),
+    "american dates": lambda n: text(day=dated("%m/%d/%y"), times=n),
+    "named months": lambda n: text(day=dated("%d %b %Y"), times=n),
+    "parquet": lambda n: written("to_parquet", n),
+    "xlsx": lambda n: written("to_excel", n, startrow=2, startcol=1),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("times", [2, 30_000], ids=["small", "several chunks"])
+def test_each_spelling_gives_the_same_table(spelling, times):
+    times = min(times, 100) if spelling == "xlsx" else times
+    content = SPELLINGS[spelling](times)
+    table = read(content)
+    assert (len(table), values(table)[:3], values(table)[-3:]) == (3 * times, ROWS, ROWS)
+    clean = read(text()).schema
+    source = Held(content.encode() if isinstance(content, str) else content, "file")
+    assert values(read_matching_table(source, clean, ReadOptions(), clean.inputs))[-3:] == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "words", "fix", "last"),
+    [
+        (text() + "Rome,soon,2024-01-01,no\n", "line 8: 'soon'.*--missing", {"missing": ("soon",)}, None),
+        (text(times=30_000) + "Rome,soon,2024-01-01,no\n", "line 90002: 'soon'", {"missing": ("soon",)}, None),
+        ("a,day,y\n1,02/03/2024,p\n2,04/03/2024,q\n", "line 2.*--date 'day=dmy'", {"date": ("day=mdy",)}, "2024-04-03"),
+        ("a;x;y\n1;1.250;p\n2;2.500;q\n", "line 2.*--decimal", {"decimal": ","}, 2500),
+        (text().encode("cp1252"), "line 2.*--encoding", {"encoding": "cp1252"}, None),
+    ],
+    ids=["stray word", "late stray word", "day or month", "decimal or thousands", "encoding"],
+)
+def test_an_ambiguity_names_its_line_and_the_option_that_settles_it(content, words, fix, last):
+    with pytest.raises(DataError, match=words):
+        read(content)
+    assert values(read(content, **fix))[-1][1] == last
+
+
+def test_labels_that_differ_in_case_are_named():
+    with pytest.warns(UserWarning, match="line 4: 'Yes' in 'y' differs from 'yes'"):
+        read("x,y\n1,yes\n2,no\n3,Yes\n")
+
+
+def test_what_is_left_out_and_what_is_not():
+    rows = "".join(
+        f"{i},{i},A{i},this is note number {i},00{i % 2},{['1', '2', '3+'][i % 3]},{i % 2}\n" for i in range(30)
+    )
+    content = "customer_id,day,account,note,code,children,y\n" + rows
+
+    def inputs(**options):
+        schema = read(content, **options).schema
+        return {schema.attributes[p].name: schema.attributes[p].labels[:2] for p in schema.inputs}
+
+    assert inputs() == {"day": (), "code": ("000", "001"), "children": ("1", "2")}
+    assert set(inputs(numeric=("1",), nominal=("account",), ignore=("5-6",))) == {"customer_id", "day", "account"}
+
+
+def test_a_continuous_class_says_what_to_do(cli):
+    data = b"x,price\n" + b"".join(b"%d,%.1f\n" % (i % 3, i * 1.7) for i in range(40))
+    run = cli("train", "-", stdin=data)
+    assert (run.status, "--class" in run.err, "discretize" in run.err) == (1, True, True)
+    assert "0 to 66.3" in cli("inspect", "-", stdin=data).out
+
+
+def test_a_weight_column():
+    assert read("x,y,n\n1,a,2.5\n2,b,4\n", weight="n").weights.tolist() == [2.5, 4]
+    with pytest.raises(DataError, match="line 3"):
+        read("x,y,n\n1,a,2.5\n2,b,-4\n", weight="n")
+
+
+def test_scoring_keeps_the_models_types(cli, tmp_path):
+    cli("train", "-", "-o", tmp_path / "m.json", stdin=b"code,y\n" + b"007,a\n7,b\nTrue,c\n" * 4)
+    run = cli("predict", tmp_path / "m.json", "-", "--keep", "code", stdin=b"code\n7\n007\nTRUE\n")
+    assert (run.out, run.err) == ("code,predicted\n7,b\n007,a\nTRUE,c\n", "")
+    assert cli("predict", tmp_path / "m.json", "-", stdin=b"code,other\n").out == "predicted\n"
+
+
+HEADER = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (HEADER + "1,a,b\n", "line 5.*more than the 2"),
+        (HEADER + "1\n", "line 5.*1 values, 2 expected"),
+        (HEADER + "1,'a\n", "line 5.*quote"),
+        (HEADER + "1,a,{-1}\n", "line 5.*weight"),
+        (HEADER + "nan,a\n", "line 5.*not a number"),
+        (HEADER + "{1 a, 0 1}\n", "line 5.*rise"),
+        (HEADER + "1,a\n" * 400_000 + "1,c\n", "line 400005"),
+        (HEADER.replace("{a,b}", "{a b,c}"), "line 3.*quotes"),
+        (HEADER.replace("numeric", "relational"), "line 2.*relational"),
+        (HEADER.replace("numeric", "date yyyy-MM-dd") + "2023-02-31,a\n", "line 5.*not a date"),
+        (HEADER.replace("{a,b}", "{" + ",".join(map(str, range(2001))) + "}") + "1,1\n", "limit of 2,000"),
+        (
+            "@relation r\n"
+            + "".join(f"@attribute a{i} real\n" for i in range(90_000))
+            + "@data\n"
+            + "{}\n" * 3_000_000,
+            "memory",
+        ),
+        ("a," * 100_001 + "y\n", "limit of 100,000"),
+        ("a,y\n" + "x" * (1 << 25), "limit of 16 MB"),
+        (gzip.compress(text().encode())[:-12], "gzip"),
+        (b"PK\x03\x04 broken", "workbook"),
+        (b"PAR1\x15 broken", "Parquet"),
+    ],
+    ids=range(17),
+)
+def test_bad_input_and_limits(content, words):
+    with pytest.raises(DataError, match=words):
+        read(content, target=None if words == "memory" else "last")
+
+
+def test_arffs_lesser_spellings():
+    rows = ["1,,a", "'3' b % a comment", "1d\ta,", "0x1p3,'\\141'", "NaN,b {2}", "-Infinity,a", "{1 b},{3}"]
+    with warnings.catch_warnings(action="error"):
+        table = read(HEADER.replace("@data\n", "@DATA ") + "\r\n".join(rows))
+    assert np.array_equal(table.numbers[0], [1, 3, 1, 8, np.nan, -np.finfo(float).max, 0], equal_nan=True)
+    assert (table.classes.tolist(), table.weights.tolist()) == ([0, 1, 0, 0, 1, 0, 1], [1, 1, 1, 1, 2, 1, 3])
+
+
+@pytest.mark.parametrize(
+    "failure", [KeyboardInterrupt(), OSError(28, "No space left on device"), DataError("a late bad row")]
+)
+def test_a_failure_leaves_the_old_file_and_no_other(tmp_path, failure):
+    path = tmp_path / "out.csv"
+    path.write_text("old")
+    with pytest.raises((KeyboardInterrupt, DataError)), output_file(str(path)) as stream:
+        stream.write(b"new")
+        raise failure
+    assert (os.listdir(tmp_path), path.read_text()) == (["out.csv"], "old")

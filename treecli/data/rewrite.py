@@ -1,0 +1,74 @@
+"""Writing a file again with some columns replaced, and all else as it was."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from treecli.data.formats.opening import Source, open_sheet
+from treecli.data.formats.sheet import Words
+from treecli.data.gather import read_texts
+from treecli.data.options import ReadOptions
+from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.dates import date_text
+from treecli.data.spelling.words import ALWAYS_MISSING, cleaned
+from treecli.data.table import Table
+from treecli.data.write import CsvWriter, arff_file, number_words
+from treecli.support.errors import DataError, notice
+
+Replacement = Sequence[tuple[Attribute, Words]]
+
+
+def rewritten(
+    source: Source, options: ReadOptions, table: Table, replacements: Mapping[str, Replacement], format: str | None
+) -> Iterator[bytes | bytearray]:
+    """`table` is what was read from `source`. Without a `format`, ARFF stays ARFF and all else becomes CSV."""
+    with open_sheet(source, options) as sheet:
+        declared = {attribute.name: attribute for attribute in sheet.attributes}
+    as_arff = (format or sheet.format) == "arff"
+    # ARFF has one spelling for numbers, dates and gaps, so other formats' columns go by their values.
+    by_value = {a.name for a in table.schema.attributes if as_arff and not sheet.declared and a.kind is not Kind.STRING}
+    texts = read_texts(source, options, set(table.schema.positions) - set(replacements) - by_value)
+    columns: list[tuple[Attribute, Words]] = []
+    for position, attribute in enumerate(table.schema.attributes):
+        if attribute.name in replacements:
+            columns += replacements[attribute.name]
+        elif attribute.name in by_value:
+            columns.append(_by_value(table, position))
+        elif as_arff and not sheet.declared:
+            kept = Words.of(None if cleaned(text) in ALWAYS_MISSING else text for text in texts[attribute.name].texts)
+            columns.append((attribute, Words(kept.texts, texts[attribute.name].spread(kept.codes, -1))))
+        else:
+            columns.append((declared[attribute.name], texts[attribute.name]))
+    names, contents = [attribute.name for attribute, _ in columns], [words for _, words in columns]
+    if len(set(names)) < len(names):
+        raise DataError(f"two columns would be named {next(n for n in names if names.count(n) > 1)!r}", table.source)
+    weights = table.weights if sheet.declared and not options.weight else np.ones(len(table))
+    if as_arff:
+        yield from arff_file(table.schema.relation, [attribute for attribute, _ in columns], contents, weights)
+        return
+    unnamed = {sheet.attributes[column].name for column in sheet.unnamed} if len(sheet.unnamed) < len(declared) else ()
+    names = ["" if name in unnamed else name for name in names]
+    if (weights != 1).any():
+        names.insert(0, next(name for n in range(len(names) + 1) if (name := "weight" + "_" * n) not in names))
+        contents.insert(0, number_words(weights))
+        notice(f"the rows' weights are in the first column; read them back with --weight {names[0]}")
+    writer = CsvWriter(sheet.delimiter)
+    yield f"{writer.line(names)}\n".encode()
+    yield from writer.rows(contents)
+
+
+def _by_value(table: Table, position: int) -> tuple[Attribute, Words]:
+    attribute, values = table.schema.attributes[position], table.column(position)
+    if attribute.is_nominal:
+        return attribute, Words(attribute.labels, values)
+    if attribute.kind is Kind.NUMERIC:
+        return attribute, number_words(values)
+    fractions = bool(np.nansum(values % 1000))
+    pattern = "yyyy-MM-dd'T'HH:mm:ss" + ".SSS" * fractions
+
+    def spell(milliseconds: float) -> str:
+        text = date_text(milliseconds)
+        return text + "T00:00:00.000"[len(text) - 10 : 13 if fractions else 9]
+
+    return replace(attribute, date_format=pattern), number_words(values, spell)
