@@ -56,11 +56,11 @@ def test_a_saved_model_is_the_same_model(seed):
     assert loaded.predict(table).probabilities.tolist() == model.predict(table).probabilities.tolist()
 
 
-@pytest.mark.parametrize("learner", ["id3", "cart"])
+@pytest.mark.parametrize("learner", ["id3", "cart", "tree", "part", "pruned", "ripper", "oner"])
 def test_a_mutated_file_opens_or_is_refused(learner):
     table, rng = dataset("labor"), random.Random(0)
-    model = train(table, learner, unpruned=True)
-    assert 20 < sum(use_mutated(model, table, rng) for _ in range(400)) < 300
+    model = train(table, learner, **({"discretize": "mdl"} if learner == "tree" else {}))
+    assert 10 < sum(use_mutated(model, table, rng) for _ in range(200)) < 150
 
 
 @pytest.mark.parametrize(

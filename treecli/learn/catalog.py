@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from treecli.learn.discretize import options as discretize
 from treecli.learn.options import Option
+from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
 from treecli.support.errors import OptionError
 
@@ -19,11 +21,23 @@ LEARNERS = {
     "id3": Learner("tree", "information gain, unpruned", "treecli.learn.tree.learners:greedy", tree.ID3),
     "cart": Learner("tree", "Gini, binary, cost-complexity pruning", "treecli.learn.tree.learners:greedy", tree.CART),
     "stump": Learner("tree", "a single test", "treecli.learn.tree.learners:stump", tree.STUMP),
+    "compact": Learner(
+        "tree", "a small tree, found by a wider search", "treecli.learn.tree.compact:compact", tree.COMPACT
+    ),
+    "tree": Learner("rules", "a rule for each leaf of a tree", "treecli.learn.rules.from_tree:tree_rules", rules.TREE),
+    "pruned": Learner(
+        "rules", "a few of a tree's rules, simplified", "treecli.learn.rules.pruned:pruned", rules.PRUNED
+    ),
+    "part": Learner("rules", "Weka's PART", "treecli.learn.rules.part:part", rules.PART),
+    "ripper": Learner("rules", "Weka's JRip", "treecli.learn.rules.ripper:ripper", rules.RIPPER),
+    "oner": Learner("rules", "the best single attribute", "treecli.learn.rules.simple:oner", rules.ONER),
+    "zeror": Learner("rules", "the majority class", "treecli.learn.rules.simple:zeror"),
 }
-ALIASES: dict[str, str] = {}
+ALIASES = {"jrip": "ripper"}
 
 # What can be put around any learner.
 WRAPPERS = (
+    *discretize.BEFORE_LEARNING,
     Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same."),
     Option(("-m", "--cost-matrix"), str, "The cost of each mistake: Weka's file, or a CSV with the classes as labels."),
     Option(("--minimize-cost",), bool, "Predict the class of least expected cost.", needs=("cost_matrix", ())),

@@ -20,6 +20,7 @@ class Option(NamedTuple):
     high: float = math.inf
     means: tuple[str, Any] | None = None  # a switch that is short for another setting's value
     needs: tuple[str, tuple[Any, ...]] | None = None  # it has no effect unless that setting has one of those values
+    word: str | None = None  # that may stand in place of a number
     excludes: tuple[str, ...] = ()  # settings that cannot be given with it
 
     @property
@@ -34,6 +35,8 @@ class Option(NamedTuple):
         return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
 
     def checked(self, value: Any) -> Any:
+        if self.word and value == self.word:
+            return value
         if isinstance(self.kind, tuple):
             if value not in self.kind:
                 raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.options import Settings, resolve
 from treecli.models.model import Body, Model, Training
 from treecli.support.errors import DataError
+
+if TYPE_CHECKING:
+    from treecli.models.cuts import Cuts
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,7 @@ class Recipe:
 
     def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
         """Read the files that the settings name, once for all the models that this table's rows will train."""
-        if not self.paths:
+        if self.files or not self.paths:
             return self
         from treecli.data.costs import read_attribute_costs, read_cost_matrix
         from treecli.data.match import read_matching_table
@@ -63,11 +66,27 @@ class Recipe:
         if sample.class_weights.sum() < EPSILON:
             raise DataError("no row to train on has a class and a weight", sample.table.source)
         training = Training(len(sample.labelled), tuple(sample.class_weights.tolist()))
-        settings = self.settings | self.files
-        body = learning_function(self.learner)(_balanced(sample) if settings["balance"] else sample, settings)
+        seen, settings, cuts = self.as_the_learner_sees(sample)
+        body = learning_function(self.learner)(seen, settings)
         mistake_costs = settings["cost_matrix"] if settings["minimize_cost"] else None
         prices = self.files.get("attribute_costs", {})
-        return Model(sample.schema, self.learner, self.settings, body, training, mistake_costs, prices)
+        return Model(sample.schema, self.learner, self.settings, body, training, mistake_costs, prices, cuts)
+
+    def as_the_learner_sees(self, sample: Sample) -> tuple[Sample, Settings, "Cuts | None"]:
+        """The rows and the settings after balancing and discretizing, and the cuts that were used."""
+        settings = self.settings | self.files
+        if settings["balance"]:
+            sample = _balanced(sample)
+        if not settings["discretize"]:
+            return sample, settings, None
+        from treecli.learn.discretize.methods import learn_cuts
+
+        cuts = learn_cuts(sample, sample.schema.inputs, settings["discretize"], settings)
+        if settings.get("validation") is not None:
+            settings["validation"] = cuts.apply(settings["validation"], settings["validation"].all_rows())
+        # RIPPER's random numbers depend on how the labels are spelled.
+        binned = replace(cuts.apply(sample.table, sample.rows), schema=cuts.schema(sample.schema, "weka"))
+        return Sample(binned, binned.all_rows(), sample.weights[sample.rows]), settings, cuts
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         """A model of the whole table, which knows its training accuracy."""

@@ -1,7 +1,7 @@
 """What training yields: a tree or a rule set, with all that it takes to use it on new data."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.support.threads import in_threads, spans
+
+if TYPE_CHECKING:
+    from treecli.models.cuts import Cuts
 
 # Scores that are closer than this differ by rounding alone, and the first class among them wins.
 TIE = 1e-12
@@ -58,6 +61,15 @@ class Model:
     training: Training
     mistake_costs: FloatGrid | None = None  # [actual, predicted]; if given, predict the cheapest class
     attribute_costs: dict[str, float] = field(default_factory=dict)
+    cuts: "Cuts | None" = None  # if given, the body tests bins of the numbers
+
+    def body_schema(self, labels: str = "readable") -> Schema:
+        return self.cuts.schema(self.schema, labels) if self.cuts else self.schema
+
+    def as_the_body_sees(self, table: Table, rows: Ints) -> tuple[Table, Ints]:
+        if not self.cuts:
+            return table, rows
+        return self.cuts.apply(table, rows), np.arange(len(rows), dtype=np.int32)
 
     def tested(self) -> set[int]:
         """The positions of the attributes that a file to score must have."""
@@ -76,7 +88,7 @@ class Model:
         """For a table with this model's schema."""
 
         def predict_batch(batch: Ints) -> Prediction:
-            probabilities, reasons = self.body.predict(table, batch)
+            probabilities, reasons = self.body.predict(*self.as_the_body_sees(table, batch))
             return Prediction(self.decide(probabilities), probabilities, reasons)
 
         batches = list(in_threads(predict_batch, in_batches(table.all_rows() if rows is None else rows)))
@@ -92,7 +104,7 @@ class Model:
 
     def test_costs(self, table: Table, rows: Ints) -> Floats:
         prices = np.array([self.attribute_costs.get(attribute.name, 0.0) for attribute in self.schema.attributes])
-        return self.body.test_costs(table, rows, prices)
+        return self.body.test_costs(*self.as_the_body_sees(table, rows), prices)
 
 
 def in_batches(rows: Ints) -> list[Ints]:

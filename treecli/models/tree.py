@@ -129,6 +129,12 @@ class Tree:
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
         return self.blend(table, rows, self.distribution)
 
+    def credited(self, table: Table, rows: Ints, weights: Floats) -> FloatGrid:
+        """[node, class], the weight of other rows that stops at each node. They all have a class."""
+        stopped = np.zeros((len(self), len(table.schema.classes)))
+        self.walker(table).count_stops(rows, table.classes, weights, stopped)
+        return stopped
+
     def test_costs(self, table: Table, rows: Ints, prices: Floats) -> Floats:
         """What it costs to classify each row, paying once for each attribute on its way."""
         paid: list[frozenset[int]] = [frozenset()] * len(self)

@@ -24,7 +24,7 @@ def grow(workspace: Workspace, rules: SplitRules, depth: int = 0) -> Nodes:
     width = workspace.columns.count + 2
     cells, threads = workspace.rows * width, thread_count()
     if cells < (FITS_THE_CACHE if threads == 1 else 10 * TOO_SMALL_FOR_A_THREAD):
-        return _finish(grower)
+        return finish(grower)
     subtree_rows = max(min(FITS_THE_CACHE, cells // (2 * threads)), TOO_SMALL_FOR_A_THREAD) // width
     searches = [SplitSearch(workspace, rules, grower.candidates) for _ in range(threads)]
     spares = [np.empty(workspace.rows + 1, np.int64) for _ in range(threads)]
@@ -33,7 +33,7 @@ def grow(workspace: Workspace, rules: SplitRules, depth: int = 0) -> Nodes:
 
         def finish_subtree(subtree: Grower) -> Nodes:
             weight = subtree.workspace.total
-            nodes = _finish(subtree)
+            nodes = finish(subtree)
             task.advance(weight)
             return nodes
 
@@ -75,7 +75,8 @@ def keep_best_first(nodes: Nodes, max_leaves: int) -> None:
             kind[node] = LEAF
 
 
-def _finish(grower: Grower) -> Nodes:
+def finish(grower: Grower) -> Nodes:
+    """On this thread."""
     while grower.pending:
         grower.run(grower.workspace.rows)
     return grower.nodes

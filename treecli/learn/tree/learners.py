@@ -58,12 +58,16 @@ class Induction:
     def prepare(self) -> tuple[Ground, Workspace]:
         """Rows that are held out do not grow the tree, but as in J48 their values can be thresholds."""
         ground, workspace = prepare(self.sample, self.settings, self.c45)
-        if self.held_out and self.held_out.table is self.sample.table:
-            weights = np.where(np.isin(ground.rows, self.held_out.rows), 0, ground.weights)
-            if weights.sum() < EPSILON:
-                raise DataError("too few rows to hold some out for pruning", self.sample.table.source)
-            workspace = workspace.select(weights)
-        return ground, workspace
+        weights = self.growing_weights(ground)
+        return ground, workspace if weights is ground.weights else workspace.select(weights)
+
+    def growing_weights(self, ground: Ground) -> Floats:
+        if not self.held_out or self.held_out.table is not self.sample.table:
+            return ground.weights
+        weights = np.where(np.isin(ground.rows, self.held_out.rows), 0, ground.weights)
+        if weights.sum() < EPSILON:
+            raise DataError("too few rows to hold some out for pruning", self.sample.table.source)
+        return weights
 
     def grow(self, ground: Ground, workspace: Workspace) -> Nodes:
         nodes = grow(workspace, ground.rules)
@@ -76,10 +80,12 @@ class Induction:
             subtrees.collapse(nodes)
 
     def prune(self, nodes: Nodes, ground: Ground, log: list[Any] | None = None) -> None:
-        """`log` receives (node, cost as a leaf, as a subtree, with its heaviest branch raised) for each decision."""
+        """`log` receives the fields of a `workings.Decision` for each node that was weighed."""
         settings = self.settings
         if settings["prune"] == "pessimistic":
-            pruning.prune_pessimistically(nodes, ground, settings["confidence"], not settings["no_raising"], log)
+            pruning.prune_pessimistically(
+                nodes, ground, pruning.estimator(settings["confidence"]), not settings["no_raising"], log
+            )
         elif settings["prune"] == "reduced-error":
             assert self.held_out
             pruning.prune_by_reduced_error(nodes, self.held_out, log)
@@ -87,7 +93,7 @@ class Induction:
             own_prices = pruning.leaf_prices(nodes, pruning.training_errors(nodes))
             prices, errors = self.errors_by_price(nodes, own_prices)
             smallest_of_the_best = np.flatnonzero(errors < errors.min() + EPSILON)[-1]
-            pruning.prune_at_price(nodes, own_prices, prices[smallest_of_the_best])
+            pruning.prune_at_price(nodes, own_prices, prices[smallest_of_the_best], log)
 
     def errors_by_price(self, nodes: Nodes, own_prices: Floats) -> tuple[Floats, Floats]:
         """A price for each subtree that cost-complexity pruning can give, and that subtree's estimated errors."""

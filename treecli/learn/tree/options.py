@@ -81,3 +81,5 @@ J48 = (*GREEDY, Option(("-O", "--no-collapse"), bool, "Keep splits that do not l
 ID3 = with_defaults(GREEDY, criterion="gain", min_leaf=1, prune="none")
 CART = with_defaults(GREEDY, criterion="gini", splits="subset", min_leaf=1, prune="cost-complexity", pruning_folds=5)
 STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)
+RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
+COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treecli.data.folds import cross_validation_folds
+from treecli.data.folds import cross_validation_folds, unit_count
 from treecli.data.sample import Sample
 from treecli.kernels import subtrees
 from treecli.kernels.arrays import FloatGrid, Floats
@@ -28,23 +28,23 @@ class HeldOutErrors(NamedTuple):
     as_test: Floats  # of those that stop there for want of a branch
 
 
-def estimator(confidence: float) -> Estimator:
+def estimator(confidence: float, price: float = 0) -> Estimator:
     """Weka holds the confidence, and one minus it, in single precision."""
     single = np.float32(confidence)
     tail, z = 1 - float(np.float32(1) - single), 0.0
     for _ in range(40):  # Newton's method for the normal quantile; importing `statistics` takes longer than most trees
         z += (math.erfc(z / math.sqrt(2)) / 2 - tail) * math.sqrt(2 * math.pi) * math.exp(z * z / 2)
-    return Estimator(float(single), z)
+    return Estimator(float(single), z, price)
 
 
 def prune_pessimistically(
-    nodes: Nodes, ground: Ground, confidence: float, raising: bool, log: list[Any] | None = None
+    nodes: Nodes, ground: Ground, estimate: Estimator, raising: bool, log: list[Any] | None = None
 ) -> None:
     table, schema = ground.sample.table, ground.sample.schema
     slots, depth = np.array(schema.slots, np.int32), int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
     main, trial = (Router(nodes, table.numbers, table.codes, slots, depth, labels, len(ground.rows)) for _ in range(2))
-    pruner = Pruner(main, trial, estimator(confidence), table.classes, raising, log)
+    pruner = Pruner(main, trial, estimate, table.classes, raising, log)
     pruner.begin(ground.rows, ground.weights)
     with progress.task("Pruning"):
         while not pruner.run():
@@ -56,7 +56,14 @@ def prune_by_reduced_error(nodes: Nodes, held_out: Sample, log: list[Any] | None
     inner = np.flatnonzero(np.asarray(nodes.kind)[: nodes.size] != LEAF)
     as_tree = subtrees.prune_to_cheapest(nodes, errors.as_leaf, errors.as_test, EPSILON)
     if log is not None:
-        log += [(node, errors.as_leaf[node], as_tree[node], math.inf) for node in inner[::-1].tolist()]
+        log += [
+            (node, errors.as_leaf[node], as_tree[node], math.inf, _outcome(nodes, node))
+            for node in inner[::-1].tolist()
+        ]
+
+
+def _outcome(nodes: Nodes, node: int) -> str:
+    return "pruned" if nodes.kind[node] == LEAF else "kept"
 
 
 def held_out_errors(nodes: Nodes, held_out: Sample) -> HeldOutErrors:
@@ -89,11 +96,15 @@ def leaf_prices(nodes: Nodes, costs: Floats) -> Floats:
 def errors_at_prices(nodes: Nodes, own_prices: Floats, held_out: Sample, prices: Floats) -> Floats:
     """The held-out errors of the tree when pruned at each of the rising `prices`."""
     errors = held_out_errors(nodes, held_out)
-    # A split that stands replaces its node's errors by its children's, at all prices below its own.
+    # A split that stands replaces its node's errors by its children's.
     change = subtrees.sum_children(nodes, errors.as_leaf) + errors.as_test - errors.as_leaf
-    changes = np.bincount(np.searchsorted(prices, own_prices), change, len(prices) + 1)
-    totals: Floats = errors.as_leaf[0] + np.cumsum(changes[::-1])[::-1][1:]
-    return totals
+    return errors.as_leaf[0] + sum_of_standing(own_prices, prices, change)
+
+
+def sum_of_standing(own_prices: Floats, prices: Floats, values: Floats) -> Floats:
+    """At each price, the sum over the nodes that are still split."""
+    falling = np.bincount(np.searchsorted(prices, own_prices), values, len(prices) + 1)[::-1]
+    return np.cumsum(falling, dtype=np.float64)[::-1][1:]
 
 
 def cross_validated_errors(
@@ -107,10 +118,10 @@ def cross_validated_errors(
             return np.zeros(len(prices))
         return errors_at_prices(*grow(training), test, prices)
 
-    folds = min(folds, len(sample.labelled))
+    folds = min(folds, unit_count(sample.table, sample.labelled))
     total = np.zeros(len(prices))
     with progress.task("Choosing the size of the tree", folds) as task:
-        for part in in_threads(errors, cross_validation_folds(sample.labelled, sample.table.classes, folds, seed)):
+        for part in in_threads(errors, cross_validation_folds(sample.table, sample.labelled, folds, seed)):
             total += part
             task.advance()
     return total
@@ -120,8 +131,11 @@ def prices_between_subtrees(own_prices: Floats) -> Floats:
     """One price for each tree in the nested series, in the geometric middle of its range (Breiman and others)."""
     steps = np.unique(np.concatenate([[0.0], own_prices[own_prices > 1e-12]]))
     steps = steps[np.concatenate([[True], np.diff(steps) > 1e-9 * steps[1:]])]
-    return np.concatenate([np.sqrt(steps[:-1] * steps[1:]).clip(1e-12), [np.inf if len(steps) > 1 else 1e-12]])
+    return np.concatenate([np.sqrt(steps[:-1] * steps[1:]).clip(1e-12), [max(2 * steps[-1], 1e-12)]])
 
 
-def prune_at_price(nodes: Nodes, own_prices: Floats, price: float) -> None:
+def prune_at_price(nodes: Nodes, own_prices: Floats, price: float, log: list[Any] | None = None) -> None:
     np.asarray(nodes.kind)[: nodes.size][own_prices <= price] = LEAF
+    if log is not None:  # in errors for each leaf: what its splits save, and what they must
+        rows, inner = class_counts(nodes)[0].sum(), np.flatnonzero(own_prices > -np.inf)[::-1].tolist()
+        log += [(node, own_prices[node] * rows, price * rows, math.inf, _outcome(nodes, node)) for node in inner]

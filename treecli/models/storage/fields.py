@@ -23,6 +23,17 @@ def require(condition: object, complaint: str) -> None:
         raise Damaged(complaint)
 
 
+def laid_out(value: Any, indent: str = "") -> str:
+    """JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
+    deeper = indent + "  "
+    if isinstance(value, dict) and value and len(indent) < 4:
+        lines = [f"{deeper}{laid_out(key, deeper)}: {laid_out(item, deeper)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(deeper + laid_out(item, deeper) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
 def parse(content: bytes) -> Any:
     try:
         return json.loads(content)

@@ -1,13 +1,13 @@
 """Writing and reading whole model files. docs/files.md describes the format."""
 
-import json
-from collections.abc import Iterable
+import re
 from importlib import import_module
 from typing import Any
 
 from treecli.models.model import Model, Training
+from treecli.models.storage import cuts as cuts_storage
 from treecli.models.storage import schema as schema_storage
-from treecli.models.storage.fields import Damaged, member, number, numbers, parse, plain_values, require
+from treecli.models.storage.fields import Damaged, laid_out, member, number, numbers, parse, plain_values, require
 from treecli.support.errors import DataError
 from treecli.support.files import name_of, output_file, read_bytes
 
@@ -17,6 +17,8 @@ VERSION = 1
 # The module with `to_document` and `from_document` for each family, which is also its key in the file.
 BODIES = {
     "tree": "treecli.models.storage.tree",
+    "tree_rules": "treecli.models.storage.tree_rules",
+    "rules": "treecli.models.storage.rules",
 }
 
 
@@ -30,19 +32,25 @@ def model_text(model: Model) -> str:
         "training": vars(model.training),
         "mistake_costs": None if model.mistake_costs is None else model.mistake_costs.ravel().tolist(),
         "attribute_costs": model.attribute_costs,
+        "bins": cuts_storage.to_document(model.cuts) if model.cuts else None,
         model.body.family: import_module(BODIES[model.body.family]).to_document(model.body),
     }
-    return _laid_out(document, "") + "\n"
+    return laid_out(document) + "\n"
 
 
-def save_model(model: Model, path: str, inputs: Iterable[str] = ()) -> None:
+def save_model(model: Model, path: str) -> None:
     content = model_text(model).encode()
-    with output_file(path, tuple(inputs)) as stream:
+    with output_file(path) as stream:
         stream.write(content)
 
 
 def load_model(path: str) -> Model:
     return parse_model(read_bytes(path), name_of(path))
+
+
+def looks_like_model(start: bytes) -> bool:
+    """From the first bytes of a file that may also be data."""
+    return bool(re.match(rb'\W*{\s*"[a-z_]+"\s*:', start.replace(b"\0", b"")))
 
 
 def parse_model(content: bytes, source: str) -> Model:
@@ -65,7 +73,9 @@ def _from_document(document: Any) -> Model:
     classes = len(schema.classes)
     families = [family for family in BODIES if family in document]
     require(len(families) == 1, "it must hold one tree or one rule set")
-    body = import_module(BODIES[families[0]]).from_document(document[families[0]], schema)
+    cuts = None if document.get("bins") is None else cuts_storage.from_document(document["bins"], schema)
+    body_schema = cuts.schema(schema) if cuts else schema
+    body = import_module(BODIES[families[0]]).from_document(document[families[0]], body_schema)
     mistake_costs = None
     if document.get("mistake_costs") is not None:
         mistake_costs = numbers(document, "mistake_costs", classes**2).reshape(classes, classes)
@@ -78,6 +88,7 @@ def _from_document(document: Any) -> Model:
         _read_training(member(document, "training", dict), classes),
         mistake_costs,
         {name: number(prices, name, low=0) for name in prices},
+        cuts,
     )
 
 
@@ -86,14 +97,3 @@ def _read_training(document: Any, classes: int) -> Training:
     require(class_weights.sum() > 0, "the training rows have no weight")
     accuracy = None if document.get("accuracy") is None else number(document, "accuracy", 0, 1)
     return Training(member(document, "rows", int), tuple(class_weights.tolist()), accuracy)
-
-
-def _laid_out(value: Any, indent: str) -> str:
-    """JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
-    deeper = indent + "  "
-    if isinstance(value, dict) and value and len(indent) < 4:
-        lines = [f"{deeper}{_laid_out(key, deeper)}: {_laid_out(member, deeper)}" for key, member in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(deeper + _laid_out(item, deeper) for item in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))

@@ -1,0 +1,93 @@
+"""Discretizing a whole file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from treecli.data.choosing import Chooser
+from treecli.data.formats.opening import Source, open_sheet, rereadable
+from treecli.data.formats.sheet import Words
+from treecli.data.options import ReadOptions
+from treecli.data.read import read_table
+from treecli.data.rewrite import Replacement, rewritten
+from treecli.data.sample import Sample
+from treecli.data.schema import Attribute, Kind
+from treecli.data.table import Table
+from treecli.learn.discretize.methods import learn_cuts
+from treecli.learn.options import Settings
+from treecli.models.storage.cuts import CutsFile
+from treecli.support.errors import DataError, notice
+
+
+@dataclass(frozen=True)
+class Binning:
+    source: Source
+    options: ReadOptions
+    table: Table
+    saved: CutsFile
+
+    @classmethod
+    def learned(
+        cls, source: Source, options: ReadOptions, settings: Settings, columns: Sequence[str], invert: bool
+    ) -> "Binning":
+        source = rereadable(source)
+        table = read_table(source, options if settings["method"] == "mdl" else replace(options, target=None))
+        attributes = table.schema.attributes
+        chooser = Chooser([attribute.name for attribute in attributes], table.source)
+        chooser.used = [position for position in chooser.used if not attributes[position].left_out] or chooser.used
+        target = (
+            chooser.one(options.target or "last", "--class") if table.schema.target is None else table.schema.target
+        )
+        chooser.used = list(range(len(attributes)))
+        positions = [position for position in table.schema.inputs if position != target]
+        named = chooser.several(columns, "--columns")
+        if columns and not invert:
+            for choice in columns:  # a range may take in labels, as in Weka
+                if (position := chooser.find(choice)) is not None and not attributes[position].is_number:
+                    what = "the class" if position == table.schema.target else "not a number"
+                    raise DataError(f"--columns names {attributes[position].name!r}, which is {what}", table.source)
+            alone = {chooser.find(choice) for choice in columns}
+            positions = [position for position in sorted(named) if position in positions or position in alone]
+        else:
+            positions = [position for position in positions if position not in named]
+            if attributes[target].is_number:
+                notice(f"{attributes[target].name!r} is left alone as the class; --columns can name it to bin it too")
+        cuts = learn_cuts(Sample.of(table), positions, settings["method"], settings)
+        if not cuts.bins:
+            notice(f"{table.source} has no numeric column to bin")
+        return cls(source, options, table, CutsFile(cuts, False, "readable"))
+
+    @classmethod
+    def applied(cls, source: Source, options: ReadOptions, saved: CutsFile) -> "Binning":
+        source, bins = rereadable(source), saved.cuts.bins
+        numeric, dates = ([name for name in bins if bins[name].is_date == wanted] for wanted in (False, True))
+        with open_sheet(source, options) as sheet:
+            chooser = Chooser([attribute.name for attribute in sheet.attributes], sheet.source)
+        renamed = {chooser.names[chooser.one(name, "the cuts'")]: found for name, found in bins.items()}
+        table = read_table(source, replace(options, target=None, numeric=(*numeric,), date=(*options.date, *dates)))
+        return cls(source, options, table, saved._replace(cuts=replace(saved.cuts, bins=renamed)))
+
+    def with_class(self) -> Table:
+        """The table with its class, where it has one: only `mdl` needs it to find cuts."""
+        if self.table.schema.target is None:
+            with suppress(DataError):
+                table = read_table(self.source, self.options)
+                if all(
+                    table.schema.attributes[table.schema.positions[name]].is_number for name in self.saved.cuts.bins
+                ):
+                    return table
+        return self.table
+
+    def file(self, format: str | None) -> Iterator[bytes | bytearray]:
+        replacements = {name: self._columns(name) for name in self.saved.cuts.bins}
+        return rewritten(self.source, self.options, self.table, replacements, format)
+
+    def _columns(self, name: str) -> Replacement:
+        whole, values = self.saved.cuts.bins[name], self.table.column(self.table.schema.positions[name])
+        parts = {name: whole}
+        if self.saved.binary and len(whole.cuts):
+            parts = {f"{name}_{number}": bins for number, bins in enumerate(whole.one_per_cut(), 1)}
+        labels = {part: bins.labels(self.saved.labels) for part, bins in parts.items()}
+        return [
+            (Attribute(p, Kind.NOMINAL, labels[p]), Words(labels[p], bins.codes(values))) for p, bins in parts.items()
+        ]

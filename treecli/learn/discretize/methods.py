@@ -1,0 +1,58 @@
+"""Learning the cuts of a sample's numeric attributes."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import Floats
+from treecli.learn.discretize import unsupervised
+from treecli.learn.discretize.mdl import mdl_places
+from treecli.learn.options import Settings
+from treecli.models.cuts import Bins, Cuts
+from treecli.models.thresholds import shortened
+from treecli.support import progress
+from treecli.support.threads import in_threads
+
+
+def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: Settings) -> Cuts:
+    attributes = sample.schema.attributes
+    numeric = [position for position in positions if attributes[position].is_number]
+    rows = sample.labelled if method == "mdl" else sample.rows
+
+    def learn(position: int) -> Bins:
+        in_order, (ranks, values) = sample.in_order(position, rows)
+        firsts = np.flatnonzero(np.diff(ranks, prepend=-1))
+        present, weights = values[ranks[firsts]], sample.weights[in_order]
+        if len(present) < 2:
+            cuts = np.empty(0)
+        elif method == "mdl":
+            classes = sample.table.classes[in_order]
+            above = np.array(
+                mdl_places(ranks, classes, weights, settings["kononenko"], settings["better_encoding"]), int
+            )
+            cuts = unsupervised.midpoints(values[ranks[above - 1]], values[ranks[above]])
+        else:
+            cuts = _unsupervised(present, np.add.reduceat(weights, firsts), method, settings)
+        task.advance()
+        return Bins.of(cuts, shortened(cuts, present), attributes[position].kind)
+
+    with progress.task("Finding cuts", len(numeric)) as task:
+        return Cuts({attributes[p].name: bins for p, bins in zip(numeric, in_threads(learn, numeric), strict=True)})
+
+
+def _unsupervised(values: Floats, weights: Floats, method: str, settings: Settings) -> Floats:
+    total = float(weights.sum())
+    bins = 10 if settings["bins"] == "auto" else settings["bins"]
+    if settings["find_bins"] or settings["bins"] == "auto":
+        bins = unsupervised.likeliest_bins(values, weights, bins)
+    if method == "width":
+        return unsupervised.equal_width(values, bins)
+    if method == "kmeans":
+        return unsupervised.kmeans(values, weights, bins)
+    if wanted := settings["bin_weight"]:
+        return unsupervised.equal_frequency(values, weights, math.floor(total / wanted), wanted)
+    if method == "pkid":
+        bins = max(math.floor(math.sqrt(total)), 1)
+    return unsupervised.equal_frequency(values, weights, bins - 1, total / bins)

@@ -1,0 +1,74 @@
+"""Cuts that take no notice of the class. `values` are distinct and rising, and each has a weight."""
+
+import math
+
+import numpy as np
+
+from treecli.kernels.arrays import Floats
+from treecli.kernels.cuts import cluster_starts
+
+
+def midpoints(below: Floats, above: Floats) -> Floats:
+    middle = below / 2 + above / 2
+    return np.where(middle < above, middle, below)
+
+
+def equal_width(values: Floats, bins: int) -> Floats:
+    return np.unique(values[0] + _width(values, bins) * np.arange(1, bins))
+
+
+def equal_frequency(values: Floats, weights: Floats, cuts: int, target: float) -> Floats:
+    """Weka's way: each cut goes to the boundary nearest to an even share of the weight that is left."""
+    running = np.cumsum(weights)
+    total, running = running[-1], running[:-1]
+    placed: list[int] = []
+    base, unvisited, remembered = 0.0, 0, None
+    while len(placed) < cuts:
+        reached = max(int(np.searchsorted(running, base + target)), unvisited)
+        while reached > unvisited and running[reached - 1] - base >= target:  # rounding in the sum above
+            reached -= 1
+        while reached < len(running) and running[reached] - base < target:
+            reached += 1
+        if reached > unvisited:
+            remembered = reached - 1
+        if reached == len(running):
+            placed += [] if remembered is None else [remembered]
+            break
+        if remembered is not None and target - (running[remembered] - base) < running[reached] - base - target:
+            placed.append(remembered)
+            remembered = reached
+        else:
+            placed.append(reached)
+            remembered = None
+        base, unvisited = running[placed[-1]], reached + 1
+        target = (total - base) / (cuts + 1 - len(placed))
+    boundaries = np.array(placed, np.int64)
+    return midpoints(values[boundaries], values[boundaries + 1])
+
+
+def kmeans(values: Floats, weights: Floats, bins: int) -> Floats:
+    """Between the clusters with the least squared distance to their means."""
+    values, weights = values[weights > 0], weights[weights > 0]
+    if len(values) <= bins:
+        return midpoints(values[:-1], values[1:])
+    centred = values / 2 - values[len(values) // 2] / 2  # so that sums neither overflow nor lose the detail
+    centred /= np.abs(centred).max()
+    starts = cluster_starts(np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * centred)), bins)
+    return midpoints(values[starts - 1], values[starts])
+
+
+def likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
+    """The number of equal-width bins whose histogram best predicts each row from the others."""
+    running = np.cumsum(np.append(0, weights))
+    best, least = 1, math.inf
+    for bins in range(1, most + 1):
+        width = _width(values, bins)
+        ends = np.searchsorted(values, values[0] + width * np.arange(1, bins + 1), side="right")
+        held = np.diff(running[ends], prepend=0)
+        if held.min() >= 2 and (score := -(held * np.log((held - 1) / width)).sum()) < least:
+            best, least = bins, score
+    return best
+
+
+def _width(values: Floats, bins: int) -> float:
+    return float(values[-1] / 2 - values[0] / 2) / bins * 2

@@ -1,0 +1,67 @@
+"""PART, by Frank and Witten."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from treecli.data.folds import fold_of, shuffled, stratified
+from treecli.data.sample import Sample
+from treecli.kernels.constants import EPSILON, MULTIWAY, THRESHOLD
+from treecli.kernels.nodes import Nodes
+from treecli.kernels.partial import PartialTrees
+from treecli.kernels.predict import Walker
+from treecli.kernels.shuffle import JavaRandom
+from treecli.learn.options import Settings
+from treecli.learn.tree.ground import Ground, prepare
+from treecli.learn.tree.pruning import estimator
+from treecli.models.conditions import Condition
+from treecli.models.rules import Rule, RuleSet
+from treecli.models.thresholds import bound
+from treecli.models.tree import majority
+from treecli.support import progress
+from treecli.support.errors import DataError
+
+
+def part(sample: Sample, settings: Settings) -> RuleSet:
+    table, sample = sample.table, sample.select(sample.labelled)
+    splits = "one-vs-rest" if settings["binary_splits"] else "multiway"
+    ground, workspace = prepare(sample, {**settings, "criterion": "gain-ratio", "splits": splits}, c45=True)
+    rows, held_out = ground.rows, sample.rows[:0]
+    if settings["prune"] == "reduced-error":
+        folds = settings["pruning_folds"]
+        if folds > len(rows):
+            raise DataError(f"{len(rows)} rows are too few for -N {folds} pruning folds", table.source)
+        in_folds = stratified(shuffled(sample.rows, JavaRandom(settings["learner_seed"])), table.classes, folds)
+        held_out = fold_of(in_folds, folds - 1, folds).test
+        growing = ~np.isin(rows, held_out)
+        rows, workspace = rows[growing], workspace.select(ground.weights * growing)
+    trees = PartialTrees(workspace, ground.rules)
+    walker = Walker(trees.nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    trees.prepare(walker, rows, table.classes, estimator(settings["confidence"]), settings["prune"] == "pessimistic")
+    trees.hold_out(held_out.copy(), sample.weights[held_out])
+    paths, counts = [], []
+    with progress.task("Finding rules", len(rows)) as task:
+        while trees.remaining:
+            path = trees.next_rule()
+            paths.append(tuple(_condition(trees.nodes, *step, ground) for step in pairwise(path)))
+            counts.append(np.array(trees.nodes.counts[path[-1]]))
+            task.done = len(rows) - trees.remaining
+    if paths[-1]:  # only -M 0 can cover every row before the root is a leaf
+        paths.append(())
+        counts.append(sample.class_weights * EPSILON)
+    return RuleSet(tuple(map(Rule, paths, majority(np.array(counts)).tolist())), np.array(counts))
+
+
+def _condition(nodes: Nodes, node: int, child: int, ground: Ground) -> Condition:
+    attribute, branch, share = (
+        int(nodes.attribute[node]),
+        int(child - nodes.first_child[node]),
+        float(nodes.share[child]),
+    )
+    if nodes.kind[node] == THRESHOLD:
+        values = ground.values(ground.sample.schema.inputs.index(attribute))
+        limit = bound(float(nodes.threshold[node]), values, is_high=not branch, inclusive=not branch)
+        return Condition(attribute, limit if branch else None, None if branch else limit, share=share)
+    multiway = nodes.kind[node] == MULTIWAY
+    label = int(nodes.labels[nodes.label_start[node] + branch * multiway])
+    return Condition(attribute, labels=(label,), negated=bool(branch) and not multiway, share=share)

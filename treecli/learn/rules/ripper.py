@@ -1,0 +1,101 @@
+"""Cohen's RIPPER, as Weka's JRip runs it: rules for each class from the rarest up, and a default for the last."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from treecli.data.folds import shuffled
+from treecli.data.sample import Sample
+from treecli.data.schema import Kind
+from treecli.data.spelling import java
+from treecli.data.spelling.dates import java_date_text
+from treecli.data.write import arff_word
+from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.constants import EPSILON
+from treecli.kernels.covering import Coverer
+from treecli.kernels.shuffle import JavaRandom
+from treecli.learn.options import Settings
+from treecli.learn.rules.ripper_class import ClassRules, Tests
+from treecli.learn.tie_order import weka_order
+from treecli.learn.tree.ground import NEXT_TO_NOTHING
+from treecli.models.conditions import Condition
+from treecli.models.rules import Rule, RuleSet
+from treecli.models.thresholds import bound
+from treecli.support import progress
+from treecli.support.threads import in_threads
+
+
+def ripper(sample: Sample, settings: Settings) -> RuleSet:
+    schema, labelled, weights = sample.schema, sample.labelled, sample.class_weights
+    random = _generator(sample, settings["learner_seed"])
+    order = shuffled(np.arange(len(weights), dtype=np.int32), JavaRandom(random.int32()))
+    order = order[weka_order(weights[order].tolist())]
+    classes = sample.table.classes[labelled]
+    turns = np.argsort(order).astype(np.int16)[classes]
+    columns = list(in_threads(lambda position: _ranks(sample, position), schema.inputs))
+    ranks = np.array([ranks for ranks, _ in columns], np.int32).reshape(len(columns), len(labelled))
+    values = [values for _, values in columns]
+    del columns
+    nominal = np.array([schema.attributes[position].is_nominal for position in schema.inputs], np.uint8)
+    sizes = np.array(list(map(len, values)), np.int32)
+    coverer = Coverer(ranks, sizes, nominal, classes, np.maximum(sample.weights[labelled], NEXT_TO_NOTHING))
+    possible_tests = float((sizes * (2.0 - nominal)).sum())
+    rows, rules = np.arange(len(labelled), dtype=np.int32), []
+    with progress.task("Finding rules", len(order) - 1) as task:
+        for turn, label in enumerate(order[:-1].tolist()):
+            coverer.target = label
+            of_class = ClassRules(coverer, rows, turns, random, settings)
+            if of_class.positive >= EPSILON:
+                rows = of_class.learn(possible_tests, weights[label] / weights[order[turn:]].sum())
+                rules += [Rule(_conditions(tests, sample, values), label) for tests in of_class.rules]
+            task.advance()
+    uncounted = RuleSet((*rules, Rule((), int(order[-1]))), np.zeros((len(rules) + 1, len(weights))))
+    return replace(uncounted, counts=uncounted.credited(sample.table, labelled, sample.weights))
+
+
+def _generator(sample: Sample, seed: int) -> JavaRandom:
+    """Seeded, as in Weka, with Java's hash of a row as an ARFF file would spell it."""
+    row = sample.labelled[JavaRandom(seed).below(len(sample.labelled))]
+    cells = []
+    for position, attribute in enumerate(sample.schema.attributes):
+        if position == sample.schema.target or not (attribute.left_out or attribute.kind is Kind.STRING):
+            value = sample.table.column(position).item(row)
+            if value < 0 if attribute.is_nominal else math.isnan(value):
+                cells.append("?")
+            elif attribute.kind is Kind.NUMERIC:
+                cells.append(java.fixed(value, 6))
+            else:
+                text = attribute.labels[value] if attribute.is_nominal else java_date_text(value, attribute.date_format)
+                cells.append(arff_word(text))
+    code = 0
+    for unit in np.frombuffer(",".join(cells).encode("utf-16-le"), "<u2").tolist():
+        code = (31 * code + unit) % 2**32
+    return JavaRandom(code - 2**32 * (code >= 2**31) + seed)
+
+
+def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
+    """Of the labelled rows, among their own values."""
+    attribute = sample.schema.attributes[position]
+    if attribute.is_nominal:
+        codes = sample.table.column(position)[sample.labelled]
+        return np.where(codes < 0, len(attribute.labels), codes), np.zeros(len(attribute.labels))
+    ranks, values = sample.ranked(position)
+    ranks = ranks[sample.labelled]
+    present = np.bincount(ranks, minlength=len(values) + 1) > 0
+    return (np.cumsum(present) - present).astype(np.int32)[ranks], values[present[:-1]]
+
+
+def _conditions(tests: Tests, sample: Sample, values: list[Floats]) -> tuple[Condition, ...]:
+    """Without the bounds that a later one makes needless."""
+    conditions = []
+    for index, (column, low, high) in enumerate(tests):
+        position, is_high = sample.schema.inputs[column], low < 0
+        if sample.schema.attributes[position].is_nominal:
+            conditions.append(Condition(position, labels=(low,)))
+        elif not any(
+            c == column and (lo < 0) == is_high and lo >= low and hi <= high for c, lo, hi in tests[index + 1 :]
+        ):
+            limit = bound(float(values[column][high if is_high else low]), values[column], is_high, inclusive=True)
+            conditions.append(Condition(position, None if is_high else limit, limit if is_high else None))
+    return tuple(conditions)

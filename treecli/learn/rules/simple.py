@@ -1,0 +1,77 @@
+"""ZeroR, and Holte's OneR."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from treecli.data.formats.sheet import LARGEST
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.kernels.covering import bucket_starts
+from treecli.learn.discretize.unsupervised import midpoints
+from treecli.learn.options import Settings
+from treecli.learn.ranking import class_table
+from treecli.models.conditions import Bound, Condition
+from treecli.models.rules import Rule, RuleSet
+from treecli.models.thresholds import shortened
+from treecli.support.threads import in_threads
+
+# [value, class] with the missing values first, and how to make the values' conditions if the attribute wins.
+Parting = tuple[FloatGrid, Callable[[], list[Condition]]]
+
+
+def zeror(sample: Sample, settings: Settings) -> RuleSet:
+    return RuleSet((Rule((), int(sample.class_weights.argmax())),), sample.class_weights[None], "smoothed")
+
+
+def oner(sample: Sample, settings: Settings) -> RuleSet:
+    def part(position: int) -> Parting | None:
+        if sample.schema.attributes[position].is_number:
+            return _by_numbers(sample, position, settings["min_bucket"])
+        return _by_labels(sample, position)
+
+    best, most = None, -1.0
+    for position, parting in zip(sample.schema.inputs, in_threads(part, sample.schema.inputs), strict=True):
+        if parting and (correct := parting[0].max(axis=1).sum()) > most:
+            best, most = (position, *parting), correct
+    if not best:
+        return zeror(sample, settings)
+    position, counts, conditions = best
+    missing, *labels = counts.argmax(axis=1).tolist()
+    rules = [Rule((condition,), label) for condition, label in zip(conditions(), labels, strict=True)]
+    # All that is left for the default is a missing value.
+    return RuleSet((*rules, Rule((), missing)), np.roll(counts, -1, axis=0), "certain")
+
+
+def _by_labels(sample: Sample, position: int) -> Parting:
+    rows, size = sample.labelled, len(sample.schema.attributes[position].labels)
+    codes, classes = sample.table.column(position)[rows], sample.table.classes[rows]
+    counts = class_table(codes, classes, sample.weights[rows], len(sample.schema.classes), size)
+    return counts, lambda: [Condition(position, labels=(label,)) for label in range(size)]
+
+
+def _by_numbers(sample: Sample, position: int, minimum: int) -> Parting | None:
+    rows, (ranks, values) = sample.in_order(position, sample.labelled)
+    if not len(rows):
+        return None
+    classes, weights, class_count = sample.table.classes[rows], sample.weights[rows], len(sample.schema.classes)
+    starts, majorities = bucket_starts(ranks, classes, weights, class_count, minimum)
+    starts = starts[np.diff(majorities, prepend=-1) != 0]
+    buckets = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(rows)))
+    counts = class_table(buckets, classes, weights, class_count)
+    if len(rows) < len(sample.labelled):
+        counts[0] = sample.select(
+            sample.labelled[np.isnan(sample.table.column(position)[sample.labelled])]
+        ).class_weights
+
+    def conditions() -> list[Condition]:
+        # A value that equals a break goes up, so the midpoint must be above the lower neighbour.
+        breaks: Floats = -midpoints(-values[ranks[starts[1:]]], -values[ranks[starts[1:] - 1]])
+        shown = -shortened(-breaks, -values[np.unique(ranks)][::-1])
+        lows = [None, *(Bound(*pair, True) for pair in zip(breaks.tolist(), shown.tolist(), strict=True))]
+        highs = [*(low._replace(inclusive=False) for low in lows if low), None]
+        if len(lows) == 1:
+            return [Condition(position, Bound(-LARGEST, -LARGEST, True))]
+        return [Condition(position, low, high) for low, high in zip(lows, highs, strict=True)]
+
+    return counts, conditions

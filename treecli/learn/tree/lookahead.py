@@ -1,0 +1,82 @@
+"""Choosing each test by the pruned subtree that it leads to, not by its own gain."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from treecli.kernels import subtrees
+from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.grow import Grower
+from treecli.kernels.nodes import Nodes
+from treecli.kernels.pessimistic import Estimator
+from treecli.kernels.predict import Walker
+from treecli.kernels.workspace import Workspace
+from treecli.learn.tree.ground import Ground
+from treecli.learn.tree.growth import TOO_SMALL_FOR_A_THREAD, finish, grow
+from treecli.support import progress
+from treecli.support.threads import in_threads
+
+RIVALS = 2  # tests that are tried beside the greedy one
+
+
+class Part(NamedTuple):
+    """The rows at a node, in a workspace that is only ever copied."""
+
+    workspace: Workspace
+    rows: Ints
+    weights: Floats
+
+    def copy(self) -> Workspace:
+        return self.workspace.select(self.weights)
+
+    def through(self, walker: Walker, node: int, branch: int) -> "Part":
+        weights = self.weights * walker.shares_to(node, branch, self.rows)
+        kept = weights > 0
+        return Part(self.workspace.select(weights), self.rows[kept], weights[kept])
+
+
+def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> Nodes:
+    """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
+    table, whole = ground.sample.table, Part(workspace, ground.rows, ground.weights)
+    nodes, costs = _pruned(grow(whole.copy(), ground.rules), estimator)
+    pending = [(0, 0, whole)] if nodes.kind[0] != LEAF else []
+    walker = Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    with progress.task("Looking ahead", len(whole.rows)) as task:
+        while pending:
+            node, depth, part = pending.pop()
+            large = len(part.rows) * ground.columns.count > TOO_SMALL_FOR_A_THREAD // 4
+            rivals = (in_threads if large else map)(partial(_rival, ground, estimator, part, depth), range(RIVALS))
+            best, best_costs = min(rivals, key=lambda rival: rival[1][0])
+            if best_costs[0] < costs[node] - EPSILON:
+                nodes.graft(node, best)
+                costs += best_costs[1:]
+            for branch in range(nodes.children(node)):
+                child = nodes.first_child[node] + branch
+                if nodes.kind[child] != LEAF:
+                    pending.append((child, depth + 1, part.through(walker, node, branch)))
+                else:
+                    task.advance(len(part.rows) * nodes.share[child])
+    return nodes
+
+
+def _rival(ground: Ground, estimator: Estimator, part: Part, depth: int, place: int) -> tuple[Nodes, list[float]]:
+    """The greedy tree under a runner-up by gain ratio."""
+    grower = Grower(part.copy(), ground.rules, depth)
+    if grower.pending:
+        grower.focus()
+        grower.search.run(0, 1)
+        winner, found = grower.choose(), grower.candidates
+        order = np.argsort(-np.asarray(found.gain) / np.maximum(found.information, 1e-9), kind="stable")
+        others = [column for column in order.tolist() if found.valid[column] and column != winner]
+        grower.settle(others[place] if place < len(others) else -1)
+    return _pruned(finish(grower), estimator)
+
+
+def _pruned(nodes: Nodes, estimator: Estimator) -> tuple[Nodes, list[float]]:
+    """The cheapest subtree, and what is below each of its nodes costs."""
+    as_leaf = estimator.of_each(nodes)
+    as_tree = subtrees.prune_to_cheapest(nodes, as_leaf, np.zeros(nodes.size), EPSILON)
+    nodes, originals = nodes.compacted()
+    return nodes, np.minimum(as_leaf, as_tree)[originals].tolist()

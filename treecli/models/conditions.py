@@ -1,0 +1,49 @@
+"""The conditions of rules."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Bound(NamedTuple):
+    value: float
+    shown: float  # with as few decimals as send every training value the same way
+    inclusive: bool
+
+    def last_below(self, is_high: bool) -> float:
+        """The t for which this bound is `x <= t`, or else `x > t`."""
+        return self.value if self.inclusive == is_high else float(np.nextafter(self.value, -np.inf))
+
+
+class Condition(NamedTuple):
+    """On one attribute: a range of numbers, or a set of labels."""
+
+    attribute: int
+    low: Bound | None = None
+    high: Bound | None = None
+    labels: tuple[int, ...] | None = None
+    negated: bool = False  # any label but those
+    share: float = 0.0  # of a row whose value is missing, that passes
+
+    def __and__(self, other: "Condition") -> "Condition":
+        """Both at once, for the same attribute."""
+        share = self.share * other.share
+        if self.labels is None or other.labels is None:
+            low = max(filter(None, (self.low, other.low)), key=lambda b: (b.value, not b.inclusive), default=None)
+            high = min(filter(None, (self.high, other.high)), key=lambda b: (b.value, b.inclusive), default=None)
+            return Condition(self.attribute, low, high, share=share)
+        if self.negated and not other.negated:
+            return other & self
+        mine, theirs = set(self.labels), set(other.labels)
+        labels = mine | theirs if self.negated else mine - theirs if other.negated else mine & theirs
+        return Condition(self.attribute, labels=tuple(sorted(labels)), negated=self.negated, share=share)
+
+
+def merged(conditions: Iterable[Condition]) -> list[Condition]:
+    """One for each attribute, in the order in which they first come."""
+    found: dict[int, Condition] = {}
+    for condition in conditions:
+        earlier = found.get(condition.attribute)
+        found[condition.attribute] = earlier & condition if earlier else condition
+    return list(found.values())

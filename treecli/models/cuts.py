@@ -1,0 +1,94 @@
+"""Cut points, and the bins that they make."""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecli.data.schema import Attribute, Kind, Schema
+from treecli.data.spelling import java
+from treecli.data.spelling.dates import date_text
+from treecli.data.spelling.numbers import number_text
+from treecli.data.table import MISSING_CODE, Table
+from treecli.kernels.arrays import Floats, Ints
+
+LABEL_STYLES = ("readable", "weka", "numbered")
+
+
+class Bins(NamedTuple):
+    """A value goes to the first bin whose cut is not below it, or else to the last."""
+
+    cuts: Floats
+    shown: Floats  # the cuts with as few decimals as put every training value in the same bin
+    is_date: bool
+
+    @classmethod
+    def of(cls, cuts: Floats, shown: Floats, kind: Kind) -> "Bins":
+        fits = len(shown) == len(cuts) and (np.abs(shown - cuts) <= 1e-6).all() and (np.diff(shown) > 0).all()
+        return cls(cuts, shown if fits else cuts, kind is Kind.DATE)
+
+    def codes(self, values: Floats) -> Ints:
+        if len(self.cuts) > 32:
+            codes = np.searchsorted(self.cuts, values).astype(np.int32)
+        else:  # several times faster than searching
+            codes = sum(((values > cut).view(np.int8) for cut in self.cuts), np.zeros(len(values), np.int8)).astype(
+                np.int32
+            )
+        codes[np.isnan(values)] = MISSING_CODE
+        return codes
+
+    def labels(self, style: str = "readable") -> tuple[str, ...]:
+        count = len(self.cuts) + 1
+        if count == 1:
+            return ("all" if style == "readable" else "'All'",)
+        if style == "numbered":
+            return tuple(f"'B{number}of{count}'" for number in range(1, count + 1))
+        if style == "weka":
+            texts = [java.fixed(cut, 6) for cut in self.cuts.tolist()]
+            if len(set(texts)) < len(texts):  # where Weka gives up
+                texts = list(map(number_text, self.shown.tolist()))
+            return tuple(
+                f"'({low}-{high}{']' if high != 'inf' else ')'}'" for low, high in pairwise(["-inf", *texts, "inf"])
+            )
+        texts = list(map(date_text if self.is_date else number_text, self.shown.tolist()))
+        if len(set(texts)) < len(texts):
+            texts = list(map(number_text, self.shown.tolist()))
+        return tuple(
+            f"({low}, {high}{']' if high != 'inf' else ')'}" for low, high in pairwise(["-inf", *texts, "inf"])
+        )
+
+    def one_per_cut(self) -> list["Bins"]:
+        return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.is_date) for i in range(len(self.cuts))]
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    bins: dict[str, Bins]  # by attribute name
+    _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)
+
+    def schema(self, raw: Schema, style: str = "readable") -> Schema:
+        if style not in self._attributes:
+            self._attributes[style] = {
+                n: Attribute(n, Kind.NOMINAL, bins.labels(style)) for n, bins in self.bins.items()
+            }
+        return replace(raw, attributes=tuple(self._attributes[style].get(a.name, a) for a in raw.attributes))
+
+    def apply(self, table: Table, rows: Ints) -> Table:
+        """A table of just those rows, with bins in place of numbers."""
+        numbers: list[Floats] = []
+        codes: list[Any] = []
+        for position, attribute in enumerate(table.schema.attributes):
+            if attribute.name in self.bins:
+                codes.append(self.bins[attribute.name].codes(table.column(position)[rows]))
+            elif attribute.kind is not Kind.STRING:
+                (numbers if attribute.is_number else codes).append(table.column(position)[rows])
+        number_grid = np.array(numbers, np.float64).reshape(len(numbers), len(rows))
+        return Table(
+            self.schema(table.schema),
+            number_grid,
+            np.array(codes, np.int32),
+            table.weights[rows],
+            table.source,
+            None if table.groups is None else table.groups[rows],
+        )
