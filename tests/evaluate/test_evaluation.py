@@ -26,7 +26,7 @@ def test_the_generator_is_javas():
 @pytest.mark.parametrize("seed", range(10))
 def test_folds_part_the_rows_and_keep_the_mix(seed):
     table = random_table(seed)
-    folds = list(cross_validation_folds(table.all_rows(), table.classes, 2 + seed, seed))
+    folds = list(cross_validation_folds(table, table.all_rows(), 2 + seed, seed))
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(len(table)))
     assert all(sorted(np.concatenate(fold)) == list(range(len(table))) for fold in folds)
     mixes = np.array([np.bincount(table.classes[fold.test] + 1, minlength=6) for fold in folds])

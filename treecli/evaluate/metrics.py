@@ -1,7 +1,7 @@
 """Weka's statistics for a set of trials, pooled over their rows. What is undefined is NaN."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from treecli.data.table import Table
 from treecli.evaluate.curves import Curve, curve
 from treecli.evaluate.plan import Trial
 from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.models.model import Model
 from treecli.models.tree import majority
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
@@ -27,6 +28,7 @@ class Evaluation:
         self.table = table
         self.trials = trials
         self.title = title
+        self.full_model: Callable[[], Model] | None = None  # for views that show it
         self.mistake_costs = mistake_costs
         self.classes = table.schema.classes
         rows = np.concatenate([trial.rows for trial in trials])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.data.folds import Fold, cross_validation_folds, percentage_split
+from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
@@ -44,19 +44,19 @@ class Plan:
     def fold_count(self, table: Table) -> int:
         if self.split is not None:
             return 1
-        if len(table) < (self.folds or 2):
-            raise DataError(f"{len(table)} rows are too few for {self.folds or 2} folds", table.source)
-        return len(table) if self.leave_one_out else self.folds or min(DEFAULT_FOLDS, len(table))
+        units = unit_count(table, table.all_rows())
+        if units < (self.folds or 2):
+            raise DataError(f"{units} {_units(table)} are too few for {self.folds or 2} folds", table.source)
+        if units < DEFAULT_FOLDS and not (self.folds or self.leave_one_out):
+            notice(f"{table.source} has only {units} {_units(table)}, so each is left out in turn")
+        return units if self.leave_one_out else self.folds or min(DEFAULT_FOLDS, units)
 
     def folds_of(self, table: Table) -> Iterator[Fold]:
         if self.split is None:
-            count = self.fold_count(table)
-            if count < DEFAULT_FOLDS and not (self.folds or self.leave_one_out):
-                notice(f"{table.source} has only {count} rows, so each is left out in turn")
-            return cross_validation_folds(table.all_rows(), table.classes, count, self.seed)
-        fold = percentage_split(table.all_rows(), self.split, None if self.preserve_order else self.seed)
+            return cross_validation_folds(table, table.all_rows(), self.fold_count(table), self.seed)
+        fold = percentage_split(table, table.all_rows(), self.split, None if self.preserve_order else self.seed)
         if not (len(fold.training) and len(fold.test)):
-            raise DataError(f"{len(table)} rows are too few for --split {self.split:g}", table.source)
+            raise DataError(f"there are too few {_units(table)} for --split {self.split:g}", table.source)
         return iter([fold])
 
     def description(self, table: Table) -> str:
@@ -66,7 +66,11 @@ class Plan:
         count = self.fold_count(table)
         if count == len(table):
             return "leave-one-out cross-validation"
-        return f"stratified {count}-fold cross-validation, seed {self.seed}"
+        return f"{'stratified' if table.groups is None else 'grouped'} {count}-fold cross-validation, seed {self.seed}"
+
+
+def _units(table: Table) -> str:
+    return "rows" if table.groups is None else "groups"
 
 
 class Trial(NamedTuple):

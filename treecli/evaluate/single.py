@@ -15,7 +15,9 @@ from treecli.support.errors import DataError
 def evaluate_recipe(recipe: Recipe, table: Table, plan: Plan, reading: ReadOptions) -> Evaluation:
     recipe = recipe.for_table(table, reading)
     title = f"{recipe} on {table.schema.relation}: {plan.description(table)}"
-    return Evaluation(table, run_plan(recipe, table, plan), title, recipe.files.get("cost_matrix"))
+    evaluation = Evaluation(table, run_plan(recipe, table, plan), title, recipe.files.get("cost_matrix"))
+    evaluation.full_model = lambda: recipe.train(table, reading)
+    return evaluation
 
 
 def evaluate_on_test(recipe: Recipe, table: Table, test: Source, reading: ReadOptions) -> Evaluation:
@@ -34,4 +36,6 @@ def evaluate_model(
     if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
         raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
-    return Evaluation(table, [try_model(model, table, table.all_rows())], title, mistake_costs)
+    evaluation = Evaluation(table, [try_model(model, table, table.all_rows())], title, mistake_costs)
+    evaluation.full_model = lambda: model
+    return evaluation

@@ -1,0 +1,1 @@
+"""Data sets x learners x repeated cross-validation: running, recording and comparing."""

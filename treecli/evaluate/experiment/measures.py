@@ -1,0 +1,34 @@
+"""What is measured on each fold. Nothing here imports numpy, so that help and completion are quick."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from treecli.evaluate.metrics import Evaluation
+
+
+class Measure(NamedTuple):
+    title: str
+    of: Callable[["Evaluation"], float]
+    higher_is_better: bool = True
+    scale: float = 1  # for display
+    decimals: int = 3
+
+
+MEASURES = {
+    "accuracy": Measure("Percent correct", lambda e: e.accuracy, scale=100, decimals=2),
+    "kappa": Measure("Kappa", lambda e: e.kappa),
+    "mae": Measure("Mean absolute error", lambda e: e.mae, False),
+    "rmse": Measure("Root mean squared error", lambda e: e.rmse, False),
+    "precision": Measure("Weighted precision", lambda e: e.weighted_average["precision"]),
+    "f_measure": Measure("Weighted F-measure", lambda e: e.weighted_average["f_measure"]),
+    "mcc": Measure("Weighted MCC", lambda e: e.weighted_average["mcc"]),
+    "roc_area": Measure("Weighted ROC area", lambda e: e.weighted_average["roc_area"]),
+    "prc_area": Measure("Weighted PRC area", lambda e: e.weighted_average["prc_area"]),
+    "average_cost": Measure(
+        "Average cost", lambda e: math.nan if e.total_cost is None else e.total_cost / e.instances, False
+    ),
+    "size": Measure("Leaves or rules", lambda e: e.size, False, decimals=1),
+}
+ALIASES = {"auc": "roc_area", "f1": "f_measure", "cost": "average_cost"}

@@ -1,0 +1,67 @@
+"""The unit of work: some folds of one run of one learner on one table. It is the same on a thread and on a cluster."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from treecli.data.sample import Sample
+from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.plan import Plan, Trial, run_fold
+from treecli.learn.recipe import Recipe
+from treecli.support.errors import DataError
+from treecli.support.threads import in_threads
+
+
+class Workload(NamedTuple):
+    """What all the tasks on one table share."""
+
+    sample: Sample
+    recipes: list[Recipe]
+
+
+class Task(NamedTuple):
+    learner: int
+    plan: Plan  # with the run's seed
+    folds: tuple[int, ...]
+    measures: tuple[str, ...]
+    keep_trials: bool
+
+
+class FoldResult(NamedTuple):
+    training_rows: int
+    test_rows: int
+    scores: dict[str, float]
+    seconds: float = math.nan
+    trial: Trial | None = None
+
+
+Outcome = list[FoldResult] | str  # or why the task failed
+Executor = Callable[[Iterable[tuple[Workload, Task]]], Iterator[Outcome]]
+
+
+def run_task(workload: Workload, task: Task) -> Outcome:
+    recipe, table = workload.recipes[task.learner], workload.sample.table
+    results = []
+    try:
+        for index, fold in enumerate(islice(task.plan.folds_of(table), task.folds[-1] + 1)):
+            if index in task.folds:
+                started = time.perf_counter()
+                trial = run_fold(recipe, workload.sample, fold)
+                seconds = time.perf_counter() - started
+                scores = dict.fromkeys(task.measures, math.nan) | {"size": float(trial.size)}
+                if (table.weights[fold.test] * (table.classes[fold.test] >= 0)).any():
+                    evaluation = Evaluation(table, [trial], mistake_costs=recipe.files.get("cost_matrix"))
+                    scores = {name: float(MEASURES[name].of(evaluation)) for name in task.measures}
+                results.append(
+                    FoldResult(len(fold.training), len(fold.test), scores, seconds, trial if task.keep_trials else None)
+                )
+    except DataError as error:
+        return str(error)
+    return results
+
+
+def on_threads(jobs: Iterable[tuple[Workload, Task]]) -> Iterator[Outcome]:
+    return in_threads(lambda job: run_task(*job), jobs)

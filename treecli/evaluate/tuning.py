@@ -1,0 +1,120 @@
+"""Grids of settings, and a recipe that picks among them on its training rows alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from treecli.data.folds import Fold, cross_validation_folds, unit_count
+from treecli.data.options import ReadOptions
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.plan import Trial, run_fold
+from treecli.learn.catalog import learner_name, options_of
+from treecli.learn.options import Option
+from treecli.learn.recipe import Recipe
+from treecli.models.model import Model
+from treecli.support import progress
+from treecli.support.errors import OptionError, notice
+from treecli.support.threads import in_threads
+
+INNER_FOLDS = 5
+MOST_COMBINATIONS = 10_000
+USUAL_GRID = "confidence=0.05,0.1,0.25,0.5 min-leaf=1,2,5,10,25"
+
+
+@dataclass(frozen=True, eq=False)
+class TunedRecipe(Recipe):
+    choices: tuple[Recipe, ...] = ()
+    grid: str = ""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} --tune '{self.grid}'"
+
+    def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
+        files = super().for_table(table, reading).files
+        return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
+
+    def fit(self, sample: Sample) -> Model:
+        sample = sample.sorted_once()
+        return self.best(sample).fit(sample)
+
+    def train(self, table: Table, reading: ReadOptions) -> Model:
+        model = super().train(table, reading)
+        notice(f"--tune chose {Recipe(model.learner, model.settings)}")
+        return model
+
+    def best(self, sample: Sample) -> Recipe:
+        """The most accurate or, with a cost matrix, the cheapest. Of equals, the one with the smallest models."""
+        count = min(INNER_FOLDS, unit_count(sample.table, sample.labelled))
+        if count < 2:
+            return self.choices[0]
+        folds = list(cross_validation_folds(sample.table, sample.labelled, count, seed=1))
+
+        def run(job: tuple[Recipe, Fold]) -> Trial:
+            task.advance()
+            return run_fold(job[0], sample, job[1])
+
+        def score(own: list[Trial]) -> tuple[float, float]:
+            result = Evaluation(sample.table, own, mistake_costs=self.files.get("cost_matrix"))
+            return round(-result.accuracy if result.total_cost is None else result.total_cost, 9), result.size
+
+        with progress.task("Tuning", len(self.choices) * count) as task:
+            trials = in_threads(run, product(self.choices, folds))
+            scores = [score([next(trials) for _ in folds]) for _ in self.choices]
+        return self.choices[scores.index(min(scores))]
+
+
+def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool) -> list[Recipe]:
+    """For each learner with its options: a recipe for each combination of the axes that it has, or one that tunes."""
+    axes = [axis.partition("=") for axis in (grid or USUAL_GRID).split()]
+    unused = {key for key, _, _ in axes} if grid else set()
+    recipes: list[Recipe] = []
+    for learner, given in learners:
+        base = Recipe.of(learner, **given)
+        options = {
+            flag.lstrip("-"): o for o in options_of(learner_name(learner), given.get("tree")) for flag in o.flags
+        }
+        own = {
+            key: (option, text) for key, _, text in axes if (option := options.get(key.lstrip("-").replace("_", "-")))
+        }
+        if not grid:
+            own = {key: axis for key, axis in own.items() if axis[0].name not in given and _applies(axis[0], base)}
+        unused -= set(own)
+        values = {option.name: [_parsed(option, word) for word in text.split(",")] for option, text in own.values()}
+        if clash := next((option for option, _ in own.values() if option.name in given), None):
+            raise OptionError(f"{clash} and --grid both set it for {learner}")
+        combinations = [
+            dict(zip(values, point, strict=True))
+            for point, _ in zip(product(*values.values()), range(MOST_COMBINATIONS + 1), strict=False)
+        ]
+        if len(combinations) > MOST_COMBINATIONS:
+            raise OptionError(f"--grid has more than {MOST_COMBINATIONS:,} combinations")
+        choices = [Recipe.of(learner, **given | combination) for combination in combinations]
+        if tune and not own and len(learners) == 1 and not grid:
+            raise OptionError(f"--tune needs --grid for {learner}")
+        if tune and own:
+            spelled = " ".join(f"{key}={text}" for key, (_, text) in own.items())
+            choices = [TunedRecipe(base.learner, base.settings, choices=tuple(choices), grid=spelled)]
+        recipes += choices
+    if unused:
+        raise OptionError(f"--grid names {min(unused)!r}, which is not an option of the learner; write it as 'M=2,10'")
+    return recipes
+
+
+def _applies(option: Option, recipe: Recipe) -> bool:
+    return not option.needs or recipe.settings[option.needs[0]] in option.needs[1]
+
+
+def _parsed(option: Option, word: str) -> Any:
+    if isinstance(option.kind, tuple) or word == option.word:
+        return word
+    try:
+        if option.kind is bool:
+            return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[word.lower()]
+        if option.kind is not str:
+            return option.kind(word)
+    except (KeyError, ValueError):
+        pass
+    raise OptionError(f"--grid cannot give {option} the value {word!r}")
