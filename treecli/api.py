@@ -123,7 +123,7 @@ def _take_reading(options: dict[str, Any]) -> ReadOptions:
     for name, value in values.items():
         if getattr(ReadOptions, name) == ():
             values[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
-        elif name in ("target", "weight"):
+        elif name in ("target", "weight", "group"):
             values[name] = str(value)
     return ReadOptions(**values)
 

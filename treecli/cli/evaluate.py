@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from treecli.cli import learning, reading, showing
+from treecli.cli import experiment, learning, reading, showing
 from treecli.cli.command import FILE, Grouped, format_option, given, jobs_option
 from treecli.cli.terminal import emit
-from treecli.render.formats import format_names, render
+from treecli.render.formats import FORMATS, format_names, render
 from treecli.support.errors import OptionError
+from treecli.support.files import check_output, output_file
 
 if TYPE_CHECKING:
     from treecli.evaluate.metrics import Evaluation
@@ -29,49 +30,88 @@ PLAN = "Choosing the test rows"
             ["--split", "-split-percentage", "split"], PLAN, type=float, metavar="PERCENT", help="Train on this share."
         ),
         Grouped(["--preserve-order", "-preserve-order"], PLAN, is_flag=True, help="Do not shuffle before the split."),
+        *experiment.options(),
+        *learning.tuning_options(),
         *reading.reading_options(),
     ],
     epilog="""
     treecli evaluate iris.arff
-    treecli evaluate customers.csv --class churn --split 66 -M 20
+    treecli evaluate customers.csv --class churn --group customer --predictions tested.csv
     treecli evaluate january.csv -T february.csv --format json
-    treecli evaluate --model churn.json february.csv
+    treecli evaluate --model churn.json february.csv --plot curves.svg
+    treecli evaluate data/*.arff --learner j48 --learner 'j48 -M 10' --learner ripper --runs 10
     """,
 )
-@click.argument("data", type=FILE, required=False)
+@click.argument("data", type=FILE, nargs=-1)
 @reading.training_file_option
 @click.option("-T", "--test", type=FILE, metavar="FILE", help="Train on DATA and test on this file.")
 @click.option("-l", "--model", type=FILE, metavar="FILE", help="Test this saved model on DATA.")
-@format_option(format_names("evaluation"))
+@click.option("--predictions", type=FILE, metavar="FILE", help="Write what each row was given when it was tested.")
+@format_option(format_names("evaluation", "experiment"))
+@showing.plot_option("the confusion matrix and the ROC and precision-recall curves")
+@click.option("--chart", type=click.Choice(["confusion", "roc", "pr"]), help="Plot only this one.")
+@showing.rows_option
 @jobs_option
 @click.pass_context
 def command(
-    ctx: click.Context, data: str | None, training: str | None, test: str | None, model: str | None, format_name: str
+    ctx: click.Context,
+    data: tuple[str, ...],
+    training: str | None,
+    test: str | None,
+    model: str | None,
+    predictions: str | None,
+    format_name: str,
+    plot: str | None,
+    chart: str | None,
+    with_rows: bool,
 ) -> None:
-    """Estimate how well a learner or a saved model does on new rows.
+    """Estimate how well learners or a saved model do on new rows.
 
-    The default is stratified 10-fold cross-validation, on the same folds as Weka's for the same seed.
+    The default is stratified 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
+    sets or learners, or any of the options for experiments, give a table of comparisons.
     """
-    if (test or model) and given(ctx, PLAN):
-        flag = "--" + next(iter(given(ctx, PLAN))).replace("_", "-")
-        raise OptionError(f"{'--model' if model else '--test'} and {flag} contradict each other")
-    if model:
-        evaluation = _of_saved_model(ctx, model, reading.one_source(data or training, test))
-    else:
-        evaluation = _of_learner(ctx, reading.one_source(data, training), test)
-    emit(render("evaluation", evaluation, format_name, showing.view(ctx)))
-
-
-def _of_learner(ctx: click.Context, data: str, test: str | None) -> "Evaluation":
     from treecli.evaluate.plan import Plan
-    from treecli.evaluate.single import evaluate_on_test, evaluate_recipe
 
-    recipe, plan = learning.recipe(ctx), Plan(**given(ctx, PLAN))
-    reading.check_one_stdin(data, test, *recipe.paths.values())
-    table = reading.read_data(data, ctx)
-    if test:
-        return evaluate_on_test(recipe, table, test, reading.read_options(ctx))
-    return evaluate_recipe(recipe, table, plan, reading.read_options(ctx))
+    data, recipes = (*data, *filter(None, [training])), learning.recipes(ctx)
+    inputs = (*data, *filter(None, [test, model]), *{path for recipe in recipes for path in recipe.paths.values()})
+    reading.check_one_stdin(*inputs)
+    for path in filter(None, (predictions, plot)):
+        check_output(path, inputs)
+    if chart and not plot:
+        raise OptionError("--chart needs --plot")
+    held_out = "--model" if model else "--test" if test else ""
+    if held_out and (rivals := given(ctx, PLAN) | given(ctx, experiment.SECTION)):
+        raise OptionError(f"{held_out} and --{next(iter(rivals)).replace('_', '-')} contradict each other")
+    plan = Plan(**given(ctx, PLAN))
+    several = len(data) > 1 or len(recipes) > 1 or given(ctx, experiment.SECTION)
+    if data and (several or (format_name not in FORMATS["evaluation"] and not held_out)):
+        if held_out or plot:
+            raise OptionError(f"{held_out or '--plot'} is for one data set and one learner, not for an experiment")
+        experiment.run(ctx, data, recipes, plan, inputs, predictions, format_name)
+        return
+    first = next(iter(data), None)
+    if model:
+        evaluation = _of_saved_model(ctx, model, reading.one_source(first, test))
+    else:
+        from treecli.evaluate.single import evaluate_on_test, evaluate_recipe
+
+        table, options = reading.read_data(reading.one_source(first, None), ctx), reading.read_options(ctx)
+        recipe = recipes[0]
+        evaluation = (
+            evaluate_on_test(recipe, table, test, options) if test else evaluate_recipe(recipe, table, plan, options)
+        )
+    lines = list(
+        render("evaluation", evaluation, format_name, showing.page_view(ctx, format_name, evaluation.table, with_rows))
+    )
+    if plot:
+        showing.plots().save("evaluation", plot, evaluation, chart)
+    if predictions:
+        from treecli.render.predictions import TrialWriter
+
+        with output_file(predictions) as stream:
+            TrialWriter(stream, every_class=True).write(evaluation.table, evaluation.trials)
+    if predictions != "-":
+        emit(lines)
 
 
 def _of_saved_model(ctx: click.Context, path: str, data: str) -> "Evaluation":
@@ -79,9 +119,7 @@ def _of_saved_model(ctx: click.Context, path: str, data: str) -> "Evaluation":
     from treecli.evaluate.single import evaluate_model
     from treecli.models.storage.model import load_model
 
-    costs = given(ctx, learning.SECTION).get("cost_matrix")
     learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix"})
-    reading.check_one_stdin(path, data, costs)
-    model = load_model(path)
+    model, costs = load_model(path), given(ctx, learning.SECTION).get("cost_matrix")
     matrix = read_cost_matrix(costs, model.schema.classes) if costs else None
     return evaluate_model(model, data, reading.read_options(ctx), matrix)

@@ -1,7 +1,10 @@
 """Commands that take a learner. Learners reuse letters, so --learner is found first and brings its own options."""
 
+import os
+import re
 import shlex
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from treecli.learn.recipe import Recipe
 
 SECTION = "Options of the learner (--learner NAME --help shows another's)"
+TUNING = "Tuning"
 
 
 class LearnerCommand(Command):
@@ -35,6 +39,9 @@ class LearnerCommand(Command):
         self.params.insert(0, choice)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for place, (flag, value) in reversed(list(enumerate(pairwise(args), 1))):
+            if flag == "--tune" and re.match(r"[\w-]+=[^/]*$", value) and value[0] != "-" and not os.path.exists(value):
+                args.insert(place, "--grid")  # the grid may follow --tune directly
         try:
             self._find_learners(ctx, args)
         except OptionError:
@@ -64,31 +71,42 @@ class LearnerCommand(Command):
         options = {option.name: option for table in reversed(tables) for option in table}.values()
         ambiguous = {flag for flag, names in meanings.items() if len(names) > 1}
         ctx.meta["learners"] = list(zip(specifications, tables, strict=True))
-        ctx.meta["learner_params"] = _parameters(options, ambiguous)
+        ctx.meta["learner_params"] = parameters(options, ambiguous)
+
+
+def tuning_options() -> list[click.Parameter]:
+    return [
+        Grouped(["--grid"], TUNING, multiple=True, metavar="GRID", help="Settings to try, as in 'C=0.1,0.25 M=2,10'."),
+        Grouped(["--tune"], TUNING, is_flag=True, help="Pick from the grid by cross-validation on the training rows."),
+    ]
 
 
 def recipes(ctx: click.Context) -> list["Recipe"]:
-    """One for each --learner. Options outside the quotes go to all the learners that have them."""
+    """One for each --learner and point of the grid. Options outside the quotes go to all learners that have them."""
     from treecli.learn.recipe import Recipe
 
-    found = []
+    chosen = []
     for (name, *words), table in ctx.meta["learners"]:
         names = {option.name for option in table}
         shared = {setting: value for setting, value in given(ctx, SECTION).items() if setting in names}
-        found.append(Recipe.of(name, **shared | parse_options(name, words, table)))
-    return found
+        chosen.append((name, shared | parse_options(name, words, table)))
+    if not (tuning := given(ctx, TUNING)):
+        return [Recipe.of(name, **options) for name, options in chosen]
+    from treecli.evaluate.tuning import expand
+
+    return expand(chosen, " ".join(tuning.get("grid", ())), "tune" in tuning)
 
 
 def recipe(ctx: click.Context) -> "Recipe":
     first, *others = recipes(ctx)
     if others:
-        raise OptionError(f"`treecli {ctx.info_name}` takes one --learner; `treecli evaluate` compares several")
+        raise OptionError(f"`treecli {ctx.info_name}` makes one model: --tune picks from a grid, `evaluate` compares")
     return first
 
 
 def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str] = ()) -> None:
     """For a run that learns nothing."""
-    names = [name for name in given(ctx, SECTION) if name not in but]
+    names = [name for name in given(ctx, SECTION) | given(ctx, TUNING) if name not in but]
     if ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE and "learner" not in but:
         names.insert(0, "learner")
     if names:
@@ -98,26 +116,31 @@ def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str
 def parse_options(learner: str, words: list[str], table: Iterable[Option]) -> dict[str, Any]:
     if not words:
         return {}
-    parser = click.Command(learner, params=_parameters(table, set()), add_help_option=False)
+    parser = click.Command(learner, params=parameters(table), add_help_option=False)
     try:
         return given(parser.make_context(learner, list(words)), SECTION)
     except click.UsageError as error:
         raise OptionError(f"--learner {shlex.quote(shlex.join([learner, *words]))}: {error.format_message()}") from None
 
 
-def _parameters(options: Iterable[Option], taken: set[str]) -> list[click.Parameter]:
-    parameters: list[click.Parameter] = []
+def parameters(options: Iterable[Option], taken: Collection[str] = (), section: str = SECTION) -> list[click.Parameter]:
+    found: list[click.Parameter] = []
     for option in options:
         flags = [flag for flag in option.flags if flag not in taken]
         shown = "" if option.default is None or option.kind is bool else f"  [default: {option.default}]"
         attributes: dict[str, Any] = {"type": option.kind, "metavar": "N"}
-        if isinstance(option.kind, tuple):
+        if option.word:
+            attributes = {
+                "type": lambda text, word=option.word: text if text == word else int(text),
+                "metavar": f"N|{option.word}",
+            }
+        elif isinstance(option.kind, tuple):
             attributes = {"type": click.Choice(option.kind)}
         elif option.kind in (bool, str):
             attributes = {"is_flag": True} if option.kind is bool else {"type": FILE, "metavar": "FILE"}
         if flags:
-            parameters.append(Grouped([*flags, option.name], SECTION, help=option.help + shown, **attributes))
-    return parameters
+            found.append(Grouped([*flags, option.name], section, help=option.help + shown, **attributes))
+    return found
 
 
 def _values_of(flag: str, args: list[str]) -> list[str]:

@@ -19,7 +19,11 @@ COMMANDS = (
     "train",
     "predict",
     "evaluate",
+    "rules",
+    "discretize",
     "show",
+    "inspect",
+    "explain",
     "sample",
 )
 

@@ -10,6 +10,7 @@ from treecli.data.options import ReadOptions
 from treecli.support.errors import OptionError, notice
 
 if TYPE_CHECKING:
+    from treecli.data.formats.opening import Source
     from treecli.data.table import Table
 
 SECTION = "Reading files"
@@ -33,6 +34,9 @@ def reading_options(with_class: bool = True) -> list[click.Parameter]:
         columns("--nominal", "Read these columns as labels."),
         columns("--numeric", "Read these columns as numbers."),
         columns("--ignore", "Leave these columns out."),
+        Grouped(
+            ["--group"], SECTION, metavar="COLUMN", help="Keep the rows with one value of this column in one fold."
+        ),
         Grouped(["--weight"], SECTION, metavar="COLUMN", help="The column that holds the rows' weights."),
     ]
     target = Grouped(
@@ -66,11 +70,11 @@ def check_one_stdin(*paths: str | None) -> None:
         raise OptionError("only one file can come from standard input")
 
 
-def read_data(path: str, ctx: click.Context) -> "Table":
+def read_data(source: "Source", ctx: click.Context) -> "Table":
     from treecli.data.read import read_table
     from treecli.kernels import are_compiled
 
-    table = read_table(path, read_options(ctx))
+    table = read_table(source, read_options(ctx))
     if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
         notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
     return table

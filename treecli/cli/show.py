@@ -11,7 +11,7 @@ from treecli.render.formats import format_names, render_model
 @click.command(
     "show",
     cls=Command,
-    params=showing.view_options(),
+    params=showing.view_options("tree", "rules"),
     epilog="""
     treecli show churn.json --depth 3
     treecli show churn.json --format weka

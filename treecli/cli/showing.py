@@ -1,40 +1,99 @@
 """The options that say how to print a model, and printing or saving one."""
 
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from importlib import import_module
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from treecli.cli.command import FILE, Grouped, given
+from treecli.cli.command import FILE, Decorator, Grouped, given
+from treecli.cli.reading import listed
 from treecli.cli.terminal import emit
 from treecli.render.formats import View, render_model
 from treecli.render.screen import Screen
+from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
+    from treecli.data.table import Table
     from treecli.models.model import Model
 
-SECTION = "Options"
+SECTION = "Showing the model"
 
 
-def view_options() -> list[click.Parameter]:
+def view_options(*families: str) -> list[click.Parameter]:
     """One for each field of `View`."""
-    return [
-        Grouped(["--depth"], SECTION, type=click.IntRange(0), metavar="N", help="Fold the tree below this depth."),
+
+    def option(flags: list[str], help: str, **attributes: Any) -> Grouped:
+        return Grouped(flags, SECTION, help=help, **attributes)
+
+    of_trees = [
+        option(["--depth"], "Fold the tree below this depth.", type=click.IntRange(0), metavar="N"),
     ]
+    of_rules = [
+        option(["--only-class"], "Show only the rules for this class.", metavar="LABEL"),
+        option(
+            ["--min-support"],
+            "Show only rules that cover this many rows or, below 1, this share.",
+            type=click.FloatRange(0),
+            metavar="N",
+        ),
+        option(
+            ["--min-confidence"],
+            "Show only rules that are right this often.",
+            type=click.FloatRange(0, 1),
+            metavar="SHARE",
+        ),
+        option(
+            ["--sort"],
+            "Show the rules in this order.",
+            type=click.Choice(["number", "coverage", "confidence", "lift", "class"]),
+        ),
+    ]
+    importance = option(["--importance"], "Also chart how much each attribute matters.", is_flag=True)
+    of_sql = [
+        option(["--table"], "The table that SQL reads.  [default: data]", metavar="NAME"),
+        option(["--keep"], "The columns that SQL passes on.", metavar="COLUMNS", multiple=True),
+    ]
+    return [*of_trees * ("tree" in families), *of_rules * ("rules" in families), importance, *of_sql]
 
 
 def view(ctx: click.Context) -> View:
-    return View(Screen(sys.stdout.isatty()), **given(ctx, SECTION))
+    values = given(ctx, SECTION)
+    return replace(View(Screen(sys.stdout.isatty()), **values), keep=listed(values.get("keep", ())))
 
 
-def save_and_show(ctx: click.Context, model: "Model", output: str | None, name: str, inputs: Iterable[str]) -> None:
+def save_and_show(model: "Model", output: str | None, name: str, view: View) -> None:
+    lines = iter(() if output == "-" else render_model(model, name, view))
+    first = list(islice(lines, 1))  # a view that refuses does so here, before anything is saved
     if output:
         from treecli.models.storage.model import save_model
 
-        save_model(model, output, inputs)
-    if output != "-":
-        emit(render_model(model, name, view(ctx)))
+        save_model(model, output)
+    emit(chain(first, lines))
+
+
+def plot_option(subject: str) -> Decorator:
+    def check(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
+        if path and not ctx.resilient_parsing:
+            plots().check_plot(path)
+        return path
+
+    return click.option("--plot", type=FILE, metavar="FILE", callback=check, help=f"Draw {subject} as SVG or PNG.")
+
+
+rows_option = click.option("--rows", "with_rows", is_flag=True, help="Put the rows of data in the HTML page.")
+
+
+def page_view(ctx: click.Context, format_name: str, table: "Table", with_rows: bool) -> View:
+    if with_rows and format_name != "html":
+        raise OptionError("--rows needs --format html")
+    return replace(view(ctx), rows=table if with_rows else None)
+
+
+def plots() -> Any:
+    return import_module("treecli.render.plots")
 
 
 model_output_option = click.option(

@@ -5,6 +5,7 @@ import click
 from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, jobs_option
 from treecli.render.formats import format_names
+from treecli.support.errors import OptionError
 from treecli.support.files import check_output
 
 
@@ -13,25 +14,44 @@ from treecli.support.files import check_output
     cls=learning.LearnerCommand,
     families=("tree",),
     default="j48",
-    params=[*showing.view_options(), *reading.reading_options()],
+    params=[*learning.tuning_options(), *showing.view_options("tree"), *reading.reading_options()],
     epilog="""
     treecli train weather.arff
     treecli train customers.csv --class churn -M 20 -o churn.json
     treecli train iris.arff --learner cart --format weka
+    treecli train iris.arff --format html --rows --plot regions.png > iris.html
     """,
 )
 @click.argument("data", type=FILE, required=False)
 @reading.training_file_option
 @showing.model_output_option
 @format_option(format_names("tree"))
+@showing.rows_option
+@showing.plot_option("the decision regions, with the rows on top,")
+@click.option("--axes", metavar="X,Y", help="The two attributes of the plot.  [default: the most important]")
 @jobs_option
 @click.pass_context
-def command(ctx: click.Context, data: str | None, training: str | None, output: str | None, format_name: str) -> None:
+def command(
+    ctx: click.Context,
+    data: str | None,
+    training: str | None,
+    output: str | None,
+    format_name: str,
+    with_rows: bool,
+    plot: str | None,
+    axes: str | None,
+) -> None:
     """Learn a decision tree and print it."""
     data, recipe = reading.one_source(data, training), learning.recipe(ctx)
     inputs = (data, *recipe.paths.values())
     reading.check_one_stdin(*inputs)
-    if output:
-        check_output(output, inputs)
-    model = recipe.train(reading.read_data(data, ctx), reading.read_options(ctx))
-    showing.save_and_show(ctx, model, output, format_name, inputs)
+    for path in filter(None, (output, plot)):
+        check_output(path, inputs)
+    if axes and not plot:
+        raise OptionError("--axes needs --plot")
+    table = reading.read_data(data, ctx)
+    view = showing.page_view(ctx, format_name, table, with_rows)
+    model = recipe.train(table, reading.read_options(ctx))
+    if plot:
+        showing.plots().save("regions", plot, model, table, reading.listed((axes or "",)))
+    showing.save_and_show(model, output, format_name, view)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
 
+from treecli.data.spelling.java import fixed
 from treecli.evaluate.metrics import Evaluation
 from treecli.render.formats import View
-from treecli.render.weka_words import fixed
 from treecli.render.words import label_text
 
 COLUMN_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)

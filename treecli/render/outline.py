@@ -11,7 +11,7 @@ from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, SUBSET, THRESHOLD
 from treecli.models.model import Model
 from treecli.models.tree import Tree
-from treecli.render.words import amount, amounts, counted, label_set, label_text, percent, value_text
+from treecli.render.words import amount, amounts, counted, label_text, none_of, one_of, percent, value_text
 from treecli.support.text import printable
 
 Texts = NDArray[np.object_]
@@ -20,11 +20,13 @@ Texts = NDArray[np.object_]
 class Outline:
     """Texts are arrays with an entry for each node, and are safe to print."""
 
-    def __init__(self, model: Model, spell_value: Callable[[Attribute, float], str] = value_text) -> None:
+    def __init__(
+        self, model: Model, spell_value: Callable[[Attribute, float], str] = value_text, bins: str = "readable"
+    ) -> None:
         assert isinstance(model.body, Tree)
         self.model = model
         self.tree = model.body
-        self.schema = model.schema
+        self.schema = model.body_schema(bins)
         self.spell_value = spell_value
         self.classes = [label_text(label) for label in self.schema.classes]
 
@@ -69,7 +71,8 @@ class Outline:
             children = tree.first_child[owners] + entries - tree.label_start[owners]
             texts[children] = (f"{name} = " + np.array(labels, object))[tree.labels[entries]]
             for node in nodes[tree.kind[nodes] == SUBSET].tolist():
-                texts[tree.first_child[node] :][:2] = _subset_tests(name, labels, tree.labels_of(node))
+                listed = [labels[label] for label in tree.labels_of(node)]
+                texts[tree.first_child[node] :][:2] = one_of(name, listed), none_of(name, listed)
         return texts
 
     def weights(self, spell: Callable[[float], str] = amount) -> Texts:
@@ -104,7 +107,7 @@ class Outline:
         if self.empty_branches[node] > 4:
             return f"{label_text(attribute.name)} = any of {self.empty_branches[node]:,} other labels"
         labels = [label_text(attribute.labels[label]) for label in self.empty_labels(node)]
-        return _one_of(label_text(attribute.name), labels)
+        return one_of(label_text(attribute.name), labels)
 
     def tested_at(self, node: int) -> Attribute:
         return self.schema.attributes[self.tree.attribute[node]]
@@ -126,13 +129,3 @@ def summary(model: Model) -> str:
     parts.append(counted(len(schema.classes), "class", "classes"))
     accuracy = "" if training.accuracy is None else f"; training accuracy {percent(training.accuracy)}"
     return f"{printable(model.learner)} on {label_text(schema.relation)}: {', '.join(parts)}{accuracy}"
-
-
-def _subset_tests(name: str, labels: list[str], listed: list[int]) -> tuple[str, str]:
-    inside = [labels[label] for label in listed]
-    outside = f"{name} != {inside[0]}" if len(inside) == 1 else f"{name} not in {label_set(inside)}"
-    return _one_of(name, inside), outside
-
-
-def _one_of(name: str, labels: list[str]) -> str:
-    return f"{name} = {labels[0]}" if len(labels) == 1 else f"{name} in {label_set(labels)}"

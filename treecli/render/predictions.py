@@ -1,11 +1,18 @@
 """The columns that `predict` writes."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, BinaryIO
+
 import numpy as np
 
 from treecli.data.formats.sheet import Words
-from treecli.data.write import number_words
+from treecli.data.table import Table
+from treecli.data.write import CsvWriter, number_words
 from treecli.kernels.arrays import FloatGrid
 from treecli.models.model import Model, Prediction
+
+if TYPE_CHECKING:
+    from treecli.evaluate.plan import Trial
 
 
 class PredictionColumns:
@@ -35,3 +42,31 @@ def probability_columns(classes: tuple[str, ...], probabilities: FloatGrid) -> d
 
 def _short(probability: float) -> str:
     return f"{probability:.6f}".rstrip("0").rstrip(".")
+
+
+class TrialWriter:
+    """Writes what each row was given when it was tested. Over several data sets the classes differ, so only the
+    probability of the predicted class is written.
+    """
+
+    def __init__(self, stream: BinaryIO, every_class: bool) -> None:
+        self.stream, self.every_class = stream, every_class
+        self.writer = CsvWriter(on_terminal=stream.isatty())
+        self.started = False
+
+    def write(self, table: Table, trials: Sequence["Trial"], first_fold: int = 0, **constants: str) -> None:
+        """In the order of the rows."""
+        rows, predicted, probabilities = (np.concatenate([trial[field] for trial in trials]) for field in range(3))
+        folds = np.repeat(np.arange(len(trials)) + first_fold + 1.0, [len(trial.rows) for trial in trials])
+        order, classes = np.argsort(rows), table.schema.classes
+        columns = {name: Words([text], np.zeros(len(rows), np.int32)) for name, text in constants.items()}
+        columns |= {"row": number_words(rows[order] + 1.0), "fold": number_words(folds[order])}
+        columns |= {"actual": Words(classes, table.classes[rows[order]]), "predicted": Words(classes, predicted[order])}
+        if self.every_class:
+            columns |= probability_columns(classes, probabilities[order])
+        else:
+            columns["probability"] = number_words(probabilities[order, predicted[order]].round(6), _short)
+        if not self.started:
+            self.stream.write(f"{self.writer.line(list(columns))}\n".encode())
+        self.started = True
+        self.stream.writelines(self.writer.rows(list(columns.values())))

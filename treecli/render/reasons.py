@@ -1,30 +1,33 @@
-"""Why a model predicted what it did: the text of the deciding rule."""
+"""Why a model predicted what it did: the deciding rule, with the number that `treecli rules` gives it."""
 
 from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
+from treecli.kernels.constants import LEAF
+from treecli.models.conditions import Condition, merged
 from treecli.models.model import Model
-from treecli.render.outline import Outline
+from treecli.models.rules import RuleSet
+from treecli.models.tree import Tree
+from treecli.models.tree_rules import path_to
+from treecli.render.conditions import ConditionTexts
 
 
 def reason_texts(model: Model) -> Callable[[int], str]:
-    """A function from one of `Prediction.reasons` to its rule. Rules are numbered by leaf, from the top of the tree."""
-    outline = Outline(model)
-    tree = outline.tree
-    numbers = np.zeros(len(tree), np.int64)
-    numbers[tree.preorder] = np.cumsum(outline.is_leaf()[tree.preorder])
+    """A function from one of `Prediction.reasons` to its text."""
+    body, texts = model.body, ConditionTexts(model.body_schema())
+    if isinstance(body, RuleSet):
+        return lambda rule: f"rule {rule + 1}: {texts.joined(merged(body.rules[rule].conditions)) or 'default'}"
+    assert isinstance(body, Tree)
+    numbers = np.zeros(len(body), np.int64)
+    numbers[body.preorder] = np.cumsum(body.kind[body.preorder] == LEAF)
 
-    @lru_cache(maxsize=1 << 16)
-    def text(reason: int) -> str:
-        is_leaf = tree.child_count[reason] == 0
-        conditions = [] if is_leaf else [outline.empty_branch(reason)]
-        node = reason
-        while node:
-            conditions.append(outline.branches[node])
-            node = int(tree.parent[node])
-        name = f"rule {numbers[reason]}" if is_leaf else "empty branch"
-        return f"{name}: {' AND '.join(reversed(conditions)) or 'always'}"
+    @lru_cache(maxsize=1 << 17)
+    def text(node: int) -> str:
+        if body.kind[node] == LEAF:
+            return f"rule {numbers[node]}: {texts.joined(merged(path_to(body, node))) or 'always'}"
+        others = Condition(int(body.attribute[node]), labels=tuple(body.labels_of(node)), negated=True)
+        return f"no rule, so the nearest rules together: {texts.joined(merged([*path_to(body, node), others]))}"
 
     return text

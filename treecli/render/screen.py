@@ -33,6 +33,9 @@ class Screen:
         before, after = captured.get().split("x")
         return lambda text: before + text + after
 
+    def class_style(self, label: int) -> str:
+        return CLASS_COLOURS[label % len(CLASS_COLOURS)]
+
     def class_paints(self, count: int) -> list[Paint]:
         paints = [self.paint(colour) for colour in CLASS_COLOURS[:count]]
         return [paints[label % len(paints)] for label in range(count)]
@@ -94,3 +97,12 @@ def grid(
             lines.append((" " * gap).join(cells).rstrip())
         lines.append("")
     return lines[:-1]
+
+
+def bar_chart(
+    names: Sequence[str], figures: Sequence[Sequence[str]], values: Sequence[float], screen: Screen
+) -> list[str]:
+    length = min(24, (screen.width or 100) // 4)
+    bars = ["█" * round(length * value / (max(values) or 1)) for value in values]
+    rows = [[name, *cells, f"{bar:<{length}}"] for name, cells, bar in zip(names, figures, bars, strict=True)]
+    return grid(rows, screen)

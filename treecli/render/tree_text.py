@@ -6,6 +6,7 @@ import numpy as np
 
 from treecli.kernels import subtrees
 from treecli.models.model import Model
+from treecli.render import importance
 from treecli.render.formats import View
 from treecli.render.outline import Outline, Texts, summary
 from treecli.render.screen import Screen, width_of
@@ -23,6 +24,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield ""
     yield from _branches(outline, screen, depth)
     yield ""
+    yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield outline.size()
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")

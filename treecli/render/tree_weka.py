@@ -5,24 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling import java
 from treecli.models.model import Model
 from treecli.models.tree import majority
-from treecli.render import weka_words
 from treecli.render.formats import View
 from treecli.render.outline import Outline
-from treecli.render.words import label_text
+from treecli.render.words import label_text, weka_value_text
 from treecli.support.text import printable
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
     outline = Outline(
-        model, _binary_threshold if model.settings.get("splits") == "one-vs-rest" else weka_words.threshold
+        model, _binary_threshold if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
     )
     tree = outline.tree
     if model.mistake_costs is None:  # Weka names the first of the classes that are within its tolerance
         outline.predicted = majority(tree.counts)
     verdicts = np.array([f": {name} " for name in outline.classes], object)[outline.predicted]
-    texts = outline.branches + np.where(outline.is_leaf(), verdicts + outline.weights(weka_words.full), "")
+    texts = outline.branches + np.where(outline.is_leaf(), verdicts + outline.weights(java.full), "")
     yield f"{printable(model.learner).upper()} {'unpruned' if model.settings.get('prune') == 'none' else 'pruned'} tree"
     yield "-" * 18
     yield texts[0]
@@ -50,4 +50,4 @@ def lines(model: Model, view: View) -> Iterator[str]:
 
 
 def _binary_threshold(attribute: Attribute, value: float) -> str:
-    return weka_words.full(value) if attribute.kind is Kind.NUMERIC else weka_words.threshold(attribute, value)
+    return java.full(value) if attribute.kind is Kind.NUMERIC else weka_value_text(attribute, value)

@@ -21,6 +21,15 @@ def value_text(attribute: Attribute, value: float) -> str:
     return number_text(value)
 
 
+def weka_value_text(attribute: Attribute, value: float) -> str:
+    """Never with an exponent."""
+    return (
+        value_text(attribute, value)
+        if attribute.kind is Kind.DATE
+        else np.format_float_positional(value + 0.0, trim="-")
+    )
+
+
 def amount(weight: float) -> str:
     """A weight, to two decimals at most."""
     return f"{math.floor(100 * weight + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
@@ -45,5 +54,15 @@ def label_text(label: str) -> str:
     return printable(label) if label and label == label.strip() else f"'{printable(label)}'"
 
 
-def label_set(labels: list[str]) -> str:
-    return "{" + ", ".join(f"'{text}'" if re.search("[,{}]", text) else text for text in labels) + "}"
+def one_of(name: str, labels: list[str]) -> str:
+    return f"{name} = {labels[0]}" if len(labels) == 1 else f"{name} in {_label_set(labels)}"
+
+
+def none_of(name: str, labels: list[str]) -> str:
+    return f"{name} != {labels[0]}" if len(labels) == 1 else f"{name} not in {_label_set(labels)}"
+
+
+def _label_set(labels: list[str]) -> str:
+    return (
+        "{" + ", ".join(f"'{text}'" if re.search("[,{}]", text) and text[0] != "(" else text for text in labels) + "}"
+    )

@@ -1,0 +1,99 @@
+"""treecli evaluate, for several data sets, learners or runs"""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+import click
+
+from treecli.cli import reading, showing
+from treecli.cli.command import FILE, Grouped, given
+from treecli.cli.terminal import complain, emit
+from treecli.evaluate.experiment.measures import ALIASES, MEASURES
+from treecli.render.formats import check_format, render
+from treecli.support.errors import OptionError
+from treecli.support.files import check_output, output_file
+
+if TYPE_CHECKING:
+    from treecli.evaluate.plan import Plan
+    from treecli.learn.recipe import Recipe
+
+SECTION = "Experiments"
+
+
+def options() -> list[click.Parameter]:
+    def metric(text: str) -> str:
+        name = text.lower().replace("-", "_")
+        if ALIASES.get(name, name) not in MEASURES:
+            raise ValueError(f"{text!r} is not one of {', '.join(MEASURES)}")
+        return ALIASES.get(name, name)
+
+    return [
+        Grouped(
+            ["--runs"],
+            SECTION,
+            type=click.IntRange(1, 10_000),
+            metavar="N",
+            help="Repeat, with the next seed each time.",
+        ),
+        Grouped(
+            ["--metric"],
+            SECTION,
+            type=metric,
+            metavar="NAME",
+            help=f"One of {', '.join(MEASURES)}.  [default: accuracy]",
+        ),
+        Grouped(["--results"], SECTION, type=FILE, metavar="FILE", help="Record each fold as CSV, and resume from it."),
+        Grouped(["--timings"], SECTION, is_flag=True, help="Also report the time that each fold takes."),
+        Grouped(["--scheduler"], SECTION, metavar="tcp://HOST:PORT", help="Run on this Dask cluster."),
+    ]
+
+
+def run(
+    ctx: click.Context,
+    paths: Sequence[str],
+    recipes: Sequence["Recipe"],
+    plan: "Plan",
+    inputs: Sequence[str],
+    predictions: str | None,
+    format_name: str,
+) -> None:
+    from treecli.evaluate.experiment.comparison import compare
+    from treecli.evaluate.experiment.journal import Journal
+    from treecli.evaluate.experiment.run import Experiment
+    from treecli.evaluate.experiment.tasks import Executor, on_threads
+    from treecli.render.predictions import TrialWriter
+
+    check_format("experiment", format_name)
+    chosen = given(ctx, SECTION)
+    measure, runs = chosen.get("metric", "accuracy"), chosen.get("runs", 1)
+    if measure == "average_cost" and not all(recipe.settings["cost_matrix"] for recipe in recipes):
+        raise OptionError("--metric average_cost needs --cost-matrix")
+    if runs > 1 and (plan.preserve_order or plan.leave_one_out):
+        raise OptionError(f"--runs would repeat the same {'split' if plan.preserve_order else 'folds'}")
+    experiment = Experiment(paths, recipes, plan, runs, reading.read_options(ctx), measure, "timings" in chosen)
+    experiment.on_error = complain
+    with ExitStack() as stack:
+        execute: Executor = on_threads
+        if "scheduler" in chosen:
+            from treecli.evaluate.experiment.cluster import Cluster
+
+            execute = stack.enter_context(Cluster(chosen["scheduler"]))
+        if "results" in chosen:
+            if chosen["results"] in ("-", predictions):
+                raise OptionError("--results needs a file of its own")
+            check_output(chosen["results"], inputs)
+            experiment.journal = Journal(chosen["results"])
+        if predictions:
+            writer = TrialWriter(stack.enter_context(output_file(predictions)), every_class=len(paths) == 1)
+            experiment.on_trial = lambda table, dataset, learner, run, fold, trial: writer.write(
+                table, [trial], fold, dataset=dataset, learner=learner, run=str(run + 1)
+            )
+        experiment.run(execute)
+        comparison = compare(experiment)
+        if not comparison.rows:
+            ctx.exit(1)
+    if predictions != "-":
+        emit(render("experiment", comparison, format_name, showing.view(ctx)))
+    if len(comparison.rows) < len(paths):
+        ctx.exit(1)

@@ -1,0 +1,87 @@
+"""treecli explain"""
+
+from dataclasses import replace
+
+import click
+
+from treecli.cli import learning, reading, showing
+from treecli.cli.command import FILE, format_option, jobs_option
+from treecli.cli.terminal import emit
+from treecli.render.formats import format_names, render
+from treecli.support.errors import DataError, OptionError
+from treecli.support.files import check_output
+
+
+@click.command(
+    "explain",
+    cls=learning.LearnerCommand,
+    families=("tree",),
+    default="j48",
+    params=reading.reading_options(),
+    epilog="""
+    treecli explain weather.arff
+    treecli explain weather.arff --node 1 --attribute humidity --plot humidity.svg
+    treecli explain iris.arff --format html --rows > workings.html
+    treecli explain weather.arff --interactive
+    """,
+)
+@click.argument("data", type=FILE, required=False)
+@reading.training_file_option
+@click.option("--node", type=click.IntRange(0), metavar="N", help="Explain only this node. The root is 0.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Explain the nodes down to this depth.")
+@click.option("--attribute", metavar="COLUMN", help="Show this attribute's thresholds or labels at the node.")
+@click.option("--rows", "with_rows", is_flag=True, help="List the node's rows, or put all of them in the HTML page.")
+@click.option("--interactive", is_flag=True, help="Grow your own tree.")
+@format_option(format_names("workings"))
+@showing.plot_option("the --attribute's entropy and gain or, without one, error against tree size")
+@jobs_option
+@click.pass_context
+def command(
+    ctx: click.Context,
+    data: str | None,
+    training: str | None,
+    node: int | None,
+    depth: int | None,
+    attribute: str | None,
+    with_rows: bool,
+    interactive: bool,
+    format_name: str,
+    plot: str | None,
+) -> None:
+    """Show the workings: why each node has its test, and why each was kept or pruned."""
+    from treecli.data.choosing import Chooser
+    from treecli.data.sample import Sample
+    from treecli.learn.tree.workings import Workings
+
+    data, recipe = reading.one_source(data, training), learning.recipe(ctx)
+    inputs = (data, *recipe.paths.values())
+    reading.check_one_stdin(*inputs, "-" if interactive else None)
+    if (interactive or attribute) and format_name != "text":
+        raise OptionError(
+            f"--format {format_name} and --{'interactive' if interactive else 'attribute'} contradict each other"
+        )
+    if plot:
+        check_output(plot, inputs)
+    table = reading.read_data(data, ctx)
+    workings = Workings(recipe.for_table(table, reading.read_options(ctx)), Sample.of(table))
+    view = replace(showing.view(ctx), node=node, depth=depth, rows=table if with_rows else None)
+    if interactive:
+        from treecli.cli.interactive import Session
+
+        Session(workings, view.screen, inputs).run()
+    elif attribute:
+        from treecli.render import attribute_text
+        from treecli.render.workings_words import Narrator
+
+        position = Chooser(list(table.schema.positions), table.source).one(attribute, "--attribute")
+        if position not in workings.ground.sample.schema.inputs:
+            raise DataError(f"--attribute {attribute!r} is the class, or is left out", table.source)
+        subject = Narrator(workings), workings.survey(node or 0), node or 0, position
+        if plot:
+            showing.plots().save("attribute", plot, *subject)
+        emit(attribute_text.lines(*subject, view.screen))
+    else:
+        lines = list(render("workings", workings, format_name, view))
+        if plot:
+            showing.plots().save("size", plot, workings)
+        emit(lines)

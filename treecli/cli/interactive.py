@@ -1,0 +1,153 @@
+"""treecli explain --interactive"""
+
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from treecli.cli.terminal import complain, emit
+from treecli.data.choosing import Chooser
+from treecli.data.schema import Kind
+from treecli.learn.tree.by_hand import HandGrown
+from treecli.learn.tree.survey import Candidate
+from treecli.learn.tree.workings import Workings
+from treecli.models.storage.model import save_model
+from treecli.render import attribute_text, tree_text, workings_text
+from treecli.render.formats import View
+from treecli.render.screen import Screen, grid
+from treecli.render.words import percent
+from treecli.render.workings_words import Narrator
+from treecli.support.errors import OptionError, TreecliError
+from treecli.support.files import check_output
+
+HELP = """\
+split NAME [VALUE]  split by an attribute or its number; VALUE is a threshold
+look NAME           see an attribute's thresholds or labels
+node N              go to a node; splitting it again replaces what is below
+next                go to the next leaf that has several classes
+undo                take back the last change
+finish              let the learner grow the rest
+tree                draw your tree
+compare             set it beside the learner's own
+save FILE           save it as a model
+quit"""
+
+
+class Session:
+    def __init__(self, workings: Workings, screen: Screen, inputs: Sequence[str]) -> None:
+        self.workings, self.screen, self.inputs = workings, screen, inputs
+        self.hand, self.node = HandGrown(workings), 0
+        self.choices: list[Candidate] = []
+        self.commands: dict[str, Callable[..., None]] = {
+            name: getattr(self, f"_{name}")
+            for name in ["split", "look", "node", "next", "undo", "finish", "tree", "compare", "save", "help"]
+        }
+
+    def run(self) -> None:
+        with suppress(ImportError):
+            import readline  # noqa: F401 (gives `input` editing and a history)
+
+        emit([HELP, ""])
+        self._show()
+        while True:
+            try:
+                name, *words = _words(input(f"node {self.node}> ")) or ["help"]
+                if name in ("quit", "exit", "q"):
+                    return
+                if name not in self.commands:  # a bare attribute or number splits
+                    name, words = "split", [name, *words]
+                self.commands[name](*words)
+            except EOFError:
+                return
+            except TreecliError as error:
+                complain(str(error))
+
+    def _show(self) -> None:
+        narrator, survey = Narrator(self.workings, self.hand.tree), self.workings.survey(self.node, self.hand.tree)
+        self.choices = narrator.ranked(survey)
+        heading, *rows = narrator.table(self.choices, survey.winner)
+        numbered = [[f"{number}. {test}", *cells] for number, (test, *cells) in enumerate(rows, 1)]
+        numbered = [[*row[:-1], "best" if row[-1] == "chosen" else row[-1]] for row in numbered]
+        emit(
+            [*workings_text.heading(narrator, self.node, self.screen), *grid([heading, *numbered], self.screen, gap=1)]
+        )
+
+    def _attribute(self, name: str) -> int:
+        if name.isdecimal() and 1 <= int(name) <= len(self.choices):
+            return self.choices[int(name) - 1].position
+        schema = self.workings.ground.sample.schema
+        found = Chooser([schema.attributes[position].name for position in schema.inputs], "").by_name(name)
+        if found is None:
+            raise OptionError(f"{name!r} is neither a command nor an attribute; `help` lists the commands")
+        return schema.inputs[found]
+
+    def _split(self, name: str = "1", *value: str) -> None:
+        position, threshold = self._attribute(name), None
+        if value:
+            from treecli.data.spelling.dates import read_dates
+            from treecli.data.spelling.numbers import read_number
+
+            kind = self.workings.ground.sample.schema.attributes[position].kind
+            threshold = float(read_dates(value[-1:], None)[0]) if kind is Kind.DATE else read_number(value[-1], ".")
+            if kind is Kind.NOMINAL or threshold != threshold:
+                raise OptionError("a threshold is a number or a date, for an attribute that is one")
+        self.hand.split(self.node, position, threshold)
+        self._moved(self.hand.tree.first_child[self.node])
+
+    def _look(self, name: str = "1", *_: str) -> None:
+        narrator, survey = Narrator(self.workings, self.hand.tree), self.workings.survey(self.node, self.hand.tree)
+        emit(attribute_text.lines(narrator, survey, self.node, self._attribute(name), self.screen))
+
+    def _node(self, number: str = "", *_: str) -> None:
+        if not number.isdecimal() or int(number) >= len(self.hand.tree):
+            raise OptionError(f"the nodes go from 0 to {len(self.hand.tree) - 1}")
+        self.node = int(number)
+        self._show()
+
+    def _next(self, *_: str) -> None:
+        leaves = self.hand.open_leaves() or [self.node]
+        self._node(str(leaves[(leaves.index(self.node) + 1) % len(leaves)] if self.node in leaves else leaves[0]))
+
+    def _undo(self, *_: str) -> None:
+        self.hand.undo()
+        self._moved(self.node)
+
+    def _finish(self, *_: str) -> None:
+        self.hand.finish()
+        self.node = 0
+        self._tree()
+
+    def _moved(self, near: int) -> None:
+        self._tree()
+        leaves = self.hand.open_leaves()
+        self.node = next((leaf for leaf in leaves if leaf >= near), leaves[0] if leaves else 0)
+        emit([""])
+        if leaves:
+            self._show()
+        else:
+            emit(["Every leaf has one class."])
+
+    def _tree(self, *_: str) -> None:
+        emit(tree_text.lines(self.hand.model(), View(self.screen)))
+
+    def _compare(self, *_: str) -> None:
+        models = self.hand.model(), self.workings.final
+        rows = [["", "Yours", models[1].learner], ["Leaves", *(str(model.body.size) for model in models)]]
+        rows.append(["Training accuracy", *(percent(model.training.accuracy or 0) for model in models)])
+        emit([*tree_text.lines(models[1], View(self.screen)), "", *grid(rows, self.screen)])
+
+    def _save(self, path: str = "", *_: str) -> None:
+        if not path:
+            raise OptionError("`save` needs the name of a file")
+        check_output(path, self.inputs)
+        save_model(self.hand.model(), path)
+        emit([f"Saved. `treecli predict` takes {path!r}."])
+
+    def _help(self, *_: str) -> None:
+        emit([HELP])
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise OptionError(str(error).lower()) from None

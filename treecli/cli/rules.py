@@ -1,0 +1,75 @@
+"""treecli rules"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from treecli.cli import learning, reading, showing
+from treecli.cli.command import FILE, format_option, jobs_option
+from treecli.render.formats import format_names
+from treecli.support.errors import OptionError
+from treecli.support.files import check_output
+
+if TYPE_CHECKING:
+    from treecli.learn.recipe import Recipe
+    from treecli.models.model import Model
+
+
+@click.command(
+    "rules",
+    cls=learning.LearnerCommand,
+    families=("rules",),
+    default="tree",
+    params=[*learning.tuning_options(), *showing.view_options("rules"), *reading.reading_options()],
+    epilog="""
+    treecli rules weather.arff
+    treecli rules customers.csv --learner pruned -o rules.json
+    treecli rules churn.json -T february.csv --only-class yes --sort lift
+    treecli rules customers.csv --learner ripper --format sql --table customers --keep account
+    """,
+)
+@click.argument("data", metavar="DATA|MODEL", type=FILE, required=False)
+@reading.training_file_option
+@click.option("-T", "--test", type=FILE, metavar="FILE", help="Measure the rules on this file.")
+@showing.model_output_option
+@format_option(format_names("rules"))
+@jobs_option
+@click.pass_context
+def command(
+    ctx: click.Context, data: str | None, training: str | None, test: str | None, output: str | None, format_name: str
+) -> None:
+    """Learn a rule set, or read one off a saved tree, and print it."""
+    data, recipe = reading.one_source(data, training), learning.recipe(ctx)
+    inputs = (data, *filter(None, [test]), *recipe.paths.values())
+    reading.check_one_stdin(*inputs)
+    if output:
+        check_output(output, inputs)
+    model, view = _model(ctx, data, recipe), showing.view(ctx)
+    if test:
+        from treecli.data.match import read_matching_table
+
+        view = replace(view, test=read_matching_table(test, model.schema, reading.read_options(ctx), model.tested()))
+    showing.save_and_show(model, output, format_name, view)
+
+
+def _model(ctx: click.Context, path: str, recipe: "Recipe") -> "Model":
+    from treecli.data.formats.opening import Held, rereadable
+    from treecli.models.storage.model import looks_like_model, parse_model
+    from treecli.models.tree import Tree
+    from treecli.models.tree_rules import TreeRules
+    from treecli.support.files import input_file, name_of, read_bytes
+
+    source = rereadable(path)
+    if isinstance(source, Held):
+        start = source.content[:1000]
+    else:
+        with input_file(path) as stream:
+            start = stream.read(1000)
+    if not looks_like_model(start):
+        return recipe.train(reading.read_data(source, ctx), reading.read_options(ctx))
+    if recipe.learner != "tree":
+        raise OptionError(f"--learner {recipe.learner} needs the training data, and {name_of(path)} is a model")
+    learning.refuse_learner_options(ctx, "a saved model", but={"learner"})
+    model = parse_model(source.content if isinstance(source, Held) else read_bytes(path), name_of(path))
+    return replace(model, body=TreeRules.of(model.body)) if isinstance(model.body, Tree) else model

@@ -1,0 +1,79 @@
+"""The views of `inspect`."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from treecli.data.sample import Sample
+from treecli.data.schema import Attribute
+from treecli.evaluate.profile import HISTOGRAM_BINS, Profile
+from treecli.render.formats import View
+from treecli.render.screen import bar_chart, padded, shortened, width_of
+from treecli.render.words import amount, counted, label_text, percent, value_text
+
+MEASURES = {"gain": "information gain", "gain-ratio": "gain ratio", "gini": "Gini gain"}
+
+
+def text(profile: Profile, view: View) -> Iterator[str]:
+    table, screen = profile.table, view.screen
+    schema, bold = table.schema, screen.paint("bold")
+    weight = f" of total weight {amount(table.weights.sum())}" if (table.weights != 1).any() else ""
+    title = f"{label_text(schema.relation)}: {counted(len(table), 'row')}{weight}"
+    yield from map(bold, screen.wrapped(f"{title}, {counted(len(schema.attributes), 'column')}"))
+    yield ""
+    rows = [("Column", "Type", "Gaps", "Histogram", "Values")]
+    for position, (attribute, facts) in enumerate(zip(schema.attributes, profile.columns, strict=True)):
+        kind = "class" if position == schema.target else "labels" if attribute.is_nominal else attribute.kind
+        gaps = f"{facts['missing']:,}" if facts.get("missing") else ""
+        rows.append(
+            (label_text(attribute.name), kind, gaps, _spark(facts.get("histogram", ())), _values(attribute, facts))
+        )
+    name_width = min(max(width_of(row[0]) for row in rows), (screen.width or 999) // 4)
+    gaps_width = max(len(row[2]) for row in rows)
+    for index, (name, kind, gaps, spark, values) in enumerate(rows):
+        line = (
+            f"{padded(shortened(name, name_width), name_width)}  {kind:<7}  {gaps:>{gaps_width}}  {spark:<10}  {values}"
+        )
+        yield (str if index else bold)(shortened(line, screen.width or 10**6))
+    if schema.target is None:
+        return
+    weights = Sample.of(table).class_weights
+    shares = weights / (weights.sum() or 1)
+    figures = [[amount(weight), percent(share)] for weight, share in zip(weights, shares, strict=True)]
+    yield from ("", bold("Class balance"))
+    yield from bar_chart(list(map(label_text, schema.classes)), figures, weights.tolist(), screen)
+    if profile.ranking:
+        yield from ("", bold(f"Attributes by {MEASURES[profile.criterion]}"))
+        names = [label_text(schema.attributes[position].name) for position, _ in profile.ranking]
+        scores = [score for _, score in profile.ranking]
+        yield from bar_chart(names, [[f"{score:.4f}"] for score in scores], scores, screen)
+
+
+def as_json(profile: Profile, view: View) -> list[str]:
+    schema = profile.table.schema
+    document = {
+        "relation": schema.relation,
+        "rows": len(profile.table),
+        "weight": float(profile.table.weights.sum()),
+        "class": None if schema.target is None else schema.class_attribute.name,
+        "columns": profile.columns,
+        "criterion": profile.criterion,
+        "ranking": [{"name": schema.attributes[position].name, "score": score} for position, score in profile.ranking],
+    }
+    return [json.dumps(document, indent=2)]
+
+
+def _values(attribute: Attribute, facts: dict[str, Any]) -> str:
+    if attribute.left_out:
+        return f"left out: {attribute.left_out}"
+    if "min" in facts:
+        return f"{value_text(attribute, facts['min'])} to {value_text(attribute, facts['max'])}"
+    labels = ", ".join(map(label_text, attribute.labels[:12])) + (", …" if len(attribute.labels) > 12 else "")
+    return f"{len(attribute.labels):,}: {labels}" if labels else "none"
+
+
+def _spark(counts: Sequence[int]) -> str:
+    """Of many labels, the commonest."""
+    shown = sorted(counts, reverse=True)[:HISTOGRAM_BINS] if len(counts) > HISTOGRAM_BINS else counts
+    return "".join(" ▁▂▃▄▅▆▇█"[math.ceil(8 * count / (max(shown) or 1))] for count in shown)

@@ -1,0 +1,112 @@
+"""`explain` on a terminal and as JSON."""
+
+import json
+import math
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from treecli.learn.tree.workings import Workings
+from treecli.render import tree_text
+from treecli.render.formats import View
+from treecli.render.row_cells import row_cells
+from treecli.render.screen import Screen, grid
+from treecli.render.words import amount
+from treecli.render.workings_words import PRUNING, Narrator
+
+MOST_NODES = 20  # shown by default; of a larger tree, as many whole levels as fit
+
+
+def lines(workings: Workings, view: View) -> Iterator[str]:
+    narrator, screen, nodes = Narrator(workings), view.screen, shown_nodes(workings, view)
+    bold = screen.paint("bold")
+    for node in nodes:
+        yield from heading(narrator, node, screen)
+        candidates, notes = narrator.explained(node)
+        if candidates:
+            yield from candidate_grid(narrator.table(candidates, int(workings.grown.attribute[node])), screen)
+        yield from (line for note in notes for line in screen.wrapped(note))
+        if view.rows is not None and (view.node is not None or node == 0):
+            yield from ("", *_rows(workings, node, screen))
+        yield ""
+    if view.node is None and len(nodes) < len(workings.grown):
+        hint = "--depth N shows more levels, and --node N one node"
+        yield from (
+            *screen.wrapped(f"These are {len(nodes):,} of the {len(workings.grown):,} nodes grown; {hint}."),
+            "",
+        )
+    shown = set(nodes)
+    for method, group in groupby((d for d in workings.decisions if d.node in shown), narrator.method_of):
+        explanation, *headings = PRUNING[method]
+        rows = [
+            [f"{d.node}: {narrator.outline.branches[d.node] or 'all rows'}", *narrator.estimates(d).values(), d.outcome]
+            for d in group
+        ]
+        yield from screen.wrapped(explanation)
+        yield from (*grid([["Node", *headings, ""], *rows], screen, lambda row, _: str if row else bold), "")
+    if view.node is None:
+        depth = None if len(nodes) == len(workings.grown) else int(workings.grown.depth[nodes].max()) + 1
+        yield from tree_text.lines(workings.final, View(screen, depth))
+
+
+def heading(narrator: Narrator, node: int, screen: Screen) -> Iterator[str]:
+    yield from map(screen.paint("bold"), screen.wrapped(f"Node {node}: {narrator.path(node)}"))
+    children = narrator.tree.children(node)
+    below = f"; its branches are nodes {children[0]} to {children[-1]}" if len(children) else ""
+    yield from screen.wrapped(narrator.contents(node) + below)
+
+
+def candidate_grid(rows: list[list[str]], screen: Screen) -> list[str]:
+    bold, dim = screen.paint("bold"), screen.paint("dim")
+    return grid(
+        rows,
+        screen,
+        lambda row, _: bold if row == 0 or rows[row][-1] == "chosen" else dim if rows[row][-1] else str,
+        gap=1 if (screen.width or 99) < 90 else 2,
+    )
+
+
+def as_json(workings: Workings, view: View) -> list[str]:
+    narrator, tree, nodes = Narrator(workings), workings.grown, []
+    for node in shown_nodes(workings, view):
+        candidates, notes = narrator.explained(node)
+        tests = [
+            {"attribute": narrator.schema.attributes[c.position].name, "test": narrator.test(c), "gain": c.gain}
+            | {
+                "penalty": c.penalty,
+                "split_information": c.information,
+                "gain_ratio": c.ratio,
+                "gini_gain": c.gini_gain,
+            }
+            | {"chosen": bool(c.position == tree.attribute[node]), "obstacle": c.obstacle or None}
+            for c in candidates
+        ]
+        facts = {"node": node, "path": narrator.path(node), "counts": tree.counts[node].tolist()}
+        nodes.append(facts | {"children": list(tree.children(node)), "candidates": tests, "notes": notes})
+    decisions = [
+        d._asdict() | {"as_branch": None if math.isinf(d.as_branch) else d.as_branch} for d in workings.decisions
+    ]
+    return [json.dumps({"classes": narrator.schema.classes, "nodes": nodes, "pruning": decisions}, indent=2)]
+
+
+def shown_nodes(workings: Workings, view: View) -> list[int]:
+    tree, depth = workings.grown, view.depth
+    if view.node is not None:
+        workings.weights_at(tree, view.node)
+        return [view.node]
+    if depth is None:
+        depth = max(int(np.searchsorted(np.cumsum(np.bincount(tree.depth)), MOST_NODES, side="right")) - 1, 0)
+    return tree.preorder[tree.depth[tree.preorder] <= depth].tolist()
+
+
+def _rows(workings: Workings, node: int, screen: Screen) -> list[str]:
+    weights, sample = workings.weights_at(workings.grown, node), workings.raw_sample
+    rows = workings.rows[weights > 0]
+    rows = sample.rows[rows] if workings.final.cuts else rows  # the binned table has only the sample's rows
+    heading, *cells = row_cells(sample.table, rows)
+    table = [
+        [*heading, "Weight"],
+        *([*row, amount(weight)] for row, weight in zip(cells, weights[weights > 0], strict=True)),
+    ]
+    return grid(table, screen, lambda row, _: str if row else screen.paint("bold"))
