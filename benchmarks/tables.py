@@ -1,5 +1,6 @@
 """Seeded tables for the benchmarks. All have noisy labels, tied values and irrelevant columns."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -117,3 +118,7 @@ def _write_arff(shape: Shape, table: pa.Table, stream) -> None:
             cells.append(pa.array([f"{{{weight}}}" for weight in random.integers(1, 1000, len(batch))]))
         lines = pc.binary_join_element_wise(*cells, ",", null_handling="skip").to_pylist()
         stream.write("".join(f"{{{line}}}\n" if shape.zeros else f"{line}\n" for line in lines).encode())
+
+
+if __name__ == "__main__":
+    table_file(sys.argv[1], sys.argv[2], Path(sys.argv[3]), int(sys.argv[4]))

@@ -97,7 +97,7 @@ def test_results_are_reused_only_while_data_and_settings_are_the_same(cli, tmp_p
 
     def folds_needed(*flags):
         folds_run.clear()
-        assert cli("evaluate", data, "--results", tmp_path / "results.csv", *flags).status == 0
+        assert cli("evaluate", data, "--results", tmp_path / "results.csv", "--jobs", 1, *flags).status == 0
         return len(folds_run)
 
     assert [folds_needed(), folds_needed("--metric", "auc"), folds_needed("--runs", 2)] == [10, 0, 10]

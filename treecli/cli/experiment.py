@@ -60,8 +60,9 @@ def run(
 ) -> None:
     from treecli.evaluate.experiment.comparison import compare
     from treecli.evaluate.experiment.journal import Journal
+    from treecli.evaluate.experiment.processes import on_this_machine
     from treecli.evaluate.experiment.run import Experiment
-    from treecli.evaluate.experiment.tasks import Executor, on_threads
+    from treecli.evaluate.experiment.tasks import Executor
     from treecli.render.predictions import TrialWriter
 
     check_format("experiment", format_name)
@@ -74,7 +75,7 @@ def run(
     experiment = Experiment(paths, recipes, plan, runs, reading.read_options(ctx), measure, "timings" in chosen)
     experiment.on_error = complain
     with ExitStack() as stack:
-        execute: Executor = on_threads
+        execute: Executor = on_this_machine
         if "scheduler" in chosen:
             from treecli.evaluate.experiment.cluster import Cluster
 

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.shell_completion import CompletionItem
 
 from treecli.cli.command import FILE, Command, Grouped, given
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
@@ -33,7 +32,7 @@ class LearnerCommand(Command):
             metavar="NAME",
             multiple=True,
             expose_value=False,
-            shell_complete=lambda ctx, param, typed: [CompletionItem(n) for n in self.names if n.startswith(typed)],
+            shell_complete=lambda ctx, param, typed: [name for name in self.names if name.startswith(typed)],
             help=f"One of {summaries}.  [default: {default}]",
         )
         self.params.insert(0, choice)

@@ -35,7 +35,11 @@ class NotAllNumbers(Exception):
 def gather(sheet: Sheet, options: ReadOptions, wanted: Collection[int], as_text: Collection[int]) -> Gathered:
     numeric = [column for column in wanted if sheet.attributes[column].is_number and column not in as_text]
     vocabularies = {column: Vocabulary() for column in sorted(set(wanted) - set(numeric))}
-    numbers, codes, weights = Stack(len(numeric), np.float64), Stack(len(vocabularies), np.int32), Stack(1, np.float64)
+    numbers, codes, weights = (
+        Stack(len(numeric), np.float64, finite=sheet.format != "arff"),
+        Stack(len(vocabularies), np.int32),
+        Stack(1, np.float64),
+    )
     lines = Lines()
     with progress.task(f"Reading {sheet.source}", 1.0) as task:
         for block in sheet.blocks(wanted, as_text):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.cells import Cells
 from treecli.data.formats.sheet import Words
@@ -14,14 +13,14 @@ from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import looks_like_date
 from treecli.data.spelling.numbers import is_number, number_text
 from treecli.data.spelling.words import ALWAYS_MISSING, MISSING_LABELS
-from treecli.kernels.arrays import Floats
+from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.errors import DataError, notice
 
-_NAMES_AN_ID = re.compile(
+_NAMES_AN_ID = (
     r"(?i:(?:.*[\W_])?(?:id|key|index|idx)|id[\W_].*|row.?(?:names?|num|number|id)?|no\.?|nr\.?|#)"
     r"|.*[a-z]I[Dd]|Unnamed: \d+"
 )
-_CODE = re.compile(r"0\d+|\d{16,}")
+_CODE = r"0\d+|\d{16,}"
 
 
 class ContinuousClass(DataError):
@@ -38,7 +37,11 @@ def infer(cells: Cells) -> Typed:
     probe = known[:: len(known) // 200 + 1]
     if known and 2 * sum(map(looks_like_date, probe)) > len(probe):
         return as_dates(cells)
-    if known and 2 * sum(is_number(text) for text in probe) >= len(probe) and not any(map(_CODE.fullmatch, known)):
+    if (
+        known
+        and 2 * sum(is_number(text) for text in probe) >= len(probe)
+        and not any(map(re.compile(_CODE).fullmatch, known))
+    ):
         values = cells.try_numbers()
         strays = np.array(cells.known)[np.isnan(values)]
         if not len(strays):
@@ -76,7 +79,7 @@ def as_labels(cells: Cells, insisted: bool = False) -> Typed:
 
 def as_class(cells: Cells, insisted: bool) -> Typed:
     known = [cells.texts[i] for i in cells.known]
-    if known and all(map(is_number, known)) and not any(map(_CODE.fullmatch, known)):
+    if known and all(map(is_number, known)) and not any(map(re.compile(_CODE).fullmatch, known)):
         if insisted and not all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
             return as_labels(cells, insisted)
         return numbers_as_labels(cells.name, cells.numbers(), cells.sheet.source, check=not insisted)
@@ -101,7 +104,7 @@ def numbers_as_labels(name: str, values: Floats, source: str, check: bool) -> Ty
 
 def is_row_number(name: str, unnamed: bool, values: Floats) -> bool:
     """Whole numbers that never repeat: under no name, or one such as `id`."""
-    if not (unnamed or _NAMES_AN_ID.fullmatch(name)) or len(values) < 3 or not (values == values.round()).all():
+    if not (unnamed or re.fullmatch(_NAMES_AN_ID, name)) or len(values) < 3 or not (values == values.round()).all():
         return False
     return len(np.unique(values)) == len(values)
 

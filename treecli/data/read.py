@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data import inference
 from treecli.data.cells import Cells, without_missing_numbers
@@ -19,7 +18,7 @@ from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.spelling.dates import ORDERS
 from treecli.data.spelling.words import MISSING_LABELS, cleaned
 from treecli.data.table import Table
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Ints, NDArray
 from treecli.support.errors import DataError, OptionError, notice
 
 

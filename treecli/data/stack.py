@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from treecli.data.formats.sheet import Words
-from treecli.kernels.arrays import Ints
+from treecli.data.formats.sheet import LARGEST, Words
+from treecli.kernels.arrays import Ints, NDArray
 
 
 class Stack:
     """A [column, row] grid that is filled a block of rows at a time."""
 
-    def __init__(self, columns: int, dtype: type) -> None:
+    def __init__(self, columns: int, dtype: type, finite: bool = False) -> None:
         self._grid: NDArray[Any] = np.empty((columns, 0), dtype)
+        self._finite = finite
         self.rows = 0
 
     def append(self, columns: Sequence[NDArray[Any]] | NDArray[Any], rows: int, expected_rows: int) -> None:
@@ -26,6 +26,8 @@ class Stack:
             self._grid = larger
         for target, column in zip(self._grid[:, self.rows : end], columns, strict=True):
             target[:] = column
+        if self._finite:
+            self._grid[:, self.rows : end].clip(-LARGEST, LARGEST, out=self._grid[:, self.rows : end])
         self.rows = end
 
     def finish(self) -> NDArray[Any]:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.schema import Schema
-from treecli.kernels.arrays import FloatGrid, Floats, IntGrid, Ints
+from treecli.kernels.arrays import FloatGrid, Floats, IntGrid, Ints, NDArray
 
 MISSING_CODE = -1
 

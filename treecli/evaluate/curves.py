@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from treecli.kernels.arrays import Floats
+from treecli.kernels.arrays import Floats, NDArray
 from treecli.models.model import TIE
 
 

@@ -3,10 +3,12 @@
 All arrays are C-contiguous.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+NDArray: TypeAlias = np.ndarray[Any, np.dtype[Scalar]]  # `numpy.typing` takes milliseconds to import
 
 Index: TypeAlias = int
 Long: TypeAlias = int

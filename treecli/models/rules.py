@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.table import Table
-from treecli.kernels.arrays import FloatGrid, Floats, Ints, LongGrid
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, LongGrid, NDArray
 from treecli.kernels.matching import Referee, narrow_by_labels, narrow_by_numbers
 from treecli.models.conditions import Condition
 

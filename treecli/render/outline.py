@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.schema import Attribute
-from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, SUBSET, THRESHOLD
 from treecli.models.model import Model
 from treecli.models.tree import Tree

@@ -5,11 +5,10 @@ import re
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.numbers import number_text
-from treecli.kernels.arrays import Floats
+from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
 
 

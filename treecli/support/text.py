@@ -3,7 +3,7 @@
 import re
 
 # Control characters, line separators, the marks that turn text around, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def markdown_cell(text: str) -> str:
@@ -19,4 +19,4 @@ def latex_text(text: str) -> str:
 
 def printable(text: str) -> str:
     """On one line, with everything that a terminal would act on spelled out as an escape."""
-    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)

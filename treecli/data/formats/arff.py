@@ -18,10 +18,8 @@ from treecli.support.threads import in_threads
 
 NUMBER, LABEL, TEXT, SKIP = range(4)  # as `Rows` takes them
 MOST_CELLS = 1 << 22  # in one block; a little sparse text can fill far more
-_JAVA_NUMBER = re.compile(r"\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*", re.ASCII)
-_JAVA_HEX = re.compile(
-    r"([-+]?0[xX](?=\.?[\da-fA-F])[\da-fA-F]{0,20}\.?[\da-fA-F]{0,20}[pP][-+]?\d{1,2})[dDfF]?", re.ASCII
-)
+_JAVA_NUMBER = r"(?a)\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*"
+_JAVA_HEX = r"(?a)([-+]?0[xX](?=\.?[\da-fA-F])[\da-fA-F]{0,20}\.?[\da-fA-F]{0,20}[pP][-+]?\d{1,2})[dDfF]?"
 
 
 class ArffSheet(Sheet):
@@ -55,7 +53,7 @@ class ArffSheet(Sheet):
         ends = [0, *(np.flatnonzero(np.frombuffer(chunk.text, np.uint8) == 10) + 1).tolist()]
         for first in range(0, chunk.lines, most):
             last = min(first + most, chunk.lines)
-            share = min(chunk.share or 1, last / chunk.lines)  # so that too many rows are foreseen
+            share = (chunk.share or 1) * last / chunk.lines  # too low after the first chunk, which errs safely
             yield Chunk(chunk.text[ends[first] : ends[last]], chunk.line + first, last - first, share)
 
     def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], chunk: Chunk) -> Block:
@@ -121,9 +119,9 @@ class ArffSheet(Sheet):
         return dates
 
     def _number(self, text: str, column: int, line: int) -> float:
-        if found := _JAVA_NUMBER.fullmatch(text):
+        if found := re.fullmatch(_JAVA_NUMBER, text):
             value = float(found[1])
-        elif found := _JAVA_HEX.fullmatch(text):
+        elif found := re.fullmatch(_JAVA_HEX, text):
             value = float.fromhex(found[1])
         else:
             owner = repr(self.attributes[column].name) if column < len(self.attributes) else "a weight"

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from treecli.data.formats.layout import TOTAL
-from treecli.data.formats.sheet import LARGEST, Block, Column, Words
+from treecli.data.formats.sheet import Block, Column, Words
 from treecli.data.formats.text import Chunk
 from treecli.data.schema import Kind
 from treecli.data.spelling.words import MISSING_NUMBERS
@@ -60,12 +60,13 @@ def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
 
 def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:
     names = list(map(str, range(len(sheet.attributes))))
+    quote = '"' if b'"' in chunk.text else False
     try:
         return (
             pyarrow.csv.read_csv(
                 pa.BufferReader(pa.py_buffer(chunk.text)),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=len(chunk.text) + 1, column_names=names),
-                pyarrow.csv.ParseOptions(delimiter=sheet.delimiter, newlines_in_values=True),
+                pyarrow.csv.ParseOptions(delimiter=sheet.delimiter, quote_char=quote, newlines_in_values=bool(quote)),
                 pyarrow.csv.ConvertOptions(
                     column_types=types,
                     include_columns=list(types),
@@ -85,9 +86,10 @@ def _column(array: Any) -> Column:
     if array.type == WORDS:
         return Words(array.dictionary.to_pylist(), np.frombuffer(data, np.int32, len(array)))
     if array.type == pa.float64():
-        values = np.frombuffer(data, np.float64, len(array)).clip(-LARGEST, LARGEST)
+        values = np.frombuffer(data, np.float64, len(array))
     else:
         values = np.frombuffer(data, np.int64, len(array)).astype(np.float64)
     if array.null_count:
+        values = values.copy()
         values[np.unpackbits(np.frombuffer(validity, np.uint8), count=len(array), bitorder="little") == 0] = np.nan
     return values

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from treecli.data.formats.sheet import LARGEST, Block, Column, Sheet, Words
+from treecli.data.formats.sheet import Block, Column, Sheet, Words
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import milliseconds
 from treecli.data.spelling.numbers import number_text
@@ -95,8 +95,7 @@ def _column(series: pd.Series, kind: Kind, as_text: bool) -> Column:
     if kind is Kind.NOMINAL:
         return Words(tuple(map(_text, series.cat.categories)), np.asarray(series.cat.codes, np.int32))
     if kind is Kind.NUMERIC and not as_text:
-        values = series.to_numpy(np.float64, na_value=np.nan)
-        return values.clip(-LARGEST, LARGEST) if np.isinf(values).any() else values
+        return series.to_numpy(np.float64, na_value=np.nan)
     if kind is Kind.DATE and not as_text:
         return milliseconds(pd.DatetimeIndex(series))
     try:

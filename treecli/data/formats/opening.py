@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
@@ -69,6 +68,7 @@ def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Sheet]
         yield _sheet(stream, name, options, share)
         return
     import gzip
+    import zlib
 
     try:
         yield _sheet(gzip.GzipFile(fileobj=stream), name, options, share)

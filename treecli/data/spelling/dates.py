@@ -16,17 +16,16 @@ ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", r
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _TIME = r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?"
-_DATE = re.compile(
-    r"(?:(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?:\d{4}|\d\d)|\d{4}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?"
-    rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY}[- ]{_MONTH}[-, ]+\d\d(?:\d\d)?|{_MONTH} {_DAY},? \d{{4}})){_TIME}",
-    re.ASCII | re.IGNORECASE,
+_DATE = (
+    r"(?ai)(?:(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?:\d{4}|\d\d)|\d{4}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?"
+    rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY}[- ]{_MONTH}[-, ]+\d\d(?:\d\d)?|{_MONTH} {_DAY},? \d{{4}})){_TIME}"
 )
 _JAVA_FIELDS = {"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j", "H": "%H", "h": "%I"}
 _JAVA_FIELDS |= {"m": "%M", "s": "%S", "S": "%f", "a": "%p", "EEEE": "%A", "E": "%a", "Z": "%z", "X": "%z", "z": "%Z"}
 
 
 def looks_like_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+    return bool(re.fullmatch(_DATE, text))
 
 
 def day_orders(texts: Sequence[str]) -> tuple[dict[str, int], int | None]:
@@ -34,7 +33,7 @@ def day_orders(texts: Sequence[str]) -> tuple[dict[str, int], int | None]:
     proofs: dict[str, int] = {}
     unclear = None
     for index, text in enumerate(texts):
-        if (found := _DATE.fullmatch(text)) and found["first"]:
+        if (found := re.fullmatch(_DATE, text)) and found["first"]:
             first, second = int(found["first"]), int(found["second"])
             if first > 12 >= second or (found["mark"] == "." and second <= 12):  # nobody writes month.day.year
                 proofs.setdefault("dmy", index)
@@ -89,7 +88,7 @@ def date_text(milliseconds: float) -> str:
 
 
 def _year_first(text: str, order: str | None) -> str:
-    found = _DATE.fullmatch(text)
+    found = re.fullmatch(_DATE, text)
     if not found and re.fullmatch(r"[1-7]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
         return date_text(round((float(text) - 25569) * 86400) * 1000)
     if not found:

@@ -12,7 +12,6 @@ from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.plan import Plan, Trial, run_fold
 from treecli.learn.recipe import Recipe
 from treecli.support.errors import DataError
-from treecli.support.threads import in_threads
 
 
 class Workload(NamedTuple):
@@ -61,7 +60,3 @@ def run_task(workload: Workload, task: Task) -> Outcome:
     except DataError as error:
         return str(error)
     return results
-
-
-def on_threads(jobs: Iterable[tuple[Workload, Task]]) -> Iterator[Outcome]:
-    return in_threads(lambda job: run_task(*job), jobs)

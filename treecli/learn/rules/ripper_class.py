@@ -1,10 +1,9 @@
 """RIPPER's work on one class: build a list of rules, then revise it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treecli.data.folds import dealt
-from treecli.kernels.arrays import Bytes, Ints
+from treecli.kernels.arrays import Bytes, Ints, NDArray
 from treecli.kernels.constants import EPSILON
 from treecli.kernels.covering import Coverer
 from treecli.kernels.shuffle import JavaRandom

@@ -46,8 +46,8 @@ def grow(workspace: Workspace, rules: SplitRules, depth: int = 0) -> Nodes:
                 _share(threads, lambda part: grower.peel_lanes(part, threads, spares[part]))
             elif rows <= subtree_rows:
                 subtrees.append((grower.focus(), Job(finish_subtree, grower.detach())))
-                if len(subtrees) > 4 * threads:  # or the copies of waiting subtrees would pile up
-                    subtrees[-4 * threads][1].result()
+                if len(subtrees) > 2 * threads:  # or the copies of waiting subtrees would pile up
+                    subtrees[-2 * threads][1].result()
             else:
                 grower.focus()
                 _share(threads, lambda part: searches[part].run(part, threads))

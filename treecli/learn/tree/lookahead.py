@@ -1,5 +1,6 @@
 """Choosing each test by the pruned subtree that it leads to, not by its own gain."""
 
+import heapq
 from functools import partial
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from treecli.support import progress
 from treecli.support.threads import in_threads
 
 RIVALS = 2  # tests that are tried beside the greedy one
+# The heaviest nodes come first, until they add up to this many cells or this many times the rows, whichever is more.
+MOST_CELLS, LEAST_PASSES = 12_000_000, 3
 
 
 class Part(NamedTuple):
@@ -41,11 +44,13 @@ def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> No
     """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
     table, whole = ground.sample.table, Part(workspace, ground.rows, ground.weights)
     nodes, costs = _pruned(grow(whole.copy(), ground.rules), estimator)
-    pending = [(0, 0, whole)] if nodes.kind[0] != LEAF else []
+    pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
+    rows_left = max(MOST_CELLS // max(ground.columns.count, 1), LEAST_PASSES * len(whole.rows))
     walker = Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
     with progress.task("Looking ahead", len(whole.rows)) as task:
-        while pending:
-            node, depth, part = pending.pop()
+        while pending and rows_left > 0:
+            _, node, depth, part = heapq.heappop(pending)
+            rows_left -= len(part.rows)
             large = len(part.rows) * ground.columns.count > TOO_SMALL_FOR_A_THREAD // 4
             rivals = (in_threads if large else map)(partial(_rival, ground, estimator, part, depth), range(RIVALS))
             best, best_costs = min(rivals, key=lambda rival: rival[1][0])
@@ -55,7 +60,8 @@ def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> No
             for branch in range(nodes.children(node)):
                 child = nodes.first_child[node] + branch
                 if nodes.kind[child] != LEAF:
-                    pending.append((child, depth + 1, part.through(walker, node, branch)))
+                    below = part.through(walker, node, branch)
+                    heapq.heappush(pending, (-len(below.rows), child, depth + 1, below))
                 else:
                     task.advance(len(part.rows) * nodes.share[child])
     return nodes

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ class HeldOutErrors(NamedTuple):
     as_test: Floats  # of those that stop there for want of a branch
 
 
+@lru_cache(maxsize=16)
 def estimator(confidence: float, price: float = 0) -> Estimator:
     """Weka holds the confidence, and one minus it, in single precision."""
     single = np.float32(confidence)

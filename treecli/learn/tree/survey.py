@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON, GAP, MULTIWAY, THRESHOLD
 from treecli.kernels.grow import Grower
 from treecli.kernels.workspace import Workspace

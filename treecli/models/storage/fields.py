@@ -5,9 +5,8 @@ import math
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 
 Value = TypeVar("Value")
 

@@ -1,0 +1,247 @@
+"""Time whole processes side by side, and print the tables of docs/benchmarks.md.
+
+    python benchmarks/run.py --corpus FOLDER [SUITE ...]
+
+See docs/benchmarks.md for the suites and for how to install the peers.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+PEERS = Path(__file__).with_name("peers")
+TARGET_TABLES = ("numeric", "mixed", "nominal", "wide", "million")
+OTHER_TABLES = ("gaps", "classes", "labels", "sorted", "weights", "quoted", "dates", "sparse", "precise")
+WEKA_LEARNERS = {"j48": "trees.J48", "part": "rules.PART", "ripper": "rules.JRip"}
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    finished: bool = True
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB" if self.finished else f"over {self.seconds:.0f} s"
+
+
+def once(command, limit):
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    timer = threading.Timer(limit, process.kill)
+    timer.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    timer.cancel()
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, -signal.SIGKILL):
+        sys.exit(f"failed: {shlex.join(map(str, command))}")
+    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, process.returncode == 0)
+
+
+def timed(*command, limit=600):
+    """The median of as many runs, up to five, as start within three seconds."""
+    runs = [once(command, limit)]
+    while len(runs) < 5 and sum(run.seconds for run in runs) < 3:
+        runs.append(once(command, limit))
+    return statistics.median_low(runs)
+
+
+def show(*cells, heading=False):
+    print("| " + " | ".join(map(str, cells)) + " |" + ("\n|" + " --- |" * len(cells) if heading else ""), flush=True)
+
+
+class Benchmarks:
+    def __init__(self, options):
+        self.options, self.weka = options, shlex.split(options.weka or "")
+
+    def table(self, name, suffix):
+        """Made in another process, because a child's peak memory starts from its parent's."""
+        path = self.options.folder / f"{name}-{self.options.seed}.{suffix}"
+        if not path.exists():
+            script = Path(__file__).with_name("tables.py")
+            subprocess.run(
+                [sys.executable, script, name, suffix, self.options.folder, str(self.options.seed)], check=True
+            )
+        return path
+
+    def corpus(self, *names):
+        files = sorted(self.options.corpus.glob("*.arff"))
+        return [path for path in files if path.stem in names or not names]
+
+    def python_peer(self, name):
+        return self.options.python, PEERS / f"with_{name}.py"
+
+    def train(self):
+        """Training with the tree printed. A peer is stopped once it has taken twice as long as the fastest."""
+        show(
+            "Table",
+            "treecli, ARFF",
+            "treecli, CSV",
+            "YDF",
+            "YDF by pandas",
+            "scikit-learn",
+            "C5.0",
+            "Weka",
+            "Speed-up",
+            heading=True,
+        )
+        ratios = []
+        for name in TARGET_TABLES:
+            arff, csv = self.table(name, "arff"), self.table(name, "csv")
+            ours = [timed("treecli", "train", path) for path in (arff, csv)]
+            commands = [
+                (*self.python_peer("ydf"), "train", csv),
+                (*self.python_peer("ydf"), "train-frame", csv),
+                (*self.python_peer("sklearn"), "train", csv),
+                self.options.rscript and (self.options.rscript, PEERS / "with_c50.R", "train", csv),
+                self.weka and (*self.weka, "weka.classifiers.trees.J48", "-t", arff, "-no-cv", "-v"),
+            ]
+            peers, fastest = [], 300
+            for command in commands:
+                peers.append(timed(*command, limit=self.options.patience * fastest) if command else "not run")
+                fastest = min(fastest, peers[-1].seconds) if command else fastest
+            ratios.append([fastest / own.seconds for own in ours])
+            show(name, *ours, *peers, " and ".join(f"{ratio:.1f}x" for ratio in ratios[-1]))
+        show(
+            "Geometric mean",
+            *[""] * 7,
+            " and ".join(f"{statistics.geometric_mean(r):.1f}x" for r in zip(*ratios, strict=True)),
+        )
+
+    def classroom(self):
+        """Ten-fold cross-validation of each table in the corpus, and training on weather."""
+        show("Job", "treecli", "Weka", "Speed-up", heading=True)
+        weather = Path(__file__).parents[1] / "datasets" / "weather.arff"
+        self.against_weka("train weather", ("train", weather), ("weka.classifiers.trees.J48", "-t", weather, "-no-cv"))
+        for path in self.corpus():
+            self.against_weka(
+                f"evaluate {path.stem}", ("evaluate", path), ("weka.classifiers.trees.J48", "-t", path, "-v", "-o")
+            )
+
+    def rules(self):
+        """Rule learners, the compact tree and discretization against Weka."""
+        show("Job", "treecli", "Weka", "Speed-up", heading=True)
+        for learner in "part", "ripper", "compact":
+            theirs = f"weka.classifiers.{WEKA_LEARNERS.get(learner, 'trees.J48')}"
+            ratios = []
+            for path in self.corpus("letter", "adult", "churn"):
+                ours = "train" if learner == "compact" else "rules", path, "--learner", learner
+                ratios.append(self.against_weka(f"{learner} {path.stem}", ours, (theirs, "-t", path, "-no-cv", "-v")))
+            show(f"{learner}, geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}x")
+        data = self.table("numeric", "arff")
+        self.against_weka(
+            "discretize numeric",
+            ("discretize", data),
+            ("weka.filters.supervised.attribute.Discretize", "-i", data, "-c", "last"),
+        )
+
+    def against_weka(self, title, ours, theirs):
+        own, other = timed("treecli", *ours).seconds, timed(*self.weka, *theirs).seconds
+        show(title, f"{own:.2f} s", f"{other:.2f} s", f"{other / own:.1f}x")
+        return other / own
+
+    def experiment(self):
+        """J48, 10 x 10 folds over the corpus. Weka runs in one JVM."""
+        files = self.corpus()
+        both, one = (timed("treecli", "evaluate", *files, "--runs", 10, "--jobs", jobs) for jobs in (2, 1))
+        show("treecli, two cores", "treecli, one core", "Weka", heading=True)
+        weka = (
+            timed("java", "-cp", self.options.weka_jars, PEERS / "Repeated.java", *files, limit=3600)
+            if self.options.weka_jars
+            else "not run"
+        )
+        show(both, one, weka)
+
+    def predict(self):
+        """From file to file on a million rows."""
+        data, folder = self.table("million", "csv"), self.options.folder
+        show("Tool", "Time and memory", heading=True)
+        once(("treecli", "train", data, "-o", folder / "model.json"), 600)
+        show("treecli", timed("treecli", "predict", folder / "model.json", data, "-o", folder / "predicted.csv"))
+        for name in "ydf", "sklearn":
+            model = folder / f"model-{self.options.seed}.{name}"
+            if not model.exists():
+                once((*self.python_peer(name), "train", data, model), 900)
+            show(name, timed(*self.python_peer(name), "predict", model, data, folder / "predicted.csv"))
+
+    def scale(self):
+        """Ten times the rows."""
+        show("Table", "train", "predict", heading=True)
+        for name in "million", "ten-million":
+            data, model = self.table(name, "arff"), self.options.folder / "model.json"
+            once(("treecli", "train", self.table("million", "arff"), "-o", model), 600)
+            show(name, timed("treecli", "train", data), timed("treecli", "predict", model, data))
+
+    def shapes(self):
+        """Tables of other shapes."""
+        show("Table", "ARFF", "CSV", heading=True)
+        for name in OTHER_TABLES:
+            show(name, *(timed("treecli", "train", self.table(name, suffix)) for suffix in ("arff", "csv")))
+
+    def wide(self):
+        """Every learner, command and format, on the mixed table."""
+        data, model = self.table("mixed", "arff"), self.options.folder / "model.json"
+        once(("treecli", "train", data, "-o", model), 600)
+        jobs = ["train", *(f"train --learner {name}" for name in ("id3", "cart", "stump", "compact"))]
+        jobs += [
+            "train --criterion gain",
+            "train --criterion gini",
+            "train --splits one-vs-rest",
+            "train --splits subset",
+        ]
+        jobs += [
+            "train -R",
+            "train --discretize mdl",
+            *(f"rules --learner {name}" for name in ("tree", "pruned", "ripper", "oner")),
+        ]
+        jobs += [
+            "evaluate",
+            "inspect",
+            "explain",
+            *(f"discretize --method {name}" for name in ("mdl", "frequency", "kmeans")),
+        ]
+        show("Command", "Time and memory", heading=True)
+        for job in jobs:
+            show(f"`{job}`", timed("treecli", *job.split(), data, limit=60))
+        for name in "text", "weka", "json", "dot", "svg", "html", "sql", "python":
+            show(f"`show --format {name}`", timed("treecli", "show", model, "--format", name))
+        for flags in [], ["--probabilities"], ["--why"]:
+            show(f"`{' '.join(['predict', *flags])}`", timed("treecli", "predict", model, data, *flags))
+
+
+def main():
+    suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "wide")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {', '.join(suites)}; all by default")
+    parser.add_argument(
+        "--corpus", type=Path, default=Path(__file__).parents[1] / "datasets", help="a folder of ARFF files"
+    )
+    parser.add_argument("--weka", help="a command that runs the Weka class named after it")
+    parser.add_argument("--weka-jars", help="Weka's class path, for the experiment")
+    parser.add_argument("--python", default=sys.executable, help="an interpreter with ydf, scikit-learn and pandas")
+    parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50 and data.table")
+    parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "treecli-tables")
+    parser.add_argument("--seed", type=int, default=1, help="of the generated tables")
+    parser.add_argument(
+        "--patience", type=float, default=2, help="stop a peer after this many times the fastest's time"
+    )
+    options = parser.parse_args()
+    for suite in options.suites or suites:
+        if suite in ("classroom", "rules") and not options.weka:
+            print(f"\n{suite}: skipped, as it needs --weka")
+            continue
+        print(f"\n{suite}\n")
+        getattr(Benchmarks(options), suite)()
+
+
+if __name__ == "__main__":
+    main()
