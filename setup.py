@@ -18,7 +18,7 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # Fused multiply-add would round differently from Weka, and from one processor to the next.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv", "-ffp-contract=off", "-fno-math-errno"]
 
 # A kernel is a module with a header. Two of those only name types and constants, and have nothing to compile.
 kernels = sorted({header.stem for header in Path("treecli/kernels").glob("*.pxd")} - {"arrays", "constants"})

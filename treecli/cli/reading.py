@@ -8,13 +8,14 @@ import click
 from treecli.cli.command import FILE, Grouped, given
 from treecli.data.options import ReadOptions
 from treecli.support.errors import OptionError, notice
+from treecli.support.threads import limit_threads
 
 if TYPE_CHECKING:
     from treecli.data.formats.opening import Source
     from treecli.data.table import Table
 
 SECTION = "Reading files"
-LARGE_FOR_PLAIN_PYTHON = 100_000  # cells
+TOO_SMALL_FOR_THREADS, LARGE_FOR_PLAIN_PYTHON = 10_000, 100_000  # cells
 
 
 def reading_options(with_class: bool = True) -> list[click.Parameter]:
@@ -75,7 +76,10 @@ def read_data(source: "Source", ctx: click.Context) -> "Table":
     from treecli.kernels import are_compiled
 
     table = read_table(source, read_options(ctx))
-    if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
+    cells = len(table) * len(table.schema.inputs)
+    if cells < TOO_SMALL_FOR_THREADS:
+        limit_threads(1)
+    if cells > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
         notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
     return table
 

@@ -41,9 +41,9 @@ class Tally:
             item, weight = self.workspace.entries[0, i], self.workspace.weights[i]
             row = item & ROW_MASK
             c = self.workspace.local[(item >> CLASS_SHIFT) & CLASS_MASK]
-            for slot in range(first_slot, last_slot):
-                rank: Index = cython.cast(Index, self.workspace.codes[row, slot])
-                self.cells[self.offsets[slot - first_slot] + rank * classes + c] += weight
+            for place in range(last_slot - first_slot):
+                rank: Index = cython.cast(Index, self.workspace.codes[row, first_slot + place])
+                self.cells[self.offsets[place] + rank * classes + c] += weight
 
     def read_counted(self, column: Index, known: Floats) -> None:
         """Also sum the class weights of the rows whose value is known."""

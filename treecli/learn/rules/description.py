@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
-from treecli.kernels.constants import EPSILON
+from treecli.kernels.constants import EPSILON, LN2
 
 
 class Credit(NamedTuple):
@@ -47,10 +48,7 @@ class Description:
         return self.empty.moved(Credit(0, total, positive), 1)
 
     def of_rule(self, tests: int) -> float:
-        if not tests:
-            return 0.0
-        count = _lg(tests) + (2 * _lg(_lg(tests)) if tests > 1 else 0)
-        return 0.5 * (count + _subset(self.possible_tests, tests, tests / self.possible_tests))
+        return _rule_length(tests, self.possible_tests) if tests else 0.0
 
     def of_errors(self, totals: Totals) -> float:
         covered, uncovered, false_positive, false_negative = totals
@@ -63,18 +61,26 @@ class Description:
             outside = _subset(uncovered, false_negative, (1 - self.expected_share) * errors / uncovered)
         return _lg(covered + uncovered + 1) + inside + outside
 
-    def saving(self, totals: Totals, credit: Credit) -> float | None:
-        """From striking a rule, or None if it cannot be done without."""
-        saving = self.of_errors(totals) + self.of_rule(credit.tests) - self.of_errors(totals.moved(credit, -1))
+    def saving(self, totals: Totals, credit: Credit, length: float) -> float | None:
+        """From striking a rule, or None if it cannot be done without. `length` is that of the errors in `totals`."""
+        saving = length + self.of_rule(credit.tests) - self.of_errors(totals.moved(credit, -1))
         return saving if saving > -EPSILON or (self.check_errors and credit.error_rate > 0.5 - EPSILON) else None
 
     def at_best(self, credits: Sequence[Credit], start: int) -> float:
         """Of the errors, after striking the rules from `start` on that can be done without, less what that saves."""
         totals, saved = self.totals(credits), 0.0
+        length = self.of_errors(totals)
         for credit in credits[start:]:
-            if (saving := self.saving(totals, credit)) is not None:
+            if (saving := self.saving(totals, credit, length)) is not None:
                 totals, saved = totals.moved(credit, -1), saved + saving
-        return self.of_errors(totals) - saved
+                length = self.of_errors(totals)
+        return length - saved
+
+
+@lru_cache
+def _rule_length(tests: int, possible: float) -> float:
+    count = _lg(tests) + (2 * _lg(_lg(tests)) if tests > 1 else 0)
+    return 0.5 * (count + _subset(possible, tests, tests / possible))
 
 
 def _subset(size: float, chosen: float, chance: float) -> float:
@@ -82,4 +88,4 @@ def _subset(size: float, chosen: float, chance: float) -> float:
 
 
 def _lg(value: float) -> float:
-    return math.log(value) / math.log(2) if value > 0 else -math.inf if value == 0 else math.nan
+    return math.log(value) / LN2 if value > 0 else -math.inf if value == 0 else math.nan

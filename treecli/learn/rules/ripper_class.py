@@ -79,7 +79,7 @@ class ClassRules:
         credits = self._credits(self.rules)
         totals = self.description.totals(credits)
         for position in reversed(range(len(credits))):
-            if self.description.saving(totals, credits[position]) is not None:
+            if self.description.saving(totals, credits[position], self.description.of_errors(totals)) is not None:
                 totals = totals.moved(credits[position], -1)
                 del self.rules[position]
         self._covered = {rule: self._covered[rule] for rule in self.rules}
