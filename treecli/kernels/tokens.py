@@ -136,7 +136,7 @@ class Labels:
         self.pool = pool
         self.starts = starts
         self.firsts = firsts
-        self.table: Ints = np.full(4 << len(starts).bit_length(), -1, np.int32)
+        self.table: Ints = np.full(max(4 << len(starts).bit_length(), 1 << 14), -1, np.int32)
         for column in range(firsts.shape[0] - 1):
             for label in range(firsts[column], firsts[column + 1]):
                 self.table[self._place(column, pool, starts[label], starts[label + 1])] = label
@@ -145,10 +145,11 @@ class Labels:
         """Where the label is in the table, or the free place where it would go."""
         mask: Bits = 0xFFFFFFFF
         spread: Bits = 0x9E3779B1
-        code: Bits = cython.cast(Bits, column)
+        code: Bits = (cython.cast(Bits, column) * spread) & mask
         for i in range(start, end):
-            code = ((code * 31 + text[i]) * spread) & mask
-        place: Index = (code ^ code >> 15) & (self.table.shape[0] - 1)
+            code = (code * 257 + text[i]) & mask
+        code = (code * spread) & mask
+        place: Index = (code ^ code >> 17) & (self.table.shape[0] - 1)
         while self.table[place] >= 0:
             label = self.table[place]
             offset = self.starts[label] - start

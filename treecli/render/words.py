@@ -31,7 +31,7 @@ def weka_value_text(attribute: Attribute, value: float) -> str:
 
 def amount(weight: float) -> str:
     """A weight, to two decimals at most."""
-    return f"{math.floor(100 * weight + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
+    return repr(math.floor(100 * weight + 0.5) / 100).removesuffix(".0")
 
 
 def amounts(weights: Floats, spell: Callable[[float], str] = amount) -> NDArray[np.object_]:

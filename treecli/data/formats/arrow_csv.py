@@ -11,7 +11,7 @@ from treecli.data.formats.layout import TOTAL
 from treecli.data.formats.sheet import Block, Column, Words
 from treecli.data.formats.text import Chunk
 from treecli.data.schema import Kind
-from treecli.data.spelling.words import MISSING_NUMBERS
+from treecli.kernels.arrays import FloatGrid
 from treecli.kernels.records import scan_records
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 WORDS = pa.dictionary(pa.int32(), pa.string())
 TYPES = {Kind.NUMERIC: pa.float64(), Kind.DATE: pa.timestamp("ms"), Kind.STRING: WORDS}
-NULLS = [" ", "NaN", *(spelled for word in MISSING_NUMBERS for spelled in {word, word.upper(), word.title()})]
 
 
 def parse_regular(
@@ -37,8 +36,7 @@ def parse_regular(
         lines = np.zeros(len(table), np.int32)
         scan_records(memoryview(chunk.text), ord(sheet.delimiter), lines)
         lines += chunk.line
-    columns = {position: _column(array.chunk(0)) for position, array in zip(wanted, table.columns, strict=True)}
-    return Block(columns, lines, None, chunk.share)
+    return Block(_columns(table.to_batches()[0], list(wanted)), lines, None, chunk.share)
 
 
 def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
@@ -70,7 +68,7 @@ def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:
                 pyarrow.csv.ConvertOptions(
                     column_types=types,
                     include_columns=list(types),
-                    null_values=[*NULLS, *sheet.missing],
+                    null_values=sheet.gaps,
                     decimal_point=sheet.decimal or ".",
                 ),
                 pa.system_memory_pool(),  # the default one keeps what is freed
@@ -81,15 +79,22 @@ def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:
         return None
 
 
-def _column(array: Any) -> Column:
-    validity, data = array.buffers()[:2]
-    if array.type == WORDS:
-        return Words(array.dictionary.to_pylist(), np.frombuffer(data, np.int32, len(array)))
-    if array.type == pa.float64():
-        values = np.frombuffer(data, np.float64, len(array))
-    else:
-        values = np.frombuffer(data, np.int64, len(array)).astype(np.float64)
-    if array.null_count:
-        values = values.copy()
-        values[np.unpackbits(np.frombuffer(validity, np.uint8), count=len(array), bitorder="little") == 0] = np.nan
-    return values
+def _columns(batch: Any, positions: list[int]) -> dict[int, Column]:
+    columns: dict[int, Column] = {}
+    numeric = []
+    for index, kind in enumerate(batch.schema.types):
+        if kind == TYPES[Kind.NUMERIC]:
+            numeric.append(index)
+        elif kind == WORDS:
+            array = batch.column(index)
+            codes = np.frombuffer(array.buffers()[1], np.int32, len(array))
+            columns[positions[index]] = Words(array.dictionary.to_pylist(), codes)
+        else:
+            columns[positions[index]] = _numbers(pa.record_batch([batch.column(index).view(pa.int64())], ["date"]))[0]
+    if numeric:
+        columns |= zip((positions[index] for index in numeric), _numbers(batch.select(numeric)), strict=True)
+    return columns
+
+
+def _numbers(batch: Any) -> FloatGrid:
+    return np.asarray(batch.to_tensor(True, False, pa.system_memory_pool())).T.astype(np.float64, copy=False)

@@ -50,6 +50,9 @@ class DelimitedSheet(Sheet):
         marks = decimal_marks({text for texts in samples for text in texts[: 2000 // len(samples) + 1]})
         self.decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
         self.missing = options.missing
+        # The spellings that pyarrow is told of, each at a price for every column. Others only make their chunk slower.
+        seen = {text for texts in samples for text in texts if text.lower() in MISSING_NUMBERS}
+        self.gaps = list({"", " ", "?", "NA", *seen, *options.missing})
         self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
         self.unused = {column for column in self.unnamed if not any(samples[column])}
         self.attributes = [

@@ -1,0 +1,36 @@
+import doctest
+import re
+import shlex
+
+import pytest
+from helpers import ROOT
+
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+EXAMPLES = [
+    example
+    for page in PAGES
+    for example in re.findall(r"```console\n\$ treecli (.*)\n([^`]*)```", page.read_text("utf-8"))
+]
+
+
+@pytest.mark.parametrize(("command", "output"), EXAMPLES, ids=[command for command, _ in EXAMPLES])
+def test_printed_output_is_current(cli, monkeypatch, command, output):
+    monkeypatch.chdir(ROOT)
+    assert doctest.OutputChecker().check_output(output, cli(*shlex.split(command)).out, doctest.ELLIPSIS)
+
+
+def test_the_python_example_runs():
+    assert doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False) == (0, 5)
+
+
+def test_the_readmes_picture_is_current(cli):
+    assert (
+        cli("train", ROOT / "datasets" / "weather.arff", "--format", "svg").out
+        == (ROOT / "docs/weather.svg").read_text()
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
