@@ -38,3 +38,8 @@ def test_saving_loading_and_evaluating(weather, tmp_path):
 def test_bad_options_are_named(options):
     with pytest.raises(treecli.OptionError, match=next(iter(options)).replace("_", "-")):
         treecli.train(treecli.sample("weather"), **options)
+
+
+def test_none_is_the_default_and_one_name_will_do_for_a_list(weather):
+    model = treecli.train(weather, target=None, weight=None, ignore=None)
+    assert '"day", ' in model.export("sql", keep="day")

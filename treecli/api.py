@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from treecli.data.bundled import SAMPLES, sample_path
 from treecli.data.formats.opening import Source
 from treecli.data.match import read_matching
 from treecli.data.options import ReadOptions
 from treecli.data.read import read_table
-from treecli.data.samples import SAMPLES, sample_path
 from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.plan import Plan
 from treecli.evaluate.single import evaluate_model, evaluate_recipe
@@ -81,7 +81,8 @@ class Classifier:
 
     def export(self, format: str = "text", **options: Any) -> str:
         """What `treecli show --format` prints."""
-        return "\n".join(render_model(self._model, format, View(**options)))
+        view = View(keep=_names(options.pop("keep", None)), **options)
+        return "\n".join(render_model(self._model, format, view))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save_model(self._model, os.fspath(path))
@@ -117,14 +118,20 @@ def _take(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
     return {field.name: options.pop(field.name) for field in fields(kind) if field.name in options}
 
 
-def _take_reading(options: dict[str, Any]) -> ReadOptions:
+def _names(value: Any) -> tuple[str, ...]:
     """Where the command line takes a list, one name will do."""
+    return () if value is None else (str(value),) if isinstance(value, str | int) else tuple(map(str, value))
+
+
+def _take_reading(options: dict[str, Any]) -> ReadOptions:
     values = _take(ReadOptions, options)
     for name, value in values.items():
         if getattr(ReadOptions, name) == ():
-            values[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
-        elif name in ("target", "weight", "group"):
+            values[name] = _names(value)
+        elif value is not None and name in ("target", "weight", "group"):
             values[name] = str(value)
+    if values.get("target", "") is None:
+        del values["target"]
     return ReadOptions(**values)
 
 

@@ -208,3 +208,14 @@ def test_a_failure_leaves_the_old_file_and_no_other(tmp_path, failure):
         stream.write(b"new")
         raise failure
     assert (os.listdir(tmp_path), path.read_text()) == (["out.csv"], "old")
+
+
+@pytest.mark.parametrize("times", [2, 30_000])
+def test_two_open_quotes_do_not_swallow_the_rows_between_them(times):
+    with pytest.raises(DataError, match=f"line {3 * times + 2}.*quote"):
+        read(text(times=times) + '"Rome,1,2024-01-01,no\nOslo,2,2024-01-01,no\n"Bern,3,2024-01-01,no\n')
+
+
+def test_an_empty_row_among_others_is_named():
+    with pytest.warns(UserWarning, match="line 3: skipped"):
+        assert len(read("x,y\n1,a\n,\n2,b\n")) == 2

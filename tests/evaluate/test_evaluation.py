@@ -131,3 +131,15 @@ def test_a_bad_cost_matrix_is_an_error(cli, costs):
 )
 def test_plans_that_make_no_sense(cli, flags):
     assert cli("evaluate", DATASETS / "weather.arff", *flags.split()).status == 2
+
+
+def test_a_weight_named_by_position_weighs_the_test_rows_too(report, tmp_path):
+    (tmp_path / "training.csv").write_text("x,n,y\n1,3,a\n2,3,b\n")
+    assert report(tmp_path / "training.csv", "--weight", 2, "-T", "-", stdin=b"n,x,y\n7,1,a\n")["instances"] == 7
+
+
+def test_two_outputs_cannot_be_one_file(cli, tmp_path):
+    run = cli(
+        "evaluate", DATASETS / "iris.arff", "--results", tmp_path / "r.csv", "--predictions", f"{tmp_path}/./r.csv"
+    )
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -212,3 +213,16 @@ def test_contradictions_are_refused_by_name(cli, flags, names):
     run = cli("train", DATASETS / "weather.arff", *flags.split())
     assert (run.status, run.out) == (2, "")
     assert all(name in run.err for name in names)
+
+
+@pytest.mark.parametrize("options", [{"holdout": 30}, {}])
+def test_rows_held_out_for_pruning_are_whole_groups(options):
+    table = replace(random_table(0, rows=200, missing=0), groups=np.arange(200, dtype=np.int32) // 10)
+    held_out = Induction(Sample.of(table), Recipe.of(reduced_error=True, **options).settings, c45=True).held_out
+    assert set(np.bincount(table.groups[held_out.rows])) == {0, 10}
+
+
+def test_balance_also_weighs_the_validation_rows(cli, tmp_path):
+    data = tmp_path / "rare.csv"
+    data.write_text("x,y\n" + "p,common\n" * 80 + "q,common\n" * 15 + "q,rare\n" * 5)
+    assert "x = q: rare" in cli("train", data, "--balance", "-R", "--validation", data).out

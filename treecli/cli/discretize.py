@@ -13,7 +13,7 @@ from treecli.cli.terminal import emit
 from treecli.learn.discretize.options import ON_ITS_OWN
 from treecli.learn.options import resolve
 from treecli.support.errors import OptionError
-from treecli.support.files import check_output, output_file
+from treecli.support.files import check_outputs, output_file
 
 if TYPE_CHECKING:
     from treecli.learn.discretize.binning import Binning
@@ -68,10 +68,7 @@ def command(
     data = reading.one_source(data, named)
     inputs = (data, *filter(None, [choices["apply"]]))
     reading.check_one_stdin(*inputs)
-    for path in filter(None, (output, cuts_path, plot)):
-        check_output(path, inputs)
-    if output and output == cuts_path:
-        raise OptionError("-o and --cuts name the same file")
+    check_outputs((output, cuts_path, plot), inputs)
     if output and format_name == "text":
         raise OptionError("-o and --format text contradict each other")
     stdout_is_free = "-" not in (output, cuts_path)
@@ -86,8 +83,10 @@ def command(
             files.enter_context(output_file(cuts_path)).write(cuts_text(binning.saved).encode())
         if output:
             ending = output.rpartition(".")[2].lower()
-            written = binning.file(format_name or (ending if ending in ("arff", "csv") else None))
-            files.enter_context(output_file(output)).writelines(written)
+            stream = files.enter_context(output_file(output))
+            stream.writelines(
+                binning.file(format_name or (ending if ending in ("arff", "csv") else None), stream.isatty())
+            )
     if show_cuts:
         from treecli.render import cuts_text as cuts_view
 

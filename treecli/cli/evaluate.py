@@ -9,7 +9,7 @@ from treecli.cli.command import FILE, Grouped, format_option, given, jobs_option
 from treecli.cli.terminal import emit
 from treecli.render.formats import FORMATS, format_names, render
 from treecli.support.errors import OptionError
-from treecli.support.files import check_output, output_file
+from treecli.support.files import check_outputs, output_file
 
 if TYPE_CHECKING:
     from treecli.evaluate.metrics import Evaluation
@@ -75,8 +75,7 @@ def command(
     data, recipes = (*data, *filter(None, [training])), learning.recipes(ctx)
     inputs = (*data, *filter(None, [test, model]), *{path for recipe in recipes for path in recipe.paths.values()})
     reading.check_one_stdin(*inputs)
-    for path in filter(None, (predictions, plot)):
-        check_output(path, inputs)
+    check_outputs((predictions, plot, given(ctx, experiment.SECTION).get("results")), inputs)
     if chart and not plot:
         raise OptionError("--chart needs --plot")
     held_out = "--model" if model else "--test" if test else ""
@@ -87,7 +86,7 @@ def command(
     if data and (several or (format_name not in FORMATS["evaluation"] and not held_out)):
         if held_out or plot:
             raise OptionError(f"{held_out or '--plot'} is for one data set and one learner, not for an experiment")
-        experiment.run(ctx, data, recipes, plan, inputs, predictions, format_name)
+        experiment.run(ctx, data, recipes, plan, predictions, format_name)
         return
     first = next(iter(data), None)
     if model:

@@ -12,7 +12,7 @@ from treecli.cli.terminal import complain, emit
 from treecli.evaluate.experiment.measures import ALIASES, MEASURES
 from treecli.render.formats import check_format, render
 from treecli.support.errors import OptionError
-from treecli.support.files import check_output, output_file
+from treecli.support.files import output_file
 
 if TYPE_CHECKING:
     from treecli.evaluate.plan import Plan
@@ -54,7 +54,6 @@ def run(
     paths: Sequence[str],
     recipes: Sequence["Recipe"],
     plan: "Plan",
-    inputs: Sequence[str],
     predictions: str | None,
     format_name: str,
 ) -> None:
@@ -81,9 +80,8 @@ def run(
 
             execute = stack.enter_context(Cluster(chosen["scheduler"]))
         if "results" in chosen:
-            if chosen["results"] in ("-", predictions):
-                raise OptionError("--results needs a file of its own")
-            check_output(chosen["results"], inputs)
+            if chosen["results"] == "-":
+                raise OptionError("--results needs a file, to resume from")
             experiment.journal = Journal(chosen["results"])
         if predictions:
             writer = TrialWriter(stack.enter_context(output_file(predictions)), every_class=len(paths) == 1)

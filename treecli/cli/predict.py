@@ -2,7 +2,7 @@
 
 import click
 
-from treecli.cli import reading
+from treecli.cli import reading, terminal
 from treecli.cli.command import FILE, Command, jobs_option
 from treecli.support.files import check_output, output_file
 
@@ -45,6 +45,8 @@ def command(
     batches = read_matching(data, model.schema, reading.read_options(ctx), model.tested(), reading.listed(keep))
     with output_file(output) as stream:
         writer = CsvWriter(on_terminal=stream.isatty())
+        if writer.on_terminal:
+            terminal.hide_progress()
 
         def score(batch: Batch) -> tuple[list[str], list[bytearray]]:
             columns = predicted(model.predict(batch.table))

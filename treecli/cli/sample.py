@@ -6,7 +6,7 @@ import click
 
 from treecli.cli.command import Command
 from treecli.cli.terminal import emit
-from treecli.data.samples import SAMPLES, sample_path
+from treecli.data.bundled import SAMPLES, sample_path
 
 
 @click.command(

@@ -23,6 +23,11 @@ def emit(lines: Iterable[str]) -> None:
         sys.stdout.write("\n".join(chunk))
 
 
+def hide_progress() -> None:
+    """For a command that streams its results to the same terminal."""
+    _status.hidden = True
+
+
 def complain(message: str) -> None:
     _say("Error", message)
 
@@ -58,7 +63,7 @@ class StatusLine:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.shown = False
+        self.shown = self.hidden = False
 
     def clear(self) -> None:
         with self.lock:
@@ -73,7 +78,7 @@ class StatusLine:
         from rich.progress_bar import ProgressBar
 
         console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-        while not console.is_dumb_terminal:
+        while not (console.is_dumb_terminal or self.hidden):
             with self.lock:
                 for task in progress.running[:1]:
                     with console.capture() as captured:

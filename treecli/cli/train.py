@@ -6,7 +6,7 @@ from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, jobs_option
 from treecli.render.formats import format_names
 from treecli.support.errors import OptionError
-from treecli.support.files import check_output
+from treecli.support.files import check_outputs
 
 
 @click.command(
@@ -45,8 +45,7 @@ def command(
     data, recipe = reading.one_source(data, training), learning.recipe(ctx)
     inputs = (data, *recipe.paths.values())
     reading.check_one_stdin(*inputs)
-    for path in filter(None, (output, plot)):
-        check_output(path, inputs)
+    check_outputs((output, plot), inputs)
     if axes and not plot:
         raise OptionError("--axes needs --plot")
     table = reading.read_data(data, ctx)

@@ -10,6 +10,7 @@ import numpy as np
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.kernels.shuffle import JavaRandom, group_by_class
+from treecli.support.errors import DataError
 
 
 class Fold(NamedTuple):
@@ -59,6 +60,15 @@ def cross_validation_folds(table: Table, rows: Ints, folds: int, seed: int) -> I
         fold = fold_of(rows, index, folds) if table.groups is None else Fold(rows[homes != index], rows[homes == index])
         random.shuffle(fold.training)
         yield fold
+
+
+def held_out_part(table: Table, rows: Ints, folds: int) -> Ints:
+    """The last fold of rows that are in their final order already."""
+    if unit_count(table, rows) < folds:
+        raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", table.source)
+    if table.groups is None:
+        return fold_of(stratified(rows, table.classes, folds), folds - 1, folds).test
+    return rows[_folds_of_groups(table.groups[rows], table.classes[rows], folds) == folds - 1]
 
 
 def percentage_split(table: Table, rows: Ints, percent: float, seed: int | None) -> Fold:

@@ -72,7 +72,7 @@ class Matching:
             )
             raise DataError(cause, sheet.source)
         self.columns = {position: column for position, column in found.items() if column is not None}
-        self.weight = self.chooser.by_name(options.weight) if options.weight else None
+        self.weight = self._weight_column(options.weight) if options.weight and schema.target in needed else None
         self.new_classes: dict[str, int] = {}
         self._codes = {position: _label_codes(schema.attributes[position]) for position in self.columns}
         self._date_orders = {position: order_of(schema.attributes[position].date_format) for position in self.columns}
@@ -95,6 +95,14 @@ class Matching:
             nothing = Words((), np.zeros(0, np.int32))
             empty = Block(dict.fromkeys(wanted, nothing), ())
             yield Batch(self._table(empty), {self.chooser.names[column]: nothing for column in kept})
+
+    def _weight_column(self, choice: str) -> int | None:
+        """A position is one in the training file."""
+        position = Chooser(list(self.schema.positions), "").find(choice)
+        name = choice if position is None else self.schema.attributes[position].name
+        if (column := self.chooser.by_name(name)) is None:
+            notice(f"{self.sheet.source} has no column {name!r} for --weight, so its rows are not weighted by it")
+        return column
 
     def _names(self) -> list[str]:
         """A file without a header has the training file's columns, perhaps without the class."""
@@ -120,7 +128,7 @@ class Matching:
             else:
                 numbers[schema.slots[position]] = self._numbers(position, column, block)
         weights = np.ones(rows) if block.weights is None else block.weights.copy()
-        if self.weight is not None and schema.target in self.columns:
+        if self.weight is not None:
             values = self._cells(self.options.weight or "", block.columns[self.weight], block).numbers()
             weights *= checked_weights(values, block.lines, self.sheet.source)
         return Table(schema, numbers, codes, weights, self.sheet.source)

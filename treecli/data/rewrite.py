@@ -20,7 +20,12 @@ Replacement = Sequence[tuple[Attribute, Words]]
 
 
 def rewritten(
-    source: Source, options: ReadOptions, table: Table, replacements: Mapping[str, Replacement], format: str | None
+    source: Source,
+    options: ReadOptions,
+    table: Table,
+    replacements: Mapping[str, Replacement],
+    format: str | None,
+    on_terminal: bool,
 ) -> Iterator[bytes | bytearray]:
     """`table` is what was read from `source`. Without a `format`, ARFF stays ARFF and all else becomes CSV."""
     with open_sheet(source, options) as sheet:
@@ -53,7 +58,7 @@ def rewritten(
         names.insert(0, next(name for n in range(len(names) + 1) if (name := "weight" + "_" * n) not in names))
         contents.insert(0, number_words(weights))
         notice(f"the rows' weights are in the first column; read them back with --weight {names[0]}")
-    writer = CsvWriter(sheet.delimiter)
+    writer = CsvWriter(sheet.delimiter, on_terminal)
     yield f"{writer.line(names)}\n".encode()
     yield from writer.rows(contents)
 

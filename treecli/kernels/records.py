@@ -17,9 +17,14 @@ def scan_records(text: Text, delimiter: Index, lines: Ints) -> tuple[int, int]:
     records: Index = 0
     may_open: Flag = True  # at the start of a field, or right after a quote closed
     new_record: Flag = True
+    opened_on: Index = 0
     with cython.nogil:
         for i in range(len(text)):
             byte = text[i]
+            if byte == 34 and opened >= 0 and line > opened_on and i + 1 < len(text):
+                following = text[i + 1]
+                if following > 34 and following != delimiter:  # this opens another field: the first was never closed
+                    break
             if byte > 44 and byte != delimiter and not new_record:
                 may_open = False
                 continue
@@ -31,6 +36,7 @@ def scan_records(text: Text, delimiter: Index, lines: Ints) -> tuple[int, int]:
             line += byte == 10
             if byte == 34:
                 may_open, opened = opened >= 0, i if opened < 0 and may_open else -1
+                opened_on = line
             elif opened < 0:
                 may_open = byte == 10 or byte == delimiter or (may_open and byte == 32)
                 if byte == 10:

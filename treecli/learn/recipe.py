@@ -10,6 +10,7 @@ import numpy as np
 from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
+from treecli.kernels.arrays import Floats
 from treecli.kernels.constants import EPSILON
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.options import Settings, resolve
@@ -76,7 +77,10 @@ class Recipe:
         """The rows and the settings after balancing and discretizing, and the cuts that were used."""
         settings = self.settings | self.files
         if settings["balance"]:
-            sample = _balanced(sample)
+            if (validation := settings.get("validation")) is not None:
+                weights = _balanced(validation, validation.weights, sample.class_weights)
+                settings["validation"] = replace(validation, weights=weights)
+            sample = replace(sample, weights=_balanced(sample.table, sample.weights, sample.class_weights))
         if not settings["discretize"]:
             return sample, settings, None
         from treecli.learn.discretize.methods import learn_cuts
@@ -104,8 +108,9 @@ def learning_function(learner: str) -> Callable[[Sample, Settings], Body]:
     return function
 
 
-def _balanced(sample: Sample) -> Sample:
-    """The same total weight, shared equally among the classes that occur."""
-    weights = sample.class_weights
-    factors = weights.sum() / np.count_nonzero(weights) / np.where(weights > 0, weights, 1)
-    return replace(sample, weights=sample.weights * factors[sample.table.classes])
+def _balanced(table: Table, weights: Floats, class_weights: Floats) -> Floats:
+    """Reweight rows so that the classes that occur in training share its total weight equally."""
+    factors = np.ones(len(table.schema.classes) + 1)  # the last is for rows without a class
+    occurring = np.flatnonzero(class_weights)
+    factors[occurring] = class_weights.sum() / len(occurring) / class_weights[occurring]
+    return weights * factors[table.classes]

@@ -15,6 +15,10 @@ from treecli.kernels.nodes import Nodes
 from treecli.kernels.predict import Walker
 
 
+def walker_of(nodes: Nodes, table: Table) -> Walker:
+    return Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+
+
 def majority(counts: FloatGrid) -> Ints:
     """For each row of class weights, the first class that is within Weka's tolerance of the heaviest."""
     return (counts > counts.max(axis=1, keepdims=True) - EPSILON).argmax(axis=1).astype(np.int32)
@@ -118,7 +122,7 @@ class Tree:
         return set(self.attribute[self.kind != LEAF].tolist())
 
     def walker(self, table: Table) -> Walker:
-        return Walker(self.nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+        return walker_of(self.nodes, table)
 
     def blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
         """For each row, the mean `values` of the nodes at which it stops, and the heaviest of those nodes."""

@@ -1,8 +1,8 @@
-"""How much each attribute matters to a model."""
+"""Attribute importance as a line and as a chart."""
 
 import numpy as np
 
-from treecli.models.impurity import importance
+from treecli.models.importance import importance
 from treecli.models.model import Model
 from treecli.render.screen import Screen, bar_chart
 from treecli.render.words import label_text, percent

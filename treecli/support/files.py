@@ -32,6 +32,18 @@ def read_bytes(path: str) -> bytes:
         return stream.read()
 
 
+def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
+    """For all that a command will write. Those that were not asked for are None."""
+    inputs, seen = tuple(inputs), set()
+    for path in filter(None, outputs):
+        check_output(path, inputs)
+        if (real := path if path == "-" else os.path.realpath(path)) in seen:
+            raise OptionError(
+                f"two outputs of this command would both go to {'standard output' if path == '-' else path}"
+            )
+        seen.add(real)
+
+
 def check_output(path: str, inputs: Iterable[str]) -> None:
     """Refuse, before any work is done, to write over an input or where no file can be made."""
     if path == "-":

@@ -35,9 +35,11 @@ class Layout:
 
     def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         width = len(self.names)
-        last_line, in_notes = None, False
+        last_line, in_notes, empty, noticed = None, False, 0, False
         for line, cells in rows:
             if not "".join(cells).strip() or cells == self.header:
+                if last_line is not None and len(cells) == width and cells != self.header:
+                    empty = empty or line
                 continue
             if not self.body or line < self.body[0][0]:
                 continue
@@ -51,6 +53,9 @@ class Layout:
             if (len(cells) < width and any(self.names[len(cells) :])) or "".join(cells[width:]).strip():
                 hint = "; a value with the delimiter in it needs quotes" if len(cells) > width else ""
                 raise DataError(f"this line has {len(cells)} fields, {width} expected{hint}", self.source, line)
+            if empty and not noticed:  # it may have been meant as a row, whose prediction will then be lacking
+                notice(f"{self.source}, line {empty}: skipped this row and any others with nothing in them")
+                noticed = True
             last_line = line + sum(cell.count("\n") for cell in cells) if "\n" in "".join(cells) else line
             yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
 

@@ -47,9 +47,9 @@ class WorkbookSheet(Sheet):
         if name is not None:
             if name not in workbook.sheet_names:
                 raise DataError(f"there is no sheet {name!r}, only {', '.join(workbook.sheet_names)}", self.source)
-            return workbook.get_sheet_by_name(name)
+            return workbook.get_sheet_by_name(name, load_merged_cells=False)
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

@@ -78,9 +78,9 @@ class Binning:
                     return table
         return self.table
 
-    def file(self, format: str | None) -> Iterator[bytes | bytearray]:
+    def file(self, format: str | None, on_terminal: bool) -> Iterator[bytes | bytearray]:
         replacements = {name: self._columns(name) for name in self.saved.cuts.bins}
-        return rewritten(self.source, self.options, self.table, replacements, format)
+        return rewritten(self.source, self.options, self.table, replacements, format, on_terminal)
 
     def _columns(self, name: str) -> Replacement:
         whole, values = self.saved.cuts.bins[name], self.table.column(self.table.schema.positions[name])

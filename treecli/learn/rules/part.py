@@ -4,12 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from treecli.data.folds import fold_of, shuffled, stratified
+from treecli.data.folds import held_out_part, shuffled
 from treecli.data.sample import Sample
 from treecli.kernels.constants import EPSILON, MULTIWAY, THRESHOLD
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.partial import PartialTrees
-from treecli.kernels.predict import Walker
 from treecli.kernels.shuffle import JavaRandom
 from treecli.learn.options import Settings
 from treecli.learn.tree.ground import Ground, prepare
@@ -17,9 +16,8 @@ from treecli.learn.tree.pruning import estimator
 from treecli.models.conditions import Condition
 from treecli.models.rules import Rule, RuleSet
 from treecli.models.thresholds import bound
-from treecli.models.tree import majority
+from treecli.models.tree import majority, walker_of
 from treecli.support import progress
-from treecli.support.errors import DataError
 
 
 def part(sample: Sample, settings: Settings) -> RuleSet:
@@ -28,15 +26,13 @@ def part(sample: Sample, settings: Settings) -> RuleSet:
     ground, workspace = prepare(sample, {**settings, "criterion": "gain-ratio", "splits": splits}, c45=True)
     rows, held_out = ground.rows, sample.rows[:0]
     if settings["prune"] == "reduced-error":
-        folds = settings["pruning_folds"]
-        if folds > len(rows):
-            raise DataError(f"{len(rows)} rows are too few for -N {folds} pruning folds", table.source)
-        in_folds = stratified(shuffled(sample.rows, JavaRandom(settings["learner_seed"])), table.classes, folds)
-        held_out = fold_of(in_folds, folds - 1, folds).test
+        held_out = held_out_part(
+            table, shuffled(sample.rows, JavaRandom(settings["learner_seed"])), settings["pruning_folds"]
+        )
         growing = ~np.isin(rows, held_out)
         rows, workspace = rows[growing], workspace.select(ground.weights * growing)
     trees = PartialTrees(workspace, ground.rules)
-    walker = Walker(trees.nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    walker = walker_of(trees.nodes, table)
     trees.prepare(walker, rows, table.classes, estimator(settings["confidence"]), settings["prune"] == "pessimistic")
     trees.hold_out(held_out.copy(), sample.weights[held_out])
     paths, counts = [], []

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treecli.data.folds import fold_of, shuffled, stratified
+from treecli.data.folds import held_out_part, percentage_split, shuffled
 from treecli.data.sample import Sample
 from treecli.kernels import subtrees
 from treecli.kernels.arrays import Floats
@@ -117,11 +117,10 @@ def _held_out(sample: Sample, settings: Settings) -> Sample | None:
     rows, classes = sample.labelled, sample.table.classes
     if not settings["no_shuffle"]:
         rows = shuffled(rows, JavaRandom(settings["learner_seed"]))
+    if settings["holdout"] and sample.table.groups is not None:
+        return sample.select(percentage_split(sample.table, rows, 100 - settings["holdout"], None).test)
     if settings["holdout"]:
         by_class = rows[np.argsort(classes[rows], kind="stable")]
         taken = np.floor(np.arange(len(rows) + 1) * settings["holdout"] / 100 + 0.5)
         return sample.select(by_class[np.diff(taken) > 0])
-    folds = settings["pruning_folds"]
-    if folds > len(rows):
-        raise DataError(f"{len(rows)} rows are too few for -N {folds} pruning folds", sample.table.source)
-    return sample.select(fold_of(stratified(rows, classes, folds), folds - 1, folds).test)
+    return sample.select(held_out_part(sample.table, rows, settings["pruning_folds"]))

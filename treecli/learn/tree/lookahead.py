@@ -16,6 +16,7 @@ from treecli.kernels.predict import Walker
 from treecli.kernels.workspace import Workspace
 from treecli.learn.tree.ground import Ground
 from treecli.learn.tree.growth import TOO_SMALL_FOR_A_THREAD, finish, grow
+from treecli.models.tree import walker_of
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
@@ -24,7 +25,7 @@ RIVALS = 2  # tests that are tried beside the greedy one
 MOST_CELLS, LEAST_PASSES = 12_000_000, 3
 
 
-class Part(NamedTuple):
+class NodeRows(NamedTuple):
     """The rows at a node, in a workspace that is only ever copied."""
 
     workspace: Workspace
@@ -34,19 +35,19 @@ class Part(NamedTuple):
     def copy(self) -> Workspace:
         return self.workspace.select(self.weights)
 
-    def through(self, walker: Walker, node: int, branch: int) -> "Part":
+    def through(self, walker: Walker, node: int, branch: int) -> "NodeRows":
         weights = self.weights * walker.shares_to(node, branch, self.rows)
         kept = weights > 0
-        return Part(self.workspace.select(weights), self.rows[kept], weights[kept])
+        return NodeRows(self.workspace.select(weights), self.rows[kept], weights[kept])
 
 
 def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> Nodes:
     """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
-    table, whole = ground.sample.table, Part(workspace, ground.rows, ground.weights)
+    table, whole = ground.sample.table, NodeRows(workspace, ground.rows, ground.weights)
     nodes, costs = _pruned(grow(whole.copy(), ground.rules), estimator)
     pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
     rows_left = max(MOST_CELLS // max(ground.columns.count, 1), LEAST_PASSES * len(whole.rows))
-    walker = Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    walker = walker_of(nodes, table)
     with progress.task("Looking ahead", len(whole.rows)) as task:
         while pending and rows_left > 0:
             _, node, depth, part = heapq.heappop(pending)
@@ -67,7 +68,7 @@ def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> No
     return nodes
 
 
-def _rival(ground: Ground, estimator: Estimator, part: Part, depth: int, place: int) -> tuple[Nodes, list[float]]:
+def _rival(ground: Ground, estimator: Estimator, part: NodeRows, depth: int, place: int) -> tuple[Nodes, list[float]]:
     """The greedy tree under a runner-up by gain ratio."""
     grower = Grower(part.copy(), ground.rules, depth)
     if grower.pending:

@@ -14,10 +14,9 @@ from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.pessimistic import Estimator, Pruner
-from treecli.kernels.predict import Walker
 from treecli.kernels.route import Router
 from treecli.learn.tree.ground import Ground
-from treecli.models.tree import majority
+from treecli.models.tree import majority, walker_of
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
@@ -71,7 +70,7 @@ def _outcome(nodes: Nodes, node: int) -> str:
 def held_out_errors(nodes: Nodes, held_out: Sample) -> HeldOutErrors:
     table, counts = held_out.table, class_counts(nodes)
     stopped = np.zeros((nodes.size, len(table.schema.classes)))  # a validation file may have more classes
-    walker = Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    walker = walker_of(nodes, table)
     walker.count_stops(held_out.labelled, table.classes, held_out.weights, stopped)
     right = np.arange(nodes.size), majority(counts)
     as_test = stopped.sum(axis=1) - stopped[right]

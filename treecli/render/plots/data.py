@@ -12,7 +12,7 @@ from treecli.data.choosing import Chooser
 from treecli.data.table import MISSING_CODE, Table
 from treecli.kernels.arrays import Floats
 from treecli.models.cuts import Cuts
-from treecli.models.impurity import importance
+from treecli.models.importance import importance
 from treecli.models.model import Model
 from treecli.render.drawing import colour_of
 from treecli.render.plots.marks import add_legend, hatch, label_axis, marker, short
