@@ -78,6 +78,12 @@ def test_an_evaluation_fits_the_terminal(columns):
     assert max(map(len, printed.splitlines())) <= columns
 
 
+def test_a_deep_branch_goes_on_below_itself():
+    printed = without_colour(on_terminal(f"train {DATASETS}/iris.arff", 52))
+    assert "    │       ├── petalwidth <= 1.5\n    │       │     : Iris-virginica (3)\n" in printed
+    assert max(map(len, printed.splitlines())) <= 52
+
+
 def test_long_work_shows_progress_and_stops_at_an_interrupt(noisy):
     child = pexpect.spawn(f"{TREECLI} evaluate {noisy} --leave-one-out", env=os.environ | {"TERM": "xterm"})
     child.expect("Cross-validating")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -29,13 +30,13 @@ def text(profile: Profile, view: View) -> Iterator[str]:
         rows.append(
             (label_text(attribute.name), kind, gaps, _spark(facts.get("histogram", ())), _values(attribute, facts))
         )
-    name_width = min(max(width_of(row[0]) for row in rows), (screen.width or 999) // 4)
+    name_width = min(max(width_of(row[0]) for row in rows), (screen.width or 999) * 3 // 8)
     gaps_width = max(len(row[2]) for row in rows)
     for index, (name, kind, gaps, spark, values) in enumerate(rows):
-        line = (
-            f"{padded(shortened(name, name_width), name_width)}  {kind:<7}  {gaps:>{gaps_width}}  {spark:<10}  {values}"
-        )
-        yield (str if index else bold)(shortened(line, screen.width or 10**6))
+        start = f"{padded(shortened(name, name_width), name_width)}  {kind:<7}  {gaps:>{gaps_width}}  {spark:<10}  "
+        first, *more = textwrap.wrap(values, max((screen.width or 10**6) - width_of(start), 12), break_on_hyphens=False)
+        yield (str if index else bold)(start + first)
+        yield from (" " * width_of(start) + line for line in more)
     if schema.target is None:
         return
     weights = Sample.of(table).class_weights

@@ -3,6 +3,7 @@
 rich supplies the styles and measures the text. Its renderables would take seconds over a large tree or table.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,10 @@ class Screen:
         import textwrap
 
         return textwrap.wrap(text, self.width, break_on_hyphens=False)
+
+
+def unpainted(text: str) -> str:
+    return re.sub("\x1b\\[[\\d;]*m", "", text)
 
 
 def width_of(text: str) -> int:

@@ -9,7 +9,7 @@ from treecli.models.model import Model
 from treecli.render import importance
 from treecli.render.formats import View
 from treecli.render.outline import Outline, Texts, summary
-from treecli.render.screen import Screen, width_of
+from treecli.render.screen import Screen, unpainted, width_of
 from treecli.render.words import counted, label_text
 
 # On a terminal, a tree with more lines than the first figure is folded to fit the second.
@@ -57,6 +57,8 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         while owed and owed[-1][0] > level:
             yield owed.pop()[1]
         indent = indents[level]
+        if screen.width:
+            text = text.replace("\n", "\n" + indent + (blank if is_last and owner < 0 else bar) + "  ")
         if owner >= 0:
             empty = f"{outline.empty_branch(owner)}{verdicts[outline.predicted[owner]]}(0)"
             owed.append((level, indent + elbow + empty))
@@ -82,9 +84,15 @@ def _node_texts(outline: Outline, screen: Screen, depth: int, verdicts: Texts) -
             notes[i] = dim(notes[i]) if fits <= screen.width else ""
     texts[inner] += notes
     leaves = outline.is_leaf()
-    texts[leaves] += verdicts[outline.predicted[leaves]] + outline.weights()[leaves]
+    endings = np.full(len(tree), "", object)
+    endings[leaves] = verdicts[outline.predicted[leaves]] + outline.weights()[leaves]
     if len(folded := inner[tree.depth[inner] == depth]):
         below = (leaves + outline.empty_branches)[:, None].astype(np.float64)
         subtrees.add_up(tree.nodes, below)
-        texts[folded] += np.array([f" … {counted(int(n), 'leaf', 'leaves')}" for n in below[folded, 0]], object)
-    return texts
+        endings[folded] = np.array([f" … {counted(int(n), 'leaf', 'leaves')}" for n in below[folded, 0]], object)
+    for node in (
+        np.flatnonzero((tree.depth > 0) & (tree.depth <= depth) & (endings != "")).tolist() if screen.width else ()
+    ):
+        if 4 * tree.depth[node] + width_of(unpainted(texts[node] + endings[node])) > (screen.width or 0):
+            endings[node] = "\n" + endings[node].lstrip()
+    return texts + endings
