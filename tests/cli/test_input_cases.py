@@ -158,3 +158,10 @@ def test_a_tested_column_must_be_there(score):
     assert (run.status, run.out) == (1, "")
     assert "'fee'" in run.err
     assert "'churn'" not in run.err
+
+
+def test_a_sparse_row_under_an_unsupported_date_pattern_gets_a_clear_error(cli):
+    data = b"@relation r\n@attribute day date 'yyyy-nn'\n@attribute c {a,b}\n@data\n{1 b}\n"
+    run = cli("train", "-", stdin=data)
+    assert run.status != 0
+    assert "the date pattern of 'day' is not supported" in run.err

@@ -72,11 +72,12 @@ def read_java_dates(texts: Sequence[str], pattern: str) -> Floats:
 
 
 def java_date_text(milliseconds: float, pattern: str) -> str:
-    """In an ARFF header's pattern. A date from elsewhere has none, and gets ISO's spelling."""
-    if pattern in ("", *ORDERS) or "%" in pattern:
-        return date_text(milliseconds)
-    moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
-    return moment.strftime(_strptime_format(pattern).replace("%f", f"{moment.microsecond // 1000:03}"))
+    """In an ARFF header's pattern. A date from elsewhere, or one that the pattern cannot spell, gets ISO's spelling."""
+    if pattern not in ("", *ORDERS) and "%" not in pattern:
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
+            return moment.strftime(_strptime_format(pattern).replace("%f", f"{moment.microsecond // 1000:03}"))
+    return date_text(milliseconds)
 
 
 def date_text(milliseconds: float) -> str:

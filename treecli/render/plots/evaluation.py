@@ -41,7 +41,7 @@ def _confusion(axes: Any, result: Evaluation) -> None:
     counts, names = result.confusion, list(map(short, result.classes))
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1e-300)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    axes.set(xlabel="Predicted", ylabel="Actual", title="Confusion matrix, shaded by share of the actual class")
+    axes.set(xlabel="Predicted", ylabel="Actual", title="Confusion, shaded by row share")
     if len(names) <= 40:
         axes.set_yticks(range(len(names)), names)
         axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
