@@ -78,6 +78,11 @@ def test_an_evaluation_fits_the_terminal(columns):
     assert max(map(len, printed.splitlines())) <= columns
 
 
+def test_a_line_of_empty_branches_fits_the_terminal():
+    printed = without_colour(on_terminal(f"train {DATASETS}/soybean.arff", 80))
+    assert max(map(len, printed.splitlines())) <= 80
+
+
 def test_a_deep_branch_goes_on_below_itself():
     printed = without_colour(on_terminal(f"train {DATASETS}/iris.arff", 52))
     assert "    │       ├── petalwidth <= 1.5\n    │       │     : Iris-virginica (3)\n" in printed

@@ -60,8 +60,9 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         if screen.width:
             text = text.replace("\n", "\n" + indent + (blank if is_last and owner < 0 else bar) + "  ")
         if owner >= 0:
-            empty = f"{outline.empty_branch(owner)}{verdicts[outline.predicted[owner]]}(0)"
-            owed.append((level, indent + elbow + empty))
+            line, ending = indent + elbow + outline.empty_branch(owner), f"{verdicts[outline.predicted[owner]]}(0)"
+            fits = not screen.width or width_of(unpainted(line + ending)) <= screen.width
+            owed.append((level, line + ending if fits else f"{line}\n{indent}{blank}  {ending}"))
         elif is_last:
             indents[level + 1] = indent + blank
             yield indent + elbow + text
