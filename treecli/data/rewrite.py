@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from treecli.data.formats.arff_header import DEFAULT_DATE_FORMAT
 from treecli.data.formats.opening import Source, open_sheet
 from treecli.data.formats.sheet import Words
 from treecli.data.gather import read_texts
@@ -70,7 +71,7 @@ def _by_value(table: Table, position: int) -> tuple[Attribute, Words]:
     if attribute.kind is Kind.NUMERIC:
         return attribute, number_words(values)
     fractions = bool(np.nansum(values % 1000))
-    pattern = "yyyy-MM-dd'T'HH:mm:ss" + ".SSS" * fractions
+    pattern = DEFAULT_DATE_FORMAT + ".SSS" * fractions
 
     def spell(milliseconds: float) -> str:
         text = date_text(milliseconds)

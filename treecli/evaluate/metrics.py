@@ -95,6 +95,10 @@ class Evaluation:
         return float((self.confusion * self.mistake_costs).sum())
 
     @property
+    def average_cost(self) -> float:
+        return math.nan if self.total_cost is None else self.total_cost / self.instances
+
+    @property
     def mean_test_cost(self) -> float | None:
         return None if self.trials[0].test_costs is None else self._mean(self._pooled("test_costs"))
 

@@ -45,18 +45,13 @@ class Bins(NamedTuple):
         if style == "numbered":
             return tuple(f"'B{number}of{count}'" for number in range(1, count + 1))
         if style == "weka":
-            texts = [java.fixed(cut, 6) for cut in self.cuts.tolist()]
-            if len(set(texts)) < len(texts):  # where Weka gives up
-                texts = list(map(number_text, self.shown.tolist()))
-            return tuple(
-                f"'({low}-{high}{']' if high != 'inf' else ')'}'" for low, high in pairwise(["-inf", *texts, "inf"])
-            )
-        texts = list(map(date_text if self.is_date else number_text, self.shown.tolist()))
-        if len(set(texts)) < len(texts):
+            texts, form = [java.fixed(cut, 6) for cut in self.cuts.tolist()], "'({}-{}{}'"
+        else:
+            texts, form = list(map(date_text if self.is_date else number_text, self.shown.tolist())), "({}, {}{}"
+        if len(set(texts)) < len(texts):  # or a bin's two ends would read the same
             texts = list(map(number_text, self.shown.tolist()))
-        return tuple(
-            f"({low}, {high}{']' if high != 'inf' else ')'}" for low, high in pairwise(["-inf", *texts, "inf"])
-        )
+        ends = pairwise(["-inf", *texts, "inf"])
+        return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
 
     def one_per_cut(self) -> list["Bins"]:
         return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.is_date) for i in range(len(self.cuts))]

@@ -75,11 +75,16 @@ class Model:
         """The positions of the attributes that a file to score must have."""
         return self.body.tested()
 
+    @property
+    def relative_costs(self) -> FloatGrid | None:
+        """`mistake_costs` as shares of the largest, so that TIE means the same whatever their unit."""
+        costs = self.mistake_costs
+        return None if costs is None else costs / (np.abs(costs).max() or 1)
+
     def decide(self, probabilities: FloatGrid) -> Ints:
         """The class to predict for each distribution."""
-        scores = probabilities
-        if self.mistake_costs is not None:
-            scores = -(probabilities @ (self.mistake_costs / (np.abs(self.mistake_costs).max() or 1)))
+        costs = self.relative_costs
+        scores = probabilities if costs is None else -(probabilities @ costs)
         best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
         classes: Ints = (scores >= best - TIE).argmax(axis=1).astype(np.int32)
         return classes

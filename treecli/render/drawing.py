@@ -10,7 +10,7 @@ from treecli.kernels.constants import LEAF
 from treecli.models.model import Model
 from treecli.render.formats import View
 from treecli.render.outline import Outline
-from treecli.render.screen import CLASS_COLOURS, shortened, width_of
+from treecli.render.screen import colour_of, shortened, width_of
 from treecli.render.words import label_text
 
 CHARACTER, HEIGHT, ROW, GAP, MARGIN = 7.3, 42, 50, 28, 12  # in pixels, for a 12-pixel monospace font
@@ -52,10 +52,6 @@ def boxes(outline: Outline, depth: int | None = None) -> list[Box]:
                 )
             )
     return found
-
-
-def colour_of(label: int) -> str:
-    return CLASS_COLOURS[label % len(CLASS_COLOURS)]
 
 
 def as_dot(model: Model, view: View) -> Iterator[str]:

@@ -18,7 +18,7 @@ def lines(evaluation: Evaluation, view: View) -> list[str]:
 def document(evaluation: Evaluation) -> dict[str, Any]:
     figures = {name: getattr(evaluation, name) for name in FIGURES}
     if evaluation.total_cost is not None:
-        figures |= {"total_cost": evaluation.total_cost, "average_cost": evaluation.total_cost / evaluation.instances}
+        figures |= {"total_cost": evaluation.total_cost, "average_cost": evaluation.average_cost}
     if evaluation.mean_test_cost is not None:
         figures["mean_test_cost"] = evaluation.mean_test_cost
     return {

@@ -46,7 +46,7 @@ def summary_rows(evaluation: Evaluation) -> list[tuple[str, str, str]]:
         ("Root relative squared error", percent(e.rrse), ""),
     ]
     if e.total_cost is not None:
-        rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", _figure(e.total_cost / e.instances, 4), "")]
+        rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", _figure(e.average_cost, 4), "")]
     if e.mean_test_cost is not None:
         rows.append(("Mean cost of classifying a row", _figure(e.mean_test_cost, 4), ""))
     if e.unlabelled:

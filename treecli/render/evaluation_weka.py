@@ -32,7 +32,7 @@ def _summary(e: Evaluation) -> Iterator[str]:
     yield f"{'Kappa statistic':<35}{_figure(e.kappa)}"
     if e.total_cost is not None:
         yield f"{'Total Cost':<35}{_figure(e.total_cost)}"
-        yield f"{'Average Cost':<35}{_figure(e.total_cost / e.instances)}"
+        yield f"{'Average Cost':<35}{_figure(e.average_cost)}"
     yield f"{'Mean absolute error':<35}{_figure(e.mae)}"
     yield f"{'Root mean squared error':<35}{_figure(e.rmse)}"
     yield f"{'Relative absolute error':<35}{_figure(100 * e.rae)} %"

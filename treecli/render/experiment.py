@@ -8,7 +8,7 @@ from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Compariso
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.render.evaluation_json import plain
 from treecli.render.formats import View
-from treecli.render.screen import Paint, grid
+from treecli.render.screen import Paint, colour_of, grid
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.support.text import latex_text, printable
 
@@ -21,7 +21,7 @@ def as_text(comparison: Comparison, view: View) -> Iterator[str]:
     headings = [f"({number})" for number in range(1, len(learners) + 1)] if keyed else learners
     bold, marked = (
         screen.paint("bold"),
-        {"v": screen.paint(screen.class_style(0)), "*": screen.paint(screen.class_style(5))},
+        {"v": screen.paint(colour_of(0)), "*": screen.paint(colour_of(5))},
     )
     for index, (title, rows) in enumerate(_tables(comparison)):
 

@@ -123,8 +123,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     if cuts:
         yield from _table("CUTS", (f"{name!r}: {bins.cuts.tolist(), bins.labels()!r}" for name, bins in cuts.items()))
     score = "chances[choice]"
-    if model.mistake_costs is not None:
-        costs = model.mistake_costs / (abs(model.mistake_costs).max() or 1)
+    if (costs := model.relative_costs) is not None:
         rows = zip(model.schema.classes, costs.tolist(), strict=True)
         yield "# By actual class, then predicted, as shares of the largest."
         yield from _table("COSTS", (f"{a!r}: {dict(zip(model.schema.classes, row, strict=True))!r}" for a, row in rows))

@@ -9,7 +9,7 @@ from treecli.render.conditions import ConditionTexts
 from treecli.render.formats import View
 from treecli.render.outline import summary
 from treecli.render.rule_list import HOW_TO_READ, ListedRule, scheme_of, shown_rules
-from treecli.render.screen import Screen
+from treecli.render.screen import Screen, colour_of
 from treecli.render.words import amount, counted, label_text
 from treecli.support.text import printable
 
@@ -65,7 +65,7 @@ def _table(rules: list[ListedRule], texts: ConditionTexts, classes: list[str], s
         table.add_column(heading, justify="left" if words else "right", overflow="fold", no_wrap=not words)
     for rule in rules:
         conditions = "\nAND ".join(map(texts.of, rule.conditions)) or default_word(rule)
-        verdict = Text(classes[rule.label], style=screen.class_style(rule.label))
+        verdict = Text(classes[rule.label], style=colour_of(rule.label))
         table.add_row(str(rule.number), Text(conditions), verdict, *[f"+{rule.points}"] * scored, *figures(rule))
     with screen.console.capture() as captured:
         screen.console.print(table)

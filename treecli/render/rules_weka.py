@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from treecli.data.formats.sheet import LARGEST
-from treecli.data.schema import Attribute, Kind, Schema
+from treecli.data.schema import Schema
 from treecli.data.spelling import java
 from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
@@ -12,7 +12,7 @@ from treecli.models.model import Model
 from treecli.models.rules import RuleSet
 from treecli.render.formats import View
 from treecli.render.rule_list import shown_rules
-from treecli.render.words import label_text, none_of, one_of, weka_value_text
+from treecli.render.words import label_text, none_of, one_of, weka_full_text, weka_value_text
 from treecli.support.text import printable
 
 
@@ -60,9 +60,13 @@ def _oner(model: Model, body: RuleSet, schema: Schema) -> Iterator[str]:
             if condition.labels:
                 value = label_text(schema.attributes[condition.attribute].labels[condition.labels[0]])
             elif condition.high:
-                value = f"< {_full(attribute, condition.high.value)}"
+                value = f"< {weka_full_text(attribute, condition.high.value)}"
             elif condition.low:
-                value = "not ?" if condition.low.value == -LARGEST else f">= {_full(attribute, condition.low.value)}"
+                value = (
+                    "not ?"
+                    if condition.low.value == -LARGEST
+                    else f">= {weka_full_text(attribute, condition.low.value)}"
+                )
         if rule.conditions or counts.any():
             yield f"\t{value}\t-> {label_text(schema.classes[label])}"
     correct = sum(counts[rule.label] for rule, counts in zip(body.rules, body.counts, strict=True))
@@ -72,17 +76,13 @@ def _oner(model: Model, body: RuleSet, schema: Schema) -> Iterator[str]:
 
 def _tests(condition: Condition, schema: Schema, is_binary: bool) -> Iterator[str]:
     attribute = schema.attributes[condition.attribute]
-    name, spell = label_text(attribute.name), _full if is_binary else weka_value_text
+    name, spell = label_text(attribute.name), weka_full_text if is_binary else weka_value_text
     if condition.labels is not None:
         labels = [label_text(attribute.labels[label]) for label in condition.labels]
         yield none_of(name, labels) if condition.negated else one_of(name, labels)
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
             yield f"{name} {sign}{'=' * bound.inclusive} {spell(attribute, bound.shown)}"
-
-
-def _full(attribute: Attribute, value: float) -> str:
-    return java.full(value) if attribute.kind is Kind.NUMERIC else weka_value_text(attribute, value)
 
 
 def _two(weight: float) -> str:

@@ -34,9 +34,6 @@ class Screen:
         before, after = captured.get().split("x")
         return lambda text: before + text + after
 
-    def class_style(self, label: int) -> str:
-        return CLASS_COLOURS[label % len(CLASS_COLOURS)]
-
     def class_paints(self, count: int) -> list[Paint]:
         paints = [self.paint(colour) for colour in CLASS_COLOURS[:count]]
         return [paints[label % len(paints)] for label in range(count)]
@@ -47,6 +44,10 @@ class Screen:
         import textwrap
 
         return textwrap.wrap(text, self.width, break_on_hyphens=False)
+
+
+def colour_of(label: int) -> str:
+    return CLASS_COLOURS[label % len(CLASS_COLOURS)]
 
 
 def unpainted(text: str) -> str:

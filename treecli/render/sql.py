@@ -12,7 +12,7 @@ import numpy as np
 from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
 from treecli.models.model import TIE, Model
-from treecli.models.rules import POINTS_PER_NAT, RuleSet
+from treecli.models.rules import POINTS_PER_NAT
 from treecli.render import sql_words as sql
 from treecli.render.clauses import clauses_of
 from treecli.render.formats import View
@@ -107,9 +107,8 @@ class Query:
         yield f"  END FROM {_}visits WHERE {_}next IS NOT NULL AND {left} > {EPSILON:.0e}"
 
     def _scores(self) -> Iterator[str]:
-        _, model, votes = self._, self.model, self.clauses.votes
-        by_points = isinstance(model.body, RuleSet) and model.body.scheme == "points"
-        costs = None if model.mistake_costs is None else model.mistake_costs / (np.abs(model.mistake_costs).max() or 1)
+        _, costs, votes = self._, self.model.relative_costs, self.clauses.votes
+        by_points = self.scheme == "points"
         if costs is not None and not by_points:
             votes = -(votes @ costs)
         votes = votes - votes.min(axis=1, keepdims=True)  # which changes no winner, and leaves more zeros

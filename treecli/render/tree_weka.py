@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling import java
 from treecli.models.model import Model
 from treecli.models.tree import majority
 from treecli.render.formats import View
 from treecli.render.outline import Outline
-from treecli.render.words import label_text, weka_value_text
+from treecli.render.words import label_text, weka_full_text, weka_value_text
 from treecli.support.text import printable
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
     outline = Outline(
-        model, _binary_threshold if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
+        model, weka_full_text if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
     )
     tree = outline.tree
     if model.mistake_costs is None:  # Weka names the first of the classes that are within its tolerance
@@ -47,7 +46,3 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield f"Number of Leaves  : \t{outline.leaves}"
     yield ""
     yield f"Size of the tree : \t{len(tree) + outline.leaves - tree.size}"
-
-
-def _binary_threshold(attribute: Attribute, value: float) -> str:
-    return java.full(value) if attribute.kind is Kind.NUMERIC else weka_value_text(attribute, value)

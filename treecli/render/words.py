@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling import java
 from treecli.data.spelling.numbers import number_text
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
@@ -27,6 +28,11 @@ def weka_value_text(attribute: Attribute, value: float) -> str:
         if attribute.kind is Kind.DATE
         else np.format_float_positional(value + 0.0, trim="-")
     )
+
+
+def weka_full_text(attribute: Attribute, value: float) -> str:
+    """With all its digits, as Weka prints the thresholds of binary splits and of OneR."""
+    return java.full(value) if attribute.kind is Kind.NUMERIC else weka_value_text(attribute, value)
 
 
 def amount(weight: float) -> str:

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -35,7 +34,7 @@ class DelimitedSheet(Sheet):
 
     def __init__(self, file: TextFile, options: ReadOptions) -> None:
         super().__init__(file.source)
-        self.file, self.relation = file, PurePath(file.source).name.partition(".")[0]
+        self.file = file
         csv.field_size_limit(MAX_RECORD_BYTES)
         stated = None
         if hint := re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', file.head):  # as Excel takes it

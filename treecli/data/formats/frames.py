@@ -1,7 +1,6 @@
 """Tables that come with types: pandas DataFrames, Parquet files, and what liac-arff loads."""
 
 from collections.abc import Collection, Iterator, Mapping
-from pathlib import PurePath
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -21,7 +20,7 @@ class FrameSheet(Sheet):
 
     def __init__(self, frame: Any) -> None:
         super().__init__("data")
-        self.relation, self.frame = "data", pd.DataFrame(frame)
+        self.frame = pd.DataFrame(frame)
         self.attributes = [_attribute(str(name), series) for name, series in self.frame.items()]
         self.check_names()
 
@@ -48,7 +47,6 @@ class ParquetSheet(Sheet):
 
     def __init__(self, stream: BinaryIO, source: str) -> None:
         super().__init__(source)
-        self.relation = PurePath(source).name.partition(".")[0]
         try:
             self.file = pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
         except (pa.ArrowException, OSError) as error:

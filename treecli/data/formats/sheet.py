@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,7 +50,6 @@ class Sheet(ABC):
     """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as words."""
 
     format: str
-    relation: str
     attributes: list[Attribute]  # of kind STRING where the format does not say
     declared = False  # the types stand, and need no inference
     delimiter = ","
@@ -59,6 +59,7 @@ class Sheet(ABC):
 
     def __init__(self, source: str) -> None:
         self.source = source
+        self.relation = PurePath(source).name.partition(".")[0]  # unless the file names one
 
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:

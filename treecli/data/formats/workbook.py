@@ -3,7 +3,6 @@
 import io
 from collections.abc import Collection, Iterator
 from datetime import datetime
-from pathlib import PurePath
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -21,7 +20,6 @@ class WorkbookSheet(Sheet):
 
     def __init__(self, content: bytes, source: str, options: ReadOptions) -> None:
         super().__init__(source)
-        self.relation = PurePath(source).name.partition(".")[0]
         try:
             sheet = self._choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet)
         except CalamineError as error:

@@ -8,6 +8,7 @@ import numpy as np
 
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.run import DatasetResults, Experiment
+from treecli.evaluate.plan import DEFAULT_FOLDS
 from treecli.kernels.arrays import Floats
 
 SIGNIFICANCE = 0.05
@@ -54,7 +55,7 @@ def compare(experiment: Experiment) -> Comparison:
         if plan.split
         else "leave-one-out"
         if plan.leave_one_out
-        else f"{plan.folds or 10}-fold cross-validation"
+        else f"{plan.folds or DEFAULT_FOLDS}-fold cross-validation"
     )
     seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
     rows = [(results.name, _cells(results, experiment.measure)) for results in experiment.results if not results.error]

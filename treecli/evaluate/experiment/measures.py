@@ -1,6 +1,5 @@
 """What is measured on each fold. Nothing here imports numpy, so that help and completion are quick."""
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,9 +25,7 @@ MEASURES = {
     "mcc": Measure("Weighted MCC", lambda e: e.weighted_average["mcc"]),
     "roc_area": Measure("Weighted ROC area", lambda e: e.weighted_average["roc_area"]),
     "prc_area": Measure("Weighted PRC area", lambda e: e.weighted_average["prc_area"]),
-    "average_cost": Measure(
-        "Average cost", lambda e: math.nan if e.total_cost is None else e.total_cost / e.instances, False
-    ),
+    "average_cost": Measure("Average cost", lambda e: e.average_cost, False),
     "size": Measure("Leaves or rules", lambda e: e.size, False, decimals=1),
 }
 ALIASES = {"auc": "roc_area", "f1": "f_measure", "cost": "average_cost"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from treecli.kernels.constants import LEAF
+from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.nodes import Nodes
 from treecli.learn.tree import pruning
 from treecli.learn.tree.growth import grow
@@ -29,7 +29,7 @@ class HandGrown:
     def open_leaves(self) -> list[int]:
         """From the top down, those that have more than one class."""
         tree = self.tree
-        mixed = (tree.kind == LEAF) & (tree.weight - tree.counts.max(axis=1) > 1e-6)
+        mixed = (tree.kind == LEAF) & (tree.weight - tree.counts.max(axis=1) > EPSILON)
         return tree.preorder[mixed[tree.preorder]].tolist()
 
     def split(self, node: int, position: int, threshold: float | None = None) -> None:

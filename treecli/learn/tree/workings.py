@@ -86,11 +86,11 @@ class Workings:
 
     def size_curve(self) -> SizeCurve:
         nodes, held_out = self.grown.nodes, self.induction.held_out
-        own_prices = pruning.leaf_prices(nodes, pruning.training_errors(nodes))
+        training = pruning.training_errors(nodes)
+        own_prices = pruning.leaf_prices(nodes, training)
         induction = replace(self.induction, settings={**self.settings, "pruning_folds": 10})
         induction.held_out = held_out
         prices, errors = induction.errors_by_price(nodes, own_prices)
-        training = pruning.training_errors(nodes)
         total = partial(pruning.sum_of_standing, own_prices, prices)
         leaves = 1 + total((self.grown.child_count - 1.0).clip(0))
         fitted = (training[0] + total(subtrees.sum_children(nodes, training) - training)) / self.grown.weight[0]

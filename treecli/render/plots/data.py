@@ -14,8 +14,8 @@ from treecli.kernels.arrays import Floats
 from treecli.models.cuts import Cuts
 from treecli.models.importance import importance
 from treecli.models.model import Model
-from treecli.render.drawing import colour_of
 from treecli.render.plots.marks import add_legend, hatch, label_axis, marker, short
+from treecli.render.screen import colour_of
 from treecli.support.errors import DataError, OptionError, notice
 
 RESOLUTION, MOST_POINTS, MOST_PANELS = 300, 2_000, 12

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from treecli.evaluate.metrics import Evaluation
-from treecli.render.drawing import colour_of
 from treecli.render.plots.marks import add_legend, dashes, short
-from treecli.render.screen import shortened
+from treecli.render.screen import colour_of, shortened
 from treecli.render.words import amount
 from treecli.support.text import printable
 

@@ -9,9 +9,8 @@ from treecli.learn.discretize.unsupervised import midpoints
 from treecli.learn.tree.survey import Survey
 from treecli.learn.tree.workings import Workings
 from treecli.models.impurity import entropy, gain
-from treecli.render.drawing import colour_of
 from treecli.render.plots.marks import label_axis, short
-from treecli.render.screen import shortened
+from treecli.render.screen import colour_of, shortened
 from treecli.render.words import value_text
 from treecli.render.workings_words import Narrator
 
