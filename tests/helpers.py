@@ -35,7 +35,16 @@ def table_of(numbers=(), codes=(), classes=(), weights=None, labels=None):
     ]
     schema = Schema("made", tuple(attributes), len(attributes) - 1)
     weights = np.ones(len(classes)) if weights is None else np.array(weights, np.float64)
-    return Table(schema, np.array(numbers, np.float64, order="C").reshape(len(numbers), len(classes)), codes, weights)
+    return Table.of(schema, [*np.array(numbers, np.float64), *codes], weights)
+
+
+def numbers_of(table):
+    return np.array([table.column(p) for p, attribute in enumerate(table.schema.attributes) if attribute.is_number])
+
+
+def labels_of(table):
+    """The codes of the nominal attributes, the class among them."""
+    return table.codes[[attribute.is_nominal for attribute in table.schema.attributes]]
 
 
 def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=None, weighted=None):

@@ -194,7 +194,7 @@ def test_arffs_lesser_spellings():
     rows = ["1,,a", "'3' b % a comment", "1d\ta,", "0x1p3,'\\141'", "NaN,b {2}", "-Infinity,a", "{1 b},{3}"]
     with warnings.catch_warnings(action="error"):
         table = read(HEADER.replace("@data\n", "@DATA ") + "\r\n".join(rows))
-    assert np.array_equal(table.numbers[0], [1, 3, 1, 8, np.nan, -np.finfo(float).max, 0], equal_nan=True)
+    assert np.array_equal(table.column(0), [1, 3, 1, 8, np.nan, -np.finfo(float).max, 0], equal_nan=True)
     assert (table.classes.tolist(), table.weights.tolist()) == ([0, 1, 0, 0, 1, 0, 1], [1, 1, 1, 1, 2, 1, 3])
 
 

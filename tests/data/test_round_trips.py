@@ -43,8 +43,8 @@ def test_any_table_survives_arff(names, rows):
     source = Held(b"".join(arff_file(names[3], attributes, columns, np.array(weights))), "made")
     table = read_table(source, NO_CLASS)
     assert (table.schema.relation, table.schema.attributes[:2]) == (names[3], tuple(attributes[:2]))
-    assert np.array_equal(table.numbers[0], numbers, equal_nan=True)
-    assert (table.codes[0].tolist(), table.weights.tolist()) == (labels.codes.tolist(), list(weights))
+    assert np.array_equal(table.column(0), numbers, equal_nan=True)
+    assert (table.column(1).tolist(), table.weights.tolist()) == (labels.codes.tolist(), list(weights))
     assert cells(read_texts(source, NO_CLASS, names[2:3])[names[2]]) == cells(strings)
 
 
@@ -88,7 +88,7 @@ def test_numbers_are_rounded_as_python_rounds_them():
     texts = [f"{rng.choice(['', '-'])}{digits()}.{digits()}{rng.choice(['', '', 'e-7', 'E3'])}" for _ in range(20_000)]
     texts += [repr(rng.random()) for _ in range(20_000)] + ["9007199254740993", "4503599627370497.5", ".5", "+2", "1e3"]
     content = "@relation r\n@attribute x numeric\n@data\n" + "\n".join(texts)
-    assert read_table(Held(content.encode(), "made"), NO_CLASS).numbers[0].tolist() == list(map(float, texts))
+    assert read_table(Held(content.encode(), "made"), NO_CLASS).column(0).tolist() == list(map(float, texts))
 
 
 def read_mutated(content, rng):

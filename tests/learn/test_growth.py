@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from helpers import random_table, table_of, train
+from helpers import labels_of, numbers_of, random_table, table_of, train
 
 from treecli.data.ranks import rank
 from treecli.data.sample import Sample
 from treecli.learn.recipe import Recipe
+from treecli.learn.tree import ground
 from treecli.models.storage.model import model_text
 from treecli.support.threads import limit_threads
 
@@ -21,14 +22,26 @@ def test_the_number_of_threads_changes_nothing(options, missing):
     assert len(texts) == 1
 
 
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lean_workspace_grows_the_same_tree(seed, jobs, monkeypatch):
+    table = random_table(seed, rows=25_000, numeric=6, nominal=6, missing=0.05 * (seed % 2))
+    expected = model_text(train(table, reduced_error=seed == 2))
+    monkeypatch.setattr(ground, "MOST_CELLS_IN_LANES", 0)
+    limit_threads(jobs)
+    found = model_text(train(table, reduced_error=seed == 2))
+    limit_threads(None)
+    assert found == expected
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_fold_learns_nothing_from_the_other_rows(seed):
     table = random_table(seed, rows=300, weighted=False)
     rows = np.flatnonzero(np.random.default_rng(seed).random(300) < 0.5).astype(np.int32)
     sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    alone = table_of(table.numbers[:, rows], table.codes[:-1, rows], table.classes[rows], labels=sizes)
+    alone = table_of(numbers_of(table)[:, rows], labels_of(table)[:-1, rows], table.classes[rows], labels=sizes)
     recipe = Recipe.of(no_mdl=True)
-    in_fold = recipe.fit(Sample.of(table).sorted_once().select(rows))
+    in_fold = recipe.fit(Sample.of(table).select(rows))
     assert model_text(in_fold) == model_text(recipe.fit(Sample.of(alone)))
 
 
@@ -37,21 +50,23 @@ def test_a_weight_is_the_same_as_repeated_rows(seed):
     table = random_table(seed, weighted=False)
     repeats = np.random.default_rng(seed).integers(1, 4, len(table))
     sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    columns = table.numbers, table.codes[:-1], table.classes
+    columns = numbers_of(table), labels_of(table)[:-1], table.classes
     weighted = train(table_of(*columns, repeats, sizes)).body
     repeated = train(table_of(*(np.repeat(c, repeats, axis=-1) for c in columns), labels=sizes)).body
     assert weighted.threshold.tolist() == repeated.threshold.tolist()
     assert weighted.counts == pytest.approx(repeated.counts)
 
 
+@pytest.mark.parametrize("decimals", [1, 2, 3])
 @pytest.mark.parametrize("spread", [1, 1e-9, 1e-15])
-def test_ranks_are_those_of_a_plain_sort(spread):
+def test_ranks_are_those_of_a_plain_sort(spread, decimals):
     random = np.random.default_rng(0)
-    numbers = random.choice([-1, 1], 5000) + spread * random.normal(size=5000).round(3)
+    numbers = random.choice([-1, 1], 5000) + spread * random.normal(size=5000).round(decimals)
     numbers[:6] = 0.0, -0.0, np.nan, np.inf, -np.inf, np.nan
     values, ranks = np.unique(numbers, return_inverse=True)
-    assert rank(numbers).values.tolist() == values[:-1].tolist()
-    assert rank(numbers).ranks.tolist() == ranks.tolist()
+    found = np.empty(5000, np.int32)
+    assert rank(numbers, found).tolist() == values[:-1].tolist()
+    assert found.tolist() == np.where(np.isnan(numbers), -1, ranks).tolist()
 
 
 def test_tables_with_nothing_to_split_on():

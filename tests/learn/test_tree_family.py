@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import DATASETS, dataset, random_table, table_of, train
+from helpers import DATASETS, dataset, numbers_of, random_table, table_of, train
 from sklearn.tree import DecisionTreeClassifier
 
 from treecli.data.options import ReadOptions
@@ -12,6 +12,7 @@ from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
 from treecli.learn.recipe import Recipe
 from treecli.learn.tree import pruning
+from treecli.learn.tree.ground import prepare
 from treecli.learn.tree.learners import Induction
 
 
@@ -34,7 +35,7 @@ def test_unpruned_cart_splits_as_scikit_learn_does(seed, criterion):
     table = numeric_table(seed)
     ours = train(table, "cart", unpruned=True, criterion=criterion).body
     theirs = DecisionTreeClassifier(criterion=criterion.replace("gain", "entropy"), random_state=0)
-    theirs = theirs.fit(table.numbers.T, table.classes, table.weights).tree_
+    theirs = theirs.fit(numbers_of(table).T, table.classes, table.weights).tree_
     waiting, same = [(0, 0)], 0
     while waiting:
         node, other = waiting.pop()
@@ -54,9 +55,11 @@ def test_unpruned_cart_splits_as_scikit_learn_does(seed, criterion):
 @pytest.mark.parametrize("seed", range(5))
 def test_max_leaves_grows_best_first_as_scikit_learn_does(seed):
     table = numeric_table(seed)
-    theirs = DecisionTreeClassifier(max_leaf_nodes=9, random_state=0).fit(table.numbers.T, table.classes, table.weights)
+    theirs = DecisionTreeClassifier(max_leaf_nodes=9, random_state=0).fit(
+        numbers_of(table).T, table.classes, table.weights
+    )
     model = train(table, "cart", unpruned=True, max_leaves=9)
-    assert model.predict(table).probabilities == pytest.approx(theirs.predict_proba(table.numbers.T))
+    assert model.predict(table).probabilities == pytest.approx(theirs.predict_proba(numbers_of(table).T))
 
 
 @pytest.mark.parametrize("criterion", ["gini", "gain"])
@@ -86,8 +89,8 @@ def test_each_price_gives_the_cheapest_subtree_and_its_held_out_errors(seed):
     sample = Sample.of(table)
     growing, held_out = sample.select(sample.rows[:250]), sample.select(sample.rows[250:])
     induction = Induction(growing, Recipe.of("id3").settings, c45=False)
-    ground, workspace = induction.prepare()
-    nodes = induction.grow(ground, workspace)
+    ground = prepare(induction.sample, induction.settings, induction.c45)
+    nodes = induction.grow(ground, induction.growing_weights(ground))
     full = ground.tree(nodes)
     nodes, _ = nodes.compacted()
     own_prices = pruning.leaf_prices(nodes, pruning.training_errors(nodes))

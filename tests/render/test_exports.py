@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from exports import by_duckdb, by_python, by_sqlite, by_treecli, columns_of, exported
-from helpers import INPUTS, dataset, random_table, table_of, train
+from helpers import INPUTS, dataset, labels_of, numbers_of, random_table, table_of, train
 
 from treecli.data.read import read_table
 from treecli.data.schema import Kind
+from treecli.data.table import Table
 
 ENGINES = [by_python, by_sqlite, by_duckdb]
 LEARNERS = ["j48", "id3", "cart", "compact", "tree", "pruned", "part", "ripper", "oner", "zeror"]
@@ -33,18 +34,18 @@ def disguised(table, seed):
         labels = tuple(f"{AWKWARD[(seed + i) % 10]}{i // 10 or ''}" for i in range(len(attribute.labels)))
         kind = Kind.DATE if position == 0 else attribute.kind
         attributes.append(replace(attribute, name=AWKWARD[(seed + position) % 10], labels=labels, kind=kind))
-    numbers = table.numbers.copy()
+    numbers = numbers_of(table)
     numbers[0] = (1.7e12 + numbers[0] * 864e5).round()
     schema = replace(table.schema, attributes=tuple(attributes), relation="x\n-- coding: rot13")
-    return replace(table, schema=schema, numbers=numbers)
+    return Table.of(schema, [*numbers, *labels_of(table)], table.weights)
 
 
 def scrambled(table, seed):
     """The same values in new combinations, with more gaps."""
     random = np.random.default_rng(seed)
-    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (table.numbers, table.codes))
+    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (numbers_of(table), labels_of(table)))
     numbers[random.random(numbers.shape) < 0.15], codes[random.random(codes.shape) < 0.15] = np.nan, -1
-    return replace(table, numbers=numbers, codes=codes, weights=np.ones(2 * len(table)))
+    return Table.of(table.schema, [*numbers, *codes], np.ones(2 * len(table)), ranked=False)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -7,20 +7,18 @@ import numpy as np
 
 from treecli.data.cells import Cells
 from treecli.data.formats.opening import Source, open_sheet
-from treecli.data.formats.sheet import Column, Sheet, Words
+from treecli.data.formats.sheet import LARGEST, Column, Sheet, Words
 from treecli.data.limits import check_size
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Kind
 from treecli.data.stack import Lines, Stack, Vocabulary
-from treecli.kernels.arrays import FloatGrid, Floats, IntGrid
+from treecli.kernels.arrays import Floats
 from treecli.support import progress
 from treecli.support.errors import DataError
 
 
 class Gathered(NamedTuple):
-    columns: dict[int, Column]  # views of the two grids
-    numbers: FloatGrid
-    codes: IntGrid
+    columns: dict[int, Column]
     weights: Floats
     lines: Lines
 
@@ -35,12 +33,8 @@ class NotAllNumbers(Exception):
 def gather(sheet: Sheet, options: ReadOptions, wanted: Collection[int], as_text: Collection[int]) -> Gathered:
     numeric = [column for column in wanted if sheet.attributes[column].is_number and column not in as_text]
     vocabularies = {column: Vocabulary() for column in sorted(set(wanted) - set(numeric))}
-    numbers, codes, weights = (
-        Stack(len(numeric), np.float64, finite=sheet.format != "arff"),
-        Stack(len(vocabularies), np.int32),
-        Stack(1, np.float64),
-    )
-    lines = Lines()
+    numbers, codes = Stack([np.float64] * len(numeric)), Stack([np.int32] * len(vocabularies))
+    weights, lines = Stack([np.float64]), Lines()
     with progress.task(f"Reading {sheet.source}", 1.0) as task:
         for block in sheet.blocks(wanted, as_text):
             lines.append(block.lines)
@@ -62,10 +56,12 @@ def gather(sheet: Sheet, options: ReadOptions, wanted: Collection[int], as_text:
             numbers.append([np.asarray(block.columns[column]) for column in numeric], rows, expected)
             codes.append([v.codes(_words(block.columns[c])) for c, v in vocabularies.items()], rows, expected)
             weights.append([np.ones(rows) if block.weights is None else block.weights], rows, expected)
-    number_grid, code_grid = numbers.finish(), codes.finish()
-    columns: dict[int, Column] = dict(zip(numeric, number_grid, strict=True))
-    columns |= {c: Words(v.texts, row) for (c, v), row in zip(vocabularies.items(), code_grid, strict=True)}
-    return Gathered(columns, number_grid, code_grid, weights.finish()[0], lines)
+    columns: dict[int, Column] = {
+        column: values if sheet.format == "arff" else values.clip(-LARGEST, LARGEST, out=values)
+        for column, values in zip(numeric, numbers.finish(), strict=True)
+    }
+    columns |= {c: Words(v.texts, row) for (c, v), row in zip(vocabularies.items(), codes.finish(), strict=True)}
+    return Gathered(columns, weights.finish()[0], lines)
 
 
 def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> dict[str, Words]:

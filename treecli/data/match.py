@@ -18,7 +18,7 @@ from treecli.data.spelling.dates import order_of, read_java_dates
 from treecli.data.spelling.numbers import number_text
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.data.stack import Stack
-from treecli.data.table import MISSING_CODE, Table
+from treecli.data.table import MISSING_CODE, Columns, Table
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support import progress
 from treecli.support.errors import DataError, notice
@@ -40,25 +40,20 @@ def read_matching(
 def read_matching_table(source: Source, schema: Schema, options: ReadOptions, needed: Collection[int]) -> Table:
     """With classes and weights. Classes that the model never saw are added to the table's schema."""
     assert schema.target is not None
-    numbers, codes, weights = Stack(_count(schema, True), np.float64), Stack(_count(schema, False), np.int32), []
+    positions = sorted({*needed, schema.target})
+    stack = Stack([*(np.float64 if schema.attributes[p].is_number else np.int32 for p in positions), np.float64])
     with open_sheet(source, options) as sheet:
-        matching = Matching(sheet, schema, options, {*needed, schema.target})
+        matching = Matching(sheet, schema, options, positions)
         for table, _ in matching.batches():
-            check_size(numbers.rows + len(table), len(schema.attributes), sheet.source)
-            expected = 2 * numbers.rows + len(table)
-            numbers.append(table.numbers, len(table), expected)
-            codes.append(table.codes, len(table), expected)
-            weights.append(table.weights)
-    if not numbers.rows:
+            check_size(stack.rows + len(table), len(schema.attributes), sheet.source)
+            stack.append([*map(table.column, positions), table.weights], len(table), 2 * stack.rows + len(table))
+    if not stack.rows:
         raise DataError("there are no rows of data", sheet.source)
     attributes = list(schema.attributes)
     attributes[schema.target] = replace(schema.class_attribute, labels=(*schema.classes, *matching.new_classes))
-    widened = replace(schema, attributes=tuple(attributes))
-    return Table(widened, numbers.finish(), codes.finish(), np.concatenate(weights), sheet.source)
-
-
-def _count(schema: Schema, numbers: bool) -> int:
-    return sum(attribute.is_number if numbers else attribute.is_nominal for attribute in schema.attributes)
+    whole = dict(zip([*positions, -1], stack.finish(), strict=True))
+    columns = [whole.pop(position, None) for position in range(len(attributes))]
+    return Table.of(replace(schema, attributes=tuple(attributes)), columns, whole[-1], sheet.source, ranked=False)
 
 
 class Matching:
@@ -119,19 +114,18 @@ class Matching:
 
     def _table(self, block: Block) -> Table:
         schema, rows = self.schema, len(block.lines)
-        numbers = np.full((_count(schema, True), rows), np.nan)
-        codes = np.full((_count(schema, False), rows), MISSING_CODE, np.int32)
+        columns: Columns = [None] * len(schema.attributes)
         for position, column in self.columns.items():
             attribute, content = schema.attributes[position], block.columns[column]
             if attribute.is_nominal:
-                codes[schema.slots[position]] = self._labels(position, self._cells(attribute.name, content, block))
+                columns[position] = self._labels(position, self._cells(attribute.name, content, block))
             else:
-                numbers[schema.slots[position]] = self._numbers(position, column, block)
+                columns[position] = self._numbers(position, column, block)
         weights = np.ones(rows) if block.weights is None else block.weights.copy()
         if self.weight is not None:
             values = self._cells(self.options.weight or "", block.columns[self.weight], block).numbers()
             weights *= checked_weights(values, block.lines, self.sheet.source)
-        return Table(schema, numbers, codes, weights, self.sheet.source)
+        return Table.of(schema, columns, weights, self.sheet.source, ranked=False)
 
     def _cells(self, name: str, content: Column, block: Block) -> Cells:
         return Cells(self.sheet, self.options, name, _as_words(content), block.lines)

@@ -1,30 +1,34 @@
 """The one sort: each number replaced by its position among the column's distinct values."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.columns import assign_ranks, sort_keys
+from treecli.kernels.ranking import assign_ranks, merge_ties, recode, sort_keys
+
+MANY_TIES = 8  # rows for each value, from which it pays to sort only one of them
 
 
-class Ranked(NamedTuple):
-    ranks: Ints  # by row; len(values) where the number is missing
-    values: Floats  # distinct and rising
+def rank(numbers: Floats, ranks: Ints) -> Floats:
+    """Fill in `ranks`, with -1 for NaN, and return the distinct values, rising."""
+    distinct = np.empty(len(numbers) // MANY_TIES)
+    count = merge_ties(numbers.view(np.int64), distinct.view(np.int64), ranks) if len(distinct) > 100 else -1
+    if count < 0:
+        return _sort(numbers, ranks)
+    distinct_ranks = np.empty(count, np.int32)
+    values = _sort(distinct[:count], distinct_ranks)
+    recode(ranks, distinct_ranks)
+    return values
 
 
-def rank(numbers: Floats) -> Ranked:
+def _sort(numbers: Floats, ranks: Ints) -> Floats:
     row_mask = (1 << len(numbers).bit_length()) - 1
     keys = np.empty(len(numbers), np.int64)
-    keys = keys[: sort_keys(numbers, numbers.view(np.int64), row_mask, keys)]
-    ranks = np.zeros(len(numbers), np.int32)
-    if not len(keys):
-        return Ranked(ranks, np.empty(0))
-    keys.sort()
+    keys = keys[: sort_keys(numbers, numbers.view(np.int64), row_mask, keys, ranks)]
     values = np.empty(len(keys))
+    if not len(keys):
+        return values
+    keys.sort()
     size = assign_ranks(numbers, keys, row_mask, values, ranks)
     if size < 0:
         size = assign_ranks(numbers, np.argsort(numbers)[: len(keys)], row_mask, values, ranks)
-    if len(keys) < len(numbers):
-        ranks[np.isnan(numbers)] = size
-    return Ranked(ranks, values if size == len(values) else values[:size].copy())
+    return values[:size]

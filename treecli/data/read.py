@@ -1,7 +1,6 @@
 """Reading a table to learn from."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.spelling.dates import ORDERS
 from treecli.data.spelling.words import MISSING_LABELS, cleaned
 from treecli.data.table import Table
-from treecli.kernels.arrays import Ints, NDArray
+from treecli.kernels.arrays import Ints
 from treecli.support.errors import DataError, OptionError, notice
 
 
@@ -84,12 +83,11 @@ class Reading:
                 del columns[column]
         target = None if self.target is None else list(columns).index(self.target)
         schema = Schema(sheet.relation, tuple(typed.attribute for typed in columns.values()), target)
-        numbers = _grid([t.values for t in columns.values() if t.attribute.is_number], gathered.numbers)
-        codes = _grid([t.values for t in columns.values() if t.attribute.is_nominal], gathered.codes)
         weights = gathered.weights
         for column in (column for column, flag in self.roles.items() if flag == "--weight"):
             weights = weights * checked_weights(np.asarray(columns[column].values), gathered.lines, sheet.source)
-        table = Table(schema, numbers, codes, weights, sheet.source, groups)
+        contents = [columns.pop(column).values for column in list(columns)]
+        table = replace(Table.of(schema, contents, weights, sheet.source), groups=groups)
         if target is not None:
             _check_class(table, gathered)
         return table
@@ -100,7 +98,7 @@ class Reading:
 
     def _typed(self, column: int, gathered: Gathered) -> Typed:
         sheet, declared, role = self.sheet, self.sheet.attributes[column], self.roles.get(column)
-        content = gathered.columns.get(column)
+        content = gathered.columns.pop(column, None)
         if content is None or role == "--group":
             typed = Typed(
                 Attribute(declared.name, Kind.STRING, left_out=f"named by {role}" if role else "a string"), None
@@ -151,18 +149,6 @@ def _groups(column: Column) -> Ints:
     # Numbered by first row, so that the folds are the same whatever the format.
     _, firsts, groups = np.unique(column, return_index=True, return_inverse=True, equal_nan=False)
     return np.argsort(np.argsort(firsts)).astype(np.int32)[groups]
-
-
-def _grid(columns: list[Any], gathered: NDArray[Any]) -> NDArray[Any]:
-    """Use the gathered grid again if it has the room. No column is written over before it has been moved."""
-    if len(columns) > len(gathered) or any(
-        np.may_share_memory(column, gathered[:slot]) for slot, column in enumerate(columns)
-    ):
-        return np.array(columns, gathered.dtype).reshape(len(columns), gathered.shape[1])
-    for target, column in zip(gathered, columns, strict=False):
-        if not np.may_share_memory(target, column):
-            target[:] = column
-    return gathered[: len(columns)]
 
 
 def _check_class(table: Table, gathered: Gathered) -> None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import count
 
 
 class Kind(StrEnum):
@@ -53,12 +52,6 @@ class Schema:
             for position, attribute in enumerate(self.attributes)
             if position != self.target and attribute.kind is not Kind.STRING and not attribute.left_out
         )
-
-    @cached_property
-    def slots(self) -> tuple[int, ...]:
-        """Where each attribute is in `Table.numbers` or `Table.codes`; -1 for a string, which is in neither."""
-        numbers, codes = count(), count()
-        return tuple(next(numbers) if a.is_number else next(codes) if a.is_nominal else -1 for a in self.attributes)
 
     @cached_property
     def positions(self) -> dict[str, int]:

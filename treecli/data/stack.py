@@ -6,37 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from treecli.data.formats.sheet import LARGEST, Words
+from treecli.data.formats.sheet import Words
 from treecli.kernels.arrays import Ints, NDArray
 
 
 class Stack:
-    """A [column, row] grid that is filled a block of rows at a time."""
+    """Columns that are filled a block of rows at a time. Each is an array of its own, and so can be freed alone."""
 
-    def __init__(self, columns: int, dtype: type, finite: bool = False) -> None:
-        self._grid: NDArray[Any] = np.empty((columns, 0), dtype)
-        self._finite = finite
-        self.rows = 0
+    def __init__(self, dtypes: Sequence[type]) -> None:
+        self._columns: list[NDArray[Any]] = [np.empty(0, dtype) for dtype in dtypes]
+        self._capacity = self.rows = 0
 
-    def append(self, columns: Sequence[NDArray[Any]] | NDArray[Any], rows: int, expected_rows: int) -> None:
+    def append(self, columns: Sequence[NDArray[Any]], rows: int, expected_rows: int) -> None:
         end = self.rows + rows
-        if end > self._grid.shape[1]:
-            larger = np.empty((len(self._grid), max(expected_rows, end)), self._grid.dtype)
-            larger[:, : self.rows] = self._grid[:, : self.rows]
-            self._grid = larger
-        for target, column in zip(self._grid[:, self.rows : end], columns, strict=True):
-            target[:] = column
-        if self._finite:
-            self._grid[:, self.rows : end].clip(-LARGEST, LARGEST, out=self._grid[:, self.rows : end])
+        if end > self._capacity:
+            self._capacity = max(expected_rows, end)
+            for index, column in enumerate(self._columns):
+                self._columns[index] = np.empty(self._capacity, column.dtype)
+                self._columns[index][: self.rows] = column[: self.rows]
+        for target, column in zip(self._columns, columns, strict=True):
+            target[self.rows : end] = column
         self.rows = end
 
-    def finish(self) -> NDArray[Any]:
-        """Close the gaps between the columns in place."""
-        grid, rows = self._grid, self.rows
-        flat = grid.reshape(-1)
-        for column in range(1, len(grid) if rows < grid.shape[1] else 0):
-            flat[column * rows : (column + 1) * rows] = grid[column, :rows]
-        return flat[: len(grid) * rows].reshape(len(grid), rows)
+    def finish(self) -> list[NDArray[Any]]:
+        columns, self._columns = self._columns, []
+        return [column[: self.rows] for column in columns]
 
 
 class Vocabulary:

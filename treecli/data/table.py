@@ -5,36 +5,78 @@ from typing import Any
 
 import numpy as np
 
+from treecli.data.ranks import rank
 from treecli.data.schema import Schema
-from treecli.kernels.arrays import FloatGrid, Floats, IntGrid, Ints, NDArray
+from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
+from treecli.kernels.ranking import number_rows
+from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
 MISSING_CODE = -1
+
+Columns = list[NDArray[Any] | None]  # numbers or the codes of labels, by position; None is missing throughout
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of equal length. The arrays are C-contiguous and writable, as kernels require, but nothing writes."""
+    """Every cell is a code: a position in its attribute's labels, or in its attribute's values.
+
+    The arrays are C-contiguous and writable, as kernels require, but nothing writes.
+    """
 
     schema: Schema
-    numbers: FloatGrid  # [slot, row], numbers and dates; NaN is missing
-    codes: IntGrid  # [slot, row], positions in the attribute's labels; MISSING_CODE is missing
+    codes: IntGrid  # [position, row]
+    values: Floats  # of each attribute in turn. A NaN follows each run, where MISSING_CODE finds it
+    starts: Longs  # of each attribute's values, and the end
+    ranked: bool  # each attribute's values are distinct and rising, as learners need
     weights: Floats  # finite and not negative
     source: str = "data"  # how messages name where it came from
     groups: Ints | None = None  # numbered from 0; the rows of a group stay in one fold
 
+    @classmethod
+    def of(
+        cls, schema: Schema, columns: Columns, weights: Floats, source: str = "data", ranked: bool = True
+    ) -> "Table":
+        """Empties `columns` as it goes, so that a large table is never held twice. Scoring needs no ranks."""
+        codes = np.empty((len(columns), len(weights)), np.int32)
+        numeric = sum(a.is_number and column is not None for a, column in zip(schema.attributes, columns, strict=True))
+        values = np.empty(numeric * len(weights) + len(columns))  # what is never written takes up no memory
+
+        def encode(position: int) -> Floats:
+            column, columns[position] = columns[position], None
+            if column is None or not schema.attributes[position].is_number:
+                codes[position] = MISSING_CODE if column is None else column
+                return values[:0]
+            column = np.require(column, np.float64, ["C", "W"])
+            return rank(column, codes[position]) if ranked else number_rows(column, codes[position])
+
+        parts = spans(len(columns), 1 + ranked * codes.size // CELLS_WORTH_THREADS)
+        starts = [0]
+        for part in (in_threads if len(parts) > 1 else map)(lambda span: list(map(encode, range(*span))), parts):
+            for own in part:
+                end = starts[-1] + len(own)
+                values[starts[-1] : end], values[end] = own, np.nan
+                starts.append(end + 1)
+        return cls(schema, codes, values[: starts[-1]], np.array(starts, np.int64), ranked, weights, source)
+
     def __len__(self) -> int:
         return len(self.weights)
 
-    def column(self, position: int) -> NDArray[Any]:
-        """The numbers or the codes of one attribute."""
-        grid = self.numbers if self.schema.attributes[position].is_number else self.codes
-        column: NDArray[Any] = grid[self.schema.slots[position]]
-        return column
+    def column(self, position: int, rows: NDArray[Any] | slice = slice(None)) -> NDArray[Any]:
+        """The numbers, with NaN for a missing one, or the codes of the labels."""
+        codes = self.codes[position][rows]
+        if not self.schema.attributes[position].is_number:
+            return codes
+        return self.values[self.starts[position] : self.starts[position + 1]].take(codes)
+
+    def distinct(self, position: int) -> Floats:
+        """The rising values of a numeric attribute. A selection of rows need not have them all."""
+        assert self.ranked, "this table was read for scoring"
+        return self.values[self.starts[position] : self.starts[position + 1] - 1]
 
     @property
     def classes(self) -> Ints:
         assert self.schema.target is not None, "this table was read without a class"
-        return self.column(self.schema.target)
+        return self.codes[self.schema.target]
 
     def all_rows(self) -> Ints:
         return np.arange(len(self), dtype=np.int32)

@@ -96,10 +96,9 @@ def run_fold(recipe: Recipe, sample: Sample, fold: Fold) -> Trial:
 
 
 def run_plan(recipe: Recipe, table: Table, plan: Plan) -> list[Trial]:
-    count = plan.fold_count(table)
+    count, sample = plan.fold_count(table), Sample.of(table)
     if count == 1:  # on this thread, so that the tree can have them all
-        return [run_fold(recipe, Sample.of(table), fold) for fold in plan.folds_of(table)]
-    sample = Sample.of(table).sorted_once()
+        return [run_fold(recipe, sample, fold) for fold in plan.folds_of(table)]
     trials = []
     with progress.task("Cross-validating", count) as task:
         for trial in in_threads(lambda fold: run_fold(recipe, sample, fold), plan.folds_of(table)):

@@ -37,7 +37,6 @@ class TunedRecipe(Recipe):
         return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
 
     def fit(self, sample: Sample) -> Model:
-        sample = sample.sorted_once()
         return self.best(sample).fit(sample)
 
     def train(self, table: Table, reading: ReadOptions) -> Model:

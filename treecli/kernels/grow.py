@@ -1,7 +1,5 @@
 """Growing a tree, depth first and without recursion."""
 
-from __future__ import annotations
-
 import cython
 import numpy as np
 
@@ -32,14 +30,13 @@ class Splitter:
 
     def __init__(self, workspace: Workspace, rules: SplitRules) -> None:
         columns = workspace.columns
-        labels = np.asarray(columns.size)[np.asarray(columns.nominal, bool)].max(initial=2)
         self.workspace = workspace
         self.rules = rules
         self.candidates = Candidates(columns.count)
-        self.search = SplitSearch(workspace, rules, self.candidates)
+        self.search = SplitSearch(workspace, rules, self.candidates, 0, 1)
         self.nodes = Nodes(columns.classes, 64 + workspace.rows // 8)
-        self.branch_of: Ints = np.empty(labels, np.int32)  # by label
-        self.sides: Bytes = np.empty(labels, np.uint8)  # by branch; see `Workspace.peel_items`
+        self.branch_of: Ints = np.empty(columns.most_labels, np.int32)  # by label
+        self.sides: Bytes = np.empty(columns.most_labels, np.uint8)  # by branch; see `Workspace.peel_items`
         self.unknown: Floats = np.zeros(columns.classes)
 
     def plant(self) -> Index:
@@ -175,12 +172,11 @@ class Grower(Splitter):
                 rows_left -= rows + 16
                 if self.high[top] - self.low[top] == 1:
                     self._focus()
-                    self.search.examine_part(0, 1)
+                    self.search.examine_all()
                     self._settle(self.candidates.choose(self.rules))
                 else:
                     self._peel_items()
-                    lanes = self.workspace.columns.ordered.shape[0]
-                    self.workspace.peel_lanes(self.peeled_start, self.peeled_end, 0, lanes, self.workspace.spare)
+                    self.workspace.peel_lanes(self.peeled_start, self.peeled_end, 0, 1, self.workspace.spare)
 
     def next_rows(self) -> int:
         return self.end[self.pending - 1] - self.start[self.pending - 1] if self.pending else 0
@@ -203,21 +199,16 @@ class Grower(Splitter):
         with cython.nogil:
             self._settle(column)
 
-    def detach(self) -> Grower:
-        """Hand the node in focus to a grower of its own, whose tree can be grafted there later."""
-        subtree = Grower(self.workspace.extract(), self.rules, self.depth[self.pending - 1])
-        self._settle(-1)
-        return subtree
+    def next_depth(self) -> int:
+        return self.depth[self.pending - 1]
 
     def peel_items(self) -> None:
         with cython.nogil:
             self._peel_items()
 
-    def peel_lanes(self, part: Index, parts: Index, spare: Longs) -> None:
-        lanes = self.workspace.columns.ordered.shape[0]
+    def peel_lanes(self, share: SplitSearch) -> None:
         with cython.nogil:
-            first, last = lanes * part // parts, lanes * (part + 1) // parts
-            self.workspace.peel_lanes(self.peeled_start, self.peeled_end, first, last, spare)
+            self.workspace.peel_lanes(self.peeled_start, self.peeled_end, share.part, share.parts, share.sorter.spare)
 
     def _push(self, first: Index, low: Index, high: Index, depth: Index, start: Index, end: Index) -> int:
         top = self.pending

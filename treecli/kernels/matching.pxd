@@ -12,9 +12,8 @@ cdef Index lowest_bit(Long word) noexcept nogil
 
 @cython.final
 cdef class Referee:
-    cdef FloatGrid numbers
     cdef IntGrid codes
-    cdef Ints rows, starts, slots, credited
+    cdef Ints rows, starts, attributes, credited
     cdef Floats shares, remaining, most, credit
     cdef Flag everyone
 

@@ -17,10 +17,10 @@ def lowest_bit(word: Long) -> Index:
     return BIT_OF_REMAINDER[(word & -word) % 67]
 
 
-def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, rows: Ints, thresholds: Floats) -> None:
+def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, thresholds: Floats) -> None:
     with cython.nogil:
-        for i in range(rows.shape[0]):
-            value = numbers[rows[i]]
+        for i in range(numbers.shape[0]):
+            value = numbers[i]
             place: Index = 0
             count: Index = thresholds.shape[0]
             while count > 1:
@@ -33,10 +33,10 @@ def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, rows
                 matches[i, word] &= passed[place, word]
 
 
-def narrow_by_labels(matches: LongGrid, passed: LongGrid, codes: Ints, rows: Ints) -> None:
+def narrow_by_labels(matches: LongGrid, passed: LongGrid, codes: Ints) -> None:
     with cython.nogil:
-        for i in range(rows.shape[0]):
-            place: Index = passed.shape[0] - 1 if codes[rows[i]] < 0 else min(codes[rows[i]], passed.shape[0] - 2)
+        for i in range(codes.shape[0]):
+            place: Index = passed.shape[0] - 1 if codes[i] < 0 else min(codes[i], passed.shape[0] - 2)
             for word in range(matches.shape[1]):
                 matches[i, word] &= passed[place, word]
 
@@ -44,14 +44,14 @@ def narrow_by_labels(matches: LongGrid, passed: LongGrid, codes: Ints, rows: Int
 class Referee:
     """Shares each row out among the rules that it matches: to `everyone`, or in turn until nothing is left of it.
 
-    A rule's conditions from `starts` pass `shares` of a missing value. Their `slots` are -1 - slot for labels.
+    A rule's conditions from `starts` are on `attributes`, and pass `shares` of a missing value.
     """
 
     def __init__(
-        self, numbers: FloatGrid, codes: IntGrid, rows: Ints, starts: Ints, slots: Ints, shares: Floats, everyone: Flag
+        self, codes: IntGrid, rows: Ints, starts: Ints, attributes: Ints, shares: Floats, everyone: Flag
     ) -> None:
-        self.numbers, self.codes, self.rows = numbers, codes, rows
-        self.starts, self.slots, self.shares = starts, slots, shares
+        self.codes, self.rows = codes, rows
+        self.starts, self.attributes, self.shares = starts, attributes, shares
         self.everyone = everyone
         self.remaining: Floats = np.ones(rows.shape[0])
         self.most: Floats = np.zeros(rows.shape[0])
@@ -90,8 +90,7 @@ class Referee:
                 word &= word - 1
                 coverage: float = 1
                 for condition in range(self.starts[rule], self.starts[rule + 1]):
-                    slot = self.slots[condition]
-                    if isnan(self.numbers[slot, row]) if slot >= 0 else self.codes[-1 - slot, row] < 0:
+                    if self.codes[self.attributes[condition], row] < 0:
                         coverage *= self.shares[condition]
                 if coverage > EPSILON:
                     self.credited[count], self.credit[count] = rule, self.remaining[i] * coverage

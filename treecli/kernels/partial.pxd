@@ -14,7 +14,7 @@ from treecli.kernels.predict cimport Walker
 cdef class PartialTrees(Splitter):
     cdef Estimator estimator
     cdef Walker walker
-    cdef Ints table_rows, classes, held_rows, parent, kept
+    cdef Ints classes, held_rows, parent, kept
     cdef Floats held_weights, entropy, leaf_weight
     cdef Longs start, end, held_start, held_end
     cdef Flag pessimistic, reduced_error

@@ -28,9 +28,9 @@ if not cython.compiled:
 class PartialTrees(Splitter):
     """The rows that are left stay at the bottom of the workspace. A branch that is expanded gets a copy of its own."""
 
-    def prepare(self, walker: Walker, table_rows: Ints, classes: Ints, estimator: Estimator, pessimistic: Flag) -> None:
-        """`walker` is for this splitter's nodes, and `table_rows` says where each row of the workspace is from."""
-        self.walker, self.table_rows, self.classes = walker, table_rows, classes
+    def prepare(self, walker: Walker, classes: Ints, estimator: Estimator, pessimistic: Flag) -> None:
+        """`walker` is for this splitter's nodes."""
+        self.walker, self.classes = walker, classes
         self.estimator, self.pessimistic = estimator, pessimistic
         self.remaining = self.workspace.rows
         self.hold_out(np.zeros(0, np.int32), np.zeros(0))
@@ -85,7 +85,7 @@ class PartialTrees(Splitter):
         self.nodes.kind[node] = LEAF
         if not self.can_split(node):
             return 0
-        self.search.examine_part(0, 1)
+        self.search.examine_all()
         column = self.candidates.choose(self.rules)
         if column < 0:
             return 0
@@ -204,13 +204,13 @@ class PartialTrees(Splitter):
             coverage: float = 0
             branch = item >> RANK_SHIFT
             if self.nodes.kind[0] == LEAF or branch == self.kept[0] - 1 or branch == EVERY_BRANCH:
-                coverage = self._coverage(self.table_rows[item & ROW_MASK])
+                coverage = self._coverage(self.workspace.table_rows[item & ROW_MASK])
                 self.workspace.weights[i] *= 1 - coverage
             self.workspace.entries[0, i] = cython.cast(Long, 1 - coverage <= EPSILON) << RANK_SHIFT | item & own_part
         self.sides[0], self.sides[1] = 1, 0
         before = self.remaining
         self.remaining = self.workspace.peel_items(0, before, self.sides, 0)
-        self.workspace.peel_lanes(0, before, 0, self.workspace.columns.ordered.shape[0], self.workspace.spare)
+        self.workspace.peel_lanes(0, before, 0, 1, self.workspace.spare)
         staying: Index = 0
         for i in range(self.held):
             coverage = self._coverage(self.held_rows[i])

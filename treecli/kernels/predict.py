@@ -6,9 +6,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import isnan
-
-    from treecli.kernels.arrays import FloatGrid, Floats, Index, IntGrid, Ints
+    from treecli.kernels.arrays import FloatGrid, Floats, Index, IntGrid, Ints, Longs
     from treecli.kernels.constants import LEAF, MULTIWAY, THRESHOLD
     from treecli.kernels.nodes import Nodes
 
@@ -18,11 +16,9 @@ class Walker:
     branch in part, and so has several stops.
     """
 
-    def __init__(self, nodes: Nodes, numbers: FloatGrid, codes: IntGrid, slots: Ints) -> None:
+    def __init__(self, nodes: Nodes, codes: IntGrid, numbers: Floats, starts: Longs) -> None:
         self.nodes = nodes
-        self.numbers = numbers
-        self.codes = codes
-        self.slots = slots
+        self.codes, self.numbers, self.starts = codes, numbers, starts
         self.reached: Ints = np.empty(256, np.int32)
         self.moving: Ints = np.empty(256, np.int32)
         self.waiting: Ints = np.empty(nodes.size, np.int32)
@@ -115,15 +111,12 @@ class Walker:
 
     def branch(self, node: Index, row: Index) -> Index:
         """-1 for a missing value, and -2 for a label without a branch."""
-        slot = self.slots[self.nodes.attribute[node]]
-        if self.nodes.kind[node] == THRESHOLD:
-            value = self.numbers[slot, row]
-            if isnan(value):
-                return -1
-            return 1 if value > self.nodes.threshold[node] else 0
-        code = self.codes[slot, row]
+        attribute = self.nodes.attribute[node]
+        code = self.codes[attribute, row]
         if code < 0:
             return -1
+        if self.nodes.kind[node] == THRESHOLD:
+            return 1 if self.numbers[self.starts[attribute] + code] > self.nodes.threshold[node] else 0
         start = self.nodes.label_start[node]
         low: Index = start
         count: Index = self.nodes.label_count[node]

@@ -1,7 +1,6 @@
 cimport cython
-from libc.math cimport isnan
 
-from treecli.kernels.arrays cimport Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs
+from treecli.kernels.arrays cimport Flag, Floats, Index, IntGrid, Ints, Longs
 from treecli.kernels.constants cimport EPSILON, MULTIWAY, THRESHOLD
 from treecli.kernels.nodes cimport Nodes
 
@@ -9,11 +8,10 @@ from treecli.kernels.nodes cimport Nodes
 @cython.final
 cdef class Router:
     cdef Nodes nodes
-    cdef FloatGrid numbers
     cdef IntGrid codes
-    cdef Ints slots, rows, branches, spare_rows, branch_of, branch_label
-    cdef Floats weights, spare_weights, branch_weight
-    cdef Longs node, start, end, ceiling, base, count, taken, branch_start
+    cdef Ints rows, branches, spare_rows, branch_of, branch_label
+    cdef Floats numbers, weights, spare_weights, branch_weight
+    cdef Longs starts, node, start, end, ceiling, base, count, taken, branch_start
     cdef Index level
 
     cdef int reserve(self, Index size) except -1 nogil

@@ -6,9 +6,7 @@ import numpy as np
 from treecli.kernels.nodes import enlarged
 
 if not cython.compiled:
-    from math import isnan
-
-    from treecli.kernels.arrays import Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs
+    from treecli.kernels.arrays import Flag, Floats, Index, IntGrid, Ints, Longs
     from treecli.kernels.constants import EPSILON, MULTIWAY, THRESHOLD
     from treecli.kernels.nodes import Nodes
 
@@ -22,13 +20,11 @@ class Router:
     """
 
     def __init__(
-        self, nodes: Nodes, numbers: FloatGrid, codes: IntGrid, slots: Ints, depth: Index, labels: Index, rows: Index
+        self, nodes: Nodes, codes: IntGrid, numbers: Floats, starts: Longs, depth: Index, labels: Index, rows: Index
     ) -> None:
         """`labels` is the number of labels of all attributes together, and `rows` the size of the largest batch."""
         self.nodes = nodes
-        self.numbers = numbers
-        self.codes = codes
-        self.slots = slots
+        self.codes, self.numbers, self.starts = codes, numbers, starts
         self.rows: Ints = np.empty(2 * rows, np.int32)
         self.weights: Floats = np.empty(2 * rows)
         self.branches: Ints = np.empty(rows, np.int32)
@@ -109,22 +105,22 @@ class Router:
         return 0
 
     def _fork_numbers(self, node: Index) -> None:
-        slot, threshold = self.slots[self.nodes.attribute[node]], self.nodes.threshold[node]
-        start = self.start[self.level]
+        attribute, threshold = self.nodes.attribute[node], self.nodes.threshold[node]
+        start, first = self.start[self.level], self.starts[attribute]
         self.count[self.level] = 2
         for i in range(start, self.end[self.level]):
-            value = self.numbers[slot, self.rows[i]]
-            self.branches[i - start] = -1 if isnan(value) else value > threshold
+            code = self.codes[attribute, self.rows[i]]
+            self.branches[i - start] = -1 if code < 0 else self.numbers[first + code] > threshold
 
     def _fork_labels(self, node: Index) -> None:
-        slot, first = self.slots[self.nodes.attribute[node]], self.nodes.label_start[node]
+        attribute, first = self.nodes.attribute[node], self.nodes.label_start[node]
         start, base = self.start[self.level], self.base[self.level]
         multiway: Flag = self.nodes.kind[node] == MULTIWAY
         count: Index = self.nodes.label_count[node]
         for position in range(count):
             self.branch_of[self.nodes.labels[first + position]] = position
         for i in range(start, self.end[self.level]):
-            self.branches[i - start] = self.codes[slot, self.rows[i]]
+            self.branches[i - start] = self.codes[attribute, self.rows[i]]
         for i in range(self.end[self.level] - start):
             label = self.branches[i]
             if label < 0:

@@ -4,6 +4,7 @@ from libc.math cimport log2, pow
 from treecli.kernels.arrays cimport Bytes, Flag, Floats, Index, Ints
 from treecli.kernels.constants cimport EPSILON
 from treecli.kernels.impurity cimport Impurity
+from treecli.kernels.sorting cimport Sorter
 from treecli.kernels.subsets cimport SubsetSearch
 from treecli.kernels.tally cimport Tally
 from treecli.kernels.thresholds cimport ThresholdSearch
@@ -36,14 +37,16 @@ cdef class SplitSearch:
     cdef SplitRules rules
     cdef Candidates candidates
     cdef Impurity impurity
+    cdef Index part, parts
+    cdef Sorter sorter
     cdef Tally tally
     cdef ThresholdSearch thresholds
     cdef SubsetSearch subsets
 
-    cdef void examine_part(self, Index part, Index parts) noexcept nogil
+    cdef void examine_all(self) noexcept nogil
     cdef void examine(self, Index column) noexcept nogil
     cdef void _examine_tallied(self, Index column) noexcept nogil
-    cdef void _examine_numbers(self, Index column, Flag tallied) noexcept nogil
+    cdef void _examine_numbers(self, Index column, Index lane) noexcept nogil
     cdef void _examine_branches(self, Index column) noexcept nogil
     cdef void _examine_subsets(self, Index column) noexcept nogil
     cdef void _record(self, Index column, double raw_gain, double branch_terms, double bits) noexcept nogil

@@ -6,9 +6,10 @@ import numpy as np
 if not cython.compiled:
     from math import log2, pow
 
-    from treecli.kernels.arrays import Bytes, Flag, Floats, Index, Ints
+    from treecli.kernels.arrays import Bytes, Floats, Index, Ints
     from treecli.kernels.constants import EPSILON
     from treecli.kernels.impurity import Impurity
+    from treecli.kernels.sorting import Sorter
     from treecli.kernels.subsets import SubsetSearch
     from treecli.kernels.tally import Tally
     from treecli.kernels.thresholds import ThresholdSearch
@@ -84,22 +85,27 @@ class Candidates:
 
 
 class SplitSearch:
-    """One thread's share of the search. Several can fill in the same candidates at once."""
+    """One thread's `part` of the search. Several can fill in the same candidates at once."""
 
-    def __init__(self, workspace: Workspace, rules: SplitRules, candidates: Candidates) -> None:
+    def __init__(
+        self, workspace: Workspace, rules: SplitRules, candidates: Candidates, part: Index, parts: Index
+    ) -> None:
+        self.part, self.parts = part, parts
         self.workspace = workspace
         self.rules = rules
         self.candidates = candidates
         self.impurity = Impurity(rules.gini, workspace.columns.classes)
+        self.sorter = Sorter(workspace)
         self.tally = Tally(workspace)
         self.thresholds = ThresholdSearch(workspace, self.impurity, rules.steps)
         self.subsets = SubsetSearch(self.tally, self.impurity)
 
-    def run(self, part: Index, parts: Index) -> None:
+    def run(self) -> None:
         with cython.nogil:
-            self.examine_part(part, parts)
+            self.examine_all()
 
-    def examine_part(self, part: Index, parts: Index) -> None:
+    def examine_all(self) -> None:
+        part, parts = self.part, self.parts
         self.impurity.classes = self.workspace.class_count
         ordered = self.workspace.columns.ordered.shape[0]
         for position in range(ordered * part // parts, ordered * (part + 1) // parts):
@@ -122,26 +128,32 @@ class SplitSearch:
             self.tally.count_block(slot, slot + 1)
             self.tally.read_counted(column, self.impurity.known)
             self._examine_tallied(column)
-        elif self.workspace.columns.nominal[column]:
-            self.tally.read_ordered(column, self.impurity.known)
+            return
+        lane: Index = self.workspace.columns.lane[column]
+        if self.workspace.lean:
+            lane = self.part + 1
+            self.sorter.sort(column, lane, self.workspace.start, self.workspace.end)
+        if self.workspace.columns.nominal[column]:
+            self.tally.read_ordered(column, lane, self.impurity.known)
             self._examine_tallied(column)
         else:
-            self._examine_numbers(column, False)
+            self._examine_numbers(column, lane)
 
     def _examine_tallied(self, column: Index) -> None:
         if self.tally.size < 2 and self.rules.min_leaf > 0:
             self.candidates.valid[column] = False
             self.candidates.gain[column] = self.candidates.charge[column] = self.candidates.information[column] = 0
         elif not self.workspace.columns.nominal[column]:
-            self._examine_numbers(column, True)
+            self._examine_numbers(column, 0)
         elif self.rules.one_label or self.rules.subsets:
             self._examine_subsets(column)
         else:
             self._examine_branches(column)
 
-    def _examine_numbers(self, column: Index, tallied: Flag) -> None:
-        self.thresholds.begin(column)
-        if not tallied:
+    def _examine_numbers(self, column: Index, lane: Index) -> None:
+        """`lane` is 0 for a column that has been tallied."""
+        self.thresholds.begin(column, lane)
+        if lane:
             self.thresholds.sum_known()
         self.impurity.begin()
         minimum = self.rules.min_leaf
@@ -152,7 +164,7 @@ class SplitSearch:
                 minimum = 25.0 if scaled - 25 > EPSILON else scaled
         self.candidates.minimum[column] = minimum
         margin = self.rules.tolerance * self.workspace.total * self.impurity.unit
-        if tallied:
+        if not lane:
             self.thresholds.scan_tally(self.tally, minimum, margin)
         elif self.workspace.whole and not self.rules.gini:
             self.thresholds.scan_whole(minimum, margin)

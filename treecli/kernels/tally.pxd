@@ -15,5 +15,5 @@ cdef class Tally:
 
     cdef void count_block(self, Index first_slot, Index last_slot) noexcept nogil
     cdef void read_counted(self, Index column, Floats known) noexcept nogil
-    cdef void read_ordered(self, Index column, Floats known) noexcept nogil
+    cdef void read_ordered(self, Index column, Index lane, Floats known) noexcept nogil
     cdef void _list_values(self, Index start, Index count, Floats known, Flag ranked) noexcept nogil

@@ -16,8 +16,7 @@ class Tally:
 
     def __init__(self, workspace: Workspace) -> None:
         columns = workspace.columns
-        labels = np.asarray(columns.size)[np.asarray(columns.nominal, bool)].max(initial=0)
-        most = max(min(labels, workspace.rows), FEW_VALUES) + 1
+        most = max(min(columns.most_labels, workspace.rows), FEW_VALUES) + 1
         self.workspace = workspace
         self.block = 32  # columns counted in one pass over the rows
         self.first_slot = self.size = 0
@@ -50,12 +49,12 @@ class Tally:
         start = self.offsets[self.workspace.columns.slot[column] - self.first_slot]
         self._list_values(start, self.workspace.columns.size[column], known, False)
 
-    def read_ordered(self, column: Index, known: Floats) -> None:
+    def read_ordered(self, column: Index, lane: Index, known: Floats) -> None:
         classes = self.workspace.class_count
         missing = self.workspace.columns.size[column]
         count: Index = 0
         for i in range(self.workspace.start, self.workspace.end):
-            entry = self.workspace.entries[column + 1, i]
+            entry = self.workspace.entries[lane, i]
             rank = entry >> RANK_SHIFT
             if rank == missing:
                 break

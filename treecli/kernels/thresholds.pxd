@@ -14,10 +14,10 @@ cdef class ThresholdSearch:
     cdef Impurity impurity
     cdef Floats steps
     cdef Ints on_left, in_all
-    cdef Index column, reach, known_end, boundaries, below, above
+    cdef Index column, lane, reach, known_end, boundaries, below, above
     cdef double gain, left_weight
 
-    cdef void begin(self, Index column) noexcept nogil
+    cdef void begin(self, Index column, Index lane) noexcept nogil
     cdef void sum_known(self) noexcept nogil
     cdef void scan_tally(self, Tally tally, double minimum, double margin) noexcept nogil
     cdef void scan_whole(self, double minimum, double margin) noexcept nogil

@@ -35,14 +35,14 @@ class ThresholdSearch:
         self.steps = steps
         self.on_left: Ints = np.zeros(workspace.columns.classes, np.int32)
         self.in_all: Ints = np.zeros(workspace.columns.classes, np.int32)
-        self.column = self.reach = self.known_end = 0
+        self.column = self.lane = self.reach = self.known_end = 0
 
         # What a scan finds. `below` and `above` are the ranks on either side of the best boundary.
         self.boundaries = self.below = self.above = 0
         self.gain = self.left_weight = 0.0
 
-    def begin(self, column: Index) -> None:
-        self.column = column
+    def begin(self, column: Index, lane: Index) -> None:
+        self.column, self.lane = column, lane
         self.reach = self.workspace.columns.reach[column]
         self.boundaries = 0
         self._hold(0, 0, 0, 0)
@@ -53,9 +53,9 @@ class ThresholdSearch:
         for c in range(self.workspace.class_count):
             self.impurity.known[c] = self.workspace.class_weights[c]
         end = self.workspace.end
-        while end > self.workspace.start and self.workspace.entries[self.column + 1, end - 1] >> RANK_SHIFT == missing:
+        while end > self.workspace.start and self.workspace.entries[self.lane, end - 1] >> RANK_SHIFT == missing:
             end -= 1
-            entry = self.workspace.entries[self.column + 1, end]
+            entry = self.workspace.entries[self.lane, end]
             weight = 1.0 if self.workspace.whole else self.workspace.row_weight[entry & ROW_MASK]
             self.impurity.known[self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] -= weight
         self.known_end = end
@@ -77,7 +77,7 @@ class ThresholdSearch:
 
     def scan_whole(self, minimum: float, margin: float) -> None:
         """For entropy when every weight is 1: each row that moves changes the gain by four entries of a table."""
-        lane, reach, start, end = self.column + 1, self.reach, self.workspace.start, self.known_end
+        lane, reach, start, end = self.lane, self.reach, self.workspace.start, self.known_end
         least: Index = max(cython.cast(Index, floor(minimum - EPSILON)) + 1, 1)
         for c in range(self.workspace.class_count):
             self.on_left[self.workspace.present[c]] = 0
@@ -107,7 +107,7 @@ class ThresholdSearch:
 
     def scan_weighted(self, minimum: float, margin: float) -> None:
         """For any weights. A cheap ceiling on the gain is carried along, and only a promising boundary is scored."""
-        lane, reach, whole, gini = self.column + 1, self.reach, self.workspace.whole, self.impurity.gini
+        lane, reach, whole, gini = self.lane, self.reach, self.workspace.whole, self.impurity.gini
         known_weight = self.impurity.known_weight
         boundaries: Index = 0
         left_weight: float = 0
@@ -148,8 +148,8 @@ class ThresholdSearch:
 
     def _is_boundary(self, reach: Index, below: Long, above: Long) -> Flag:
         if reach and above - below <= reach:
-            low = self.workspace.columns.values[self.column, below]
-            return low + GAP < self.workspace.columns.values[self.column, above]
+            first = self.workspace.columns.first[self.column]
+            return self.workspace.columns.values[first + below] + GAP < self.workspace.columns.values[first + above]
         return above > below
 
     def _hold(self, gain: float, left_weight: float, below: Index, above: Index) -> None:

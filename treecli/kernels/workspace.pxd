@@ -8,21 +8,22 @@ from treecli.kernels.constants cimport CLASS_MASK, CLASS_SHIFT, EVERY_BRANCH, RA
 @cython.final
 cdef class Workspace:
     cdef readonly Columns columns
-    cdef readonly Index rows, start, end, class_count
+    cdef readonly Index rows, start, end, class_count, kept_lanes
     cdef readonly double total
     cdef readonly LongGrid entries
     cdef readonly Floats weights
-    cdef public ByteGrid codes
+    cdef readonly Flag lean
+    cdef ByteGrid codes
     cdef Flag whole
     cdef Floats row_weight, class_weights, spare_weights
-    cdef Ints present, local, by_row
+    cdef Ints present, local, by_row, table_rows
     cdef Bytes side
     cdef Longs spare
 
     cdef void focus(self, Index start, Index end, double share) noexcept nogil
     cdef void read_ranks(self, Index column) noexcept nogil
     cdef Index peel_items(self, Index start, Index end, Bytes sides, Index missing_side) except -1 nogil
-    cdef void peel_lanes(self, Index start, Index end, Index first, Index last, Longs spare) noexcept nogil
+    cdef void peel_lanes(self, Index start, Index end, Index part, Index parts, Longs spare) noexcept nogil
     cdef Index copy_branch(self, Index start, Index end, Index branch, Flag with_missing) except -1 nogil
     cdef int _enlarge(self, Index capacity) except -1 nogil
 

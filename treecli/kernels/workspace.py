@@ -1,12 +1,16 @@
 """The rows of a growing tree, as a stack of segments.
 
 A segment holds the rows of one node, or of several sibling nodes, at the same places in every lane. Lane 0 lists the
-*items*: the rows in their first order, each with its branch and, in `weights`, its weight. Lane c + 1 lists the same
-rows in the order of column c, if that column is kept in order. Only the top segment is worked on, so it has room to
-grow when a row with a missing value goes both ways.
+*items*: the rows in their first order, each with its branch and, in `weights`, its weight. Each other lane lists the
+same rows in the order of a column. Only the top segment is worked on, so it has room to grow when a row with a missing
+value goes both ways.
+
+Lanes take twice the table's memory. A *lean* workspace has just one for each thread, and sorts into it at each node.
 """
 
 from __future__ import annotations
+
+from typing import Any
 
 import cython
 import numpy as np
@@ -18,11 +22,13 @@ if not cython.compiled:
 
 
 class Workspace:
-    def __init__(self, columns: Columns, rows: Index) -> None:
-        capacity = rows + rows // 2 + 64  # what is never written takes up no memory
+    def __init__(self, columns: Columns, rows: Index, lean_lanes: Index = 0) -> None:
+        capacity = rows + rows // 4 * columns.has_gaps + 8
         self.columns = columns
         self.rows = rows
-        self.entries: LongGrid = np.empty((columns.count + 1, capacity), np.int64)
+        self.lean = lean_lanes > 0
+        self.kept_lanes = 0 if self.lean else columns.ordered.shape[0]
+        self.entries: LongGrid = np.empty((1 + self.kept_lanes + lean_lanes, capacity), np.int64)
         self.weights: Floats = np.empty(capacity)
         self.codes: ByteGrid = np.empty((rows, columns.counted.shape[0]), np.uint8)  # [row, slot]
         self.row_weight: Floats = np.empty(rows)  # in the node in focus, unless it is whole
@@ -39,11 +45,25 @@ class Workspace:
         self.local: Ints = np.full(columns.classes, -1, np.int32)
         self.class_weights: Floats = np.empty(columns.classes)
 
-    def load_items(self, classes: Ints, weights: Floats) -> None:
+    def load(self, table_rows: Ints, classes: Ints, weights: Floats, part: Index, parts: Index) -> None:
+        """Take a share of the rows from the table. `classes` go by the table's rows, and `weights` by these."""
+        self.table_rows = table_rows
         with cython.nogil:
-            for row in range(self.rows):
-                self.entries[0, row] = cython.cast(Long, classes[row]) << CLASS_SHIFT | row
-                self.weights[row] = weights[row]
+            for block in range(self.rows * part // parts, self.rows * (part + 1) // parts, 1024):
+                end = min(block + 1024, self.rows * (part + 1) // parts)
+                for row in range(block, end):
+                    self.entries[0, row] = cython.cast(Long, classes[table_rows[row]]) << CLASS_SHIFT | row
+                    self.weights[row] = weights[row]
+                for slot in range(self.codes.shape[1]):
+                    column = self.columns.counted[slot]
+                    position, size = self.columns.attribute[column], self.columns.size[column]
+                    for row in range(block, end):
+                        self.codes[row, slot] = min(self.columns.codes[position, table_rows[row]] & ROW_MASK, size)
+
+    def rows_in_focus(self) -> tuple[Any, Any]:
+        """Those of the table, and their weights, for a workspace that was loaded from it."""
+        items = np.asarray(self.entries)[0, self.start : self.end]
+        return np.asarray(self.table_rows)[items & ROW_MASK], np.array(self.weights[self.start : self.end])
 
     def select(self, weights: Floats) -> Workspace:
         """A new workspace with the rows of this unused one whose entry in `weights` is above 0, at those weights."""
@@ -81,8 +101,7 @@ class Workspace:
                     copy[0, place] = (source[0, i] & (cython.cast(Long, CLASS_MASK) << CLASS_SHIFT)) | place
                     for slot in range(codes.shape[1]):
                         copied_codes[place, slot] = codes[row, slot]
-            for position in range(self.columns.ordered.shape[0]):
-                lane = self.columns.ordered[position] + 1
+            for lane in range(1, self.kept_lanes + 1):
                 place = 0
                 for i in range(start, end):
                     row = source[lane, i] & ROW_MASK
@@ -117,14 +136,19 @@ class Workspace:
 
     def read_ranks(self, column: Index) -> None:
         """Put each row's rank in `by_row`, for the node in focus."""
-        slot = self.columns.slot[column]
+        slot, lane, size = self.columns.slot[column], self.columns.lane[column], self.columns.size[column]
         if slot >= 0:
             for i in range(self.start, self.end):
                 row = self.entries[0, i] & ROW_MASK
                 self.by_row[row] = self.codes[row, slot]
+        elif self.lean:
+            for i in range(self.start, self.end):
+                row = self.entries[0, i] & ROW_MASK
+                code = self.columns.codes[self.columns.attribute[column], self.table_rows[row]]
+                self.by_row[row] = min(code & ROW_MASK, size)
         else:
             for i in range(self.start, self.end):
-                entry = self.entries[column + 1, i]
+                entry = self.entries[lane, i]
                 self.by_row[entry & ROW_MASK] = entry >> RANK_SHIFT
 
     def peel_items(self, start: Index, end: Index, sides: Bytes, missing_side: Index) -> Index:
@@ -144,17 +168,17 @@ class Workspace:
             self.weights[lower] = self.spare_weights[upper] = weight
             lower += side & 1
             upper += side >> 1
-        if lower + upper > self.weights.shape[0]:
-            self._enlarge(2 * (lower + upper))
+        if lower + upper >= self.weights.shape[0]:
+            self._enlarge((lower + upper) * 5 // 4)
         for i in range(upper):
             self.entries[0, lower + i] = self.spare[i]
             self.weights[lower + i] = self.spare_weights[i]
         self.end = lower + upper
         return lower
 
-    def peel_lanes(self, start: Index, end: Index, first: Index, last: Index, spare: Longs) -> None:
-        for position in range(first, last):
-            _peel_lane(self.entries, self.columns.ordered[position] + 1, start, end, self.side, spare)
+    def peel_lanes(self, start: Index, end: Index, part: Index, parts: Index, spare: Longs) -> None:
+        for lane in range(self.kept_lanes * part // parts, self.kept_lanes * (part + 1) // parts):
+            _peel_lane(self.entries, lane + 1, start, end, self.side, spare)
 
     def copy_branch(self, start: Index, end: Index, branch: Index, with_missing: Flag) -> Index:
         """Put a copy of one branch's rows above the top segment, which stays as it is. Return where the copy ends."""
@@ -168,17 +192,14 @@ class Workspace:
             self.side[item & ROW_MASK] = taken
             self.entries[0, top], self.weights[top] = item, self.weights[i]
             top += taken
-        for position in range(self.columns.ordered.shape[0]):
-            _copy_lane(self.entries, self.columns.ordered[position] + 1, start, end, self.side)
+        for lane in range(1, self.kept_lanes + 1):
+            _copy_lane(self.entries, lane, start, end, self.side)
         return top
 
     def _enlarge(self, capacity: Index) -> int:
         with cython.gil:
-            used = self.weights.shape[0]
-            lanes = [0, *(np.asarray(self.columns.ordered) + 1)]
-            entries = np.empty((self.columns.count + 1, capacity), np.int64)
-            for lane in lanes:
-                entries[lane, :used] = np.asarray(self.entries)[lane]
+            entries = np.empty((self.entries.shape[0], capacity), np.int64)
+            entries[: 1 + self.kept_lanes, : self.entries.shape[1]] = np.asarray(self.entries)[: 1 + self.kept_lanes]
             self.entries = entries
             self.weights = np.resize(self.weights, capacity)
         return 0

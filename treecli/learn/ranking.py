@@ -15,7 +15,7 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
     cuts = learn_cuts(sample, schema.inputs, "mdl", {"kononenko": False, "better_encoding": True})
     scores = []
     for position in schema.inputs:
-        values, bins = sample.table.column(position)[rows], cuts.bins.get(schema.attributes[position].name)
+        values, bins = sample.table.column(position, rows), cuts.bins.get(schema.attributes[position].name)
         codes = bins.codes(values) if bins else values
         counts = class_table(codes, sample.table.classes[rows], sample.weights[rows], len(schema.classes))
         scores.append(_score(counts[1:], counts[0], criterion))

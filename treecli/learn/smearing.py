@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from treecli.data.sample import Sample
+from treecli.data.schema import Kind
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 
@@ -31,8 +32,9 @@ def smeared(sample: Sample, copies: int, random: np.random.Generator, originals:
     classes = table.classes[own]
     partners = by_class[(np.cumsum(sizes) - sizes)[classes] + random.integers(sizes[classes])]
     partners[: len(rows) * originals] = rows[: len(rows) * originals]
-    numbers, codes = (
-        np.ascontiguousarray(np.where(random.random((len(grid), len(own))) < BORROWED, grid[:, partners], grid[:, own]))
-        for grid in (table.numbers, table.codes)
-    )
-    return Table(table.schema, numbers, codes, sample.weights[own], table.source)
+    codes, attributes = table.codes.take(own, axis=1), table.schema.attributes
+    for position in sorted(range(len(attributes)), key=lambda position: attributes[position].is_nominal):
+        if attributes[position].kind is not Kind.STRING:
+            borrowed = random.random(len(own)) < BORROWED
+            codes[position, borrowed] = table.codes[position, partners[borrowed]]
+    return replace(table, codes=codes, weights=sample.weights[own], groups=None)

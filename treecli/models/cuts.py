@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -71,19 +71,9 @@ class Cuts:
 
     def apply(self, table: Table, rows: Ints) -> Table:
         """A table of just those rows, with bins in place of numbers."""
-        numbers: list[Floats] = []
-        codes: list[Any] = []
+        codes = table.codes.take(rows, axis=1)
         for position, attribute in enumerate(table.schema.attributes):
             if attribute.name in self.bins:
-                codes.append(self.bins[attribute.name].codes(table.column(position)[rows]))
-            elif attribute.kind is not Kind.STRING:
-                (numbers if attribute.is_number else codes).append(table.column(position)[rows])
-        number_grid = np.array(numbers, np.float64).reshape(len(numbers), len(rows))
-        return Table(
-            self.schema(table.schema),
-            number_grid,
-            np.array(codes, np.int32),
-            table.weights[rows],
-            table.source,
-            None if table.groups is None else table.groups[rows],
-        )
+                codes[position] = self.bins[attribute.name].codes(table.column(position, rows))
+        groups = None if table.groups is None else table.groups[rows]
+        return replace(table, schema=self.schema(table.schema), codes=codes, weights=table.weights[rows], groups=groups)

@@ -112,9 +112,9 @@ class RuleSet:
             matches = np.tile(packed(np.ones((1, min(GROUP, self.size - first)), bool)), (len(rows), 1))
             for attribute, thresholds, passed in self._sieves[first]:
                 if table.schema.attributes[attribute].is_nominal:
-                    narrow_by_labels(matches, passed, table.column(attribute), rows)
+                    narrow_by_labels(matches, passed, table.column(attribute, rows))
                 else:
-                    narrow_by_numbers(matches, passed, table.column(attribute), rows, thresholds)
+                    narrow_by_numbers(matches, passed, table.column(attribute, rows), thresholds)
             yield first, matches
 
     @cached_property
@@ -130,13 +130,7 @@ class RuleSet:
         return starts, np.array([c.attribute for c in flat], np.int32), np.array([c.share for c in flat], np.float64)
 
     def _referee(self, table: Table, rows: Ints) -> Referee:
-        places = [
-            slot if a.is_number else -1 - slot
-            for slot, a in zip(table.schema.slots, table.schema.attributes, strict=True)
-        ]
-        starts, attributes, shares = self._partial
-        slots = np.array(places, np.int32)[attributes]
-        return Referee(table.numbers, table.codes, rows, starts, slots, shares, self.scheme == "points")
+        return Referee(table.codes, rows, *self._partial, self.scheme == "points")
 
 
 def _sieves(rules: tuple[Rule, ...]) -> Iterator[Sieve]:

@@ -16,7 +16,7 @@ from treecli.kernels.predict import Walker
 
 
 def walker_of(nodes: Nodes, table: Table) -> Walker:
-    return Walker(nodes, table.numbers, table.codes, np.array(table.schema.slots, np.int32))
+    return Walker(nodes, table.codes, table.values, table.starts)
 
 
 def majority(counts: FloatGrid) -> Ints:

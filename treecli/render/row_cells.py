@@ -12,7 +12,7 @@ def row_cells(table: Table, rows: Ints) -> list[list[str]]:
     schema = table.schema
     columns = [["Row", *map(str, (rows + 1).tolist())]]
     for position in (*schema.inputs, schema.target or 0):
-        attribute, values = schema.attributes[position], table.column(position)[rows].tolist()
+        attribute, values = schema.attributes[position], table.column(position, rows).tolist()
         if attribute.is_nominal:
             labels = [*map(label_text, attribute.labels), "?"]
             cells = [labels[code] for code in values]

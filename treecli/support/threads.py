@@ -14,6 +14,8 @@ from typing import Any, Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+CELLS_WORTH_THREADS = 100_000
+
 _limit: int | None = None
 _here = threading.local()
 
@@ -77,6 +79,19 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+def threads_for(cells: int) -> int:
+    return thread_count() if cells >= CELLS_WORTH_THREADS else 1
+
+
+def in_parts(work: Callable[[int, int], object], parts: int) -> None:
+    """Call `work(part, parts)` for each part, side by side."""
+    if parts == 1:
+        work(0, 1)
+        return
+    for job in [Job(work, part, parts) for part in range(parts)]:
+        job.result()
 
 
 def spans(count: int, parts: int) -> list[tuple[int, int]]:

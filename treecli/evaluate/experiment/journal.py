@@ -4,6 +4,7 @@ import csv
 import hashlib
 import math
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -73,10 +74,12 @@ def _digest(*parts: Any) -> str:
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, Table):
-            part = _digest(
-                part.schema.attributes, part.schema.target, part.numbers, part.codes, part.weights, part.groups
-            )
-        digest.update(
-            hashlib.sha256(part.ravel().data if isinstance(part, np.ndarray) else ascii(part).encode()).digest()
-        )
+            attributes = part.schema.attributes
+            numbers = (part.column(position) for position, a in enumerate(attributes) if a.is_number)
+            codes = (part.column(position) for position, a in enumerate(attributes) if a.is_nominal)
+            part = _digest(attributes, part.schema.target, numbers, codes, part.weights, part.groups)
+        own = hashlib.sha256()
+        for piece in part if isinstance(part, Iterator) else [part]:
+            own.update(piece.ravel().data if isinstance(piece, np.ndarray) else ascii(piece).encode())
+        digest.update(own.digest())
     return digest.hexdigest()

@@ -65,7 +65,7 @@ class Experiment:
             except DataError as error:
                 self._fail(results, str(error))
                 continue
-            workload = Workload(Sample.of(table).sorted_once() if tasks else Sample.of(table), recipes)
+            workload = Workload(Sample.of(table), recipes)
             for number, (task, key) in enumerate(tasks, 1):
                 if not results.error:
                     sent.append((results, table, task, key, index + number / len(tasks)))

@@ -22,7 +22,7 @@ def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: 
     rows = sample.labelled if method == "mdl" else sample.rows
 
     def learn(position: int) -> Bins:
-        in_order, (ranks, values) = sample.in_order(position, rows)
+        (in_order, ranks), values = sample.in_order(position, rows), sample.table.distinct(position)
         firsts = np.flatnonzero(np.diff(ranks, prepend=-1))
         present, weights = values[ranks[firsts]], sample.weights[in_order]
         if len(present) < 2:

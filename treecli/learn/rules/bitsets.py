@@ -23,7 +23,7 @@ class Bitsets:
         self._used = np.zeros(len(row_at), bool)
         self._used[self.places] = True
         self.classes, self.weights = sample.table.classes[row_at], sample.weights[row_at]
-        self._column = cache(lambda position: sample.table.column(position)[row_at])
+        self._column = cache(lambda position: sample.table.column(position, row_at))
         self._bits = lru_cache(maxsize=CACHED_BITS // len(row_at))(self._bits_of)
 
     def passes(self, conditions: Sequence[Condition]) -> LongGrid:

@@ -23,25 +23,24 @@ from treecli.support import progress
 def part(sample: Sample, settings: Settings) -> RuleSet:
     table, sample = sample.table, sample.select(sample.labelled)
     splits = "one-vs-rest" if settings["binary_splits"] else "multiway"
-    ground, workspace = prepare(sample, {**settings, "criterion": "gain-ratio", "splits": splits}, c45=True)
-    rows, held_out = ground.rows, sample.rows[:0]
+    ground = prepare(sample, {**settings, "criterion": "gain-ratio", "splits": splits}, c45=True)
+    weights, held_out = ground.weights, sample.rows[:0]
     if settings["prune"] == "reduced-error":
         held_out = held_out_part(
             table, shuffled(sample.rows, JavaRandom(settings["learner_seed"])), settings["pruning_folds"]
         )
-        growing = ~np.isin(rows, held_out)
-        rows, workspace = rows[growing], workspace.select(ground.weights * growing)
-    trees = PartialTrees(workspace, ground.rules)
+        weights = weights * ~np.isin(ground.rows, held_out)
+    trees = PartialTrees(ground.workspace(weights), ground.rules)
     walker = walker_of(trees.nodes, table)
-    trees.prepare(walker, rows, table.classes, estimator(settings["confidence"]), settings["prune"] == "pessimistic")
+    trees.prepare(walker, table.classes, estimator(settings["confidence"]), settings["prune"] == "pessimistic")
     trees.hold_out(held_out.copy(), sample.weights[held_out])
     paths, counts = [], []
-    with progress.task("Finding rules", len(rows)) as task:
+    with progress.task("Finding rules", trees.remaining) as task:
         while trees.remaining:
             path = trees.next_rule()
             paths.append(tuple(_condition(trees.nodes, *step, ground) for step in pairwise(path)))
             counts.append(np.array(trees.nodes.counts[path[-1]]))
-            task.done = len(rows) - trees.remaining
+            task.done = trees.workspace.rows - trees.remaining
     if paths[-1]:  # only -M 0 can cover every row before the root is a leaf
         paths.append(())
         counts.append(sample.class_weights * EPSILON)
@@ -55,8 +54,7 @@ def _condition(nodes: Nodes, node: int, child: int, ground: Ground) -> Condition
         float(nodes.share[child]),
     )
     if nodes.kind[node] == THRESHOLD:
-        values = ground.values(ground.sample.schema.inputs.index(attribute))
-        limit = bound(float(nodes.threshold[node]), values, is_high=not branch, inclusive=not branch)
+        limit = bound(float(nodes.threshold[node]), ground.values(attribute), is_high=not branch, inclusive=not branch)
         return Condition(attribute, limit if branch else None, None if branch else limit, share=share)
     multiway = nodes.kind[node] == MULTIWAY
     label = int(nodes.labels[nodes.label_start[node] + branch * multiway])

@@ -73,7 +73,6 @@ def _trees(sample: Sample, settings: Settings) -> list[Tree]:
         return tree
 
     random, rows = generator(settings["learner_seed"]), np.sort(sample.labelled)
-    sample = sample if len(rows) <= FEW_ROWS else sample.sorted_once()
     plain, jobs = without_identifiers(sample), []
     for index in range(MORE_TREES):
         if len(rows) <= FEW_ROWS:

@@ -60,7 +60,7 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
     cells = []
     for position, attribute in enumerate(sample.schema.attributes):
         if position == sample.schema.target or not (attribute.left_out or attribute.kind is Kind.STRING):
-            value = sample.table.column(position).item(row)
+            value = sample.table.column(position, slice(row, row + 1)).item()
             if value < 0 if attribute.is_nominal else math.isnan(value):
                 cells.append("?")
             elif attribute.kind is Kind.NUMERIC:
@@ -76,14 +76,13 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
 
 def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
     """Of the labelled rows, among their own values."""
-    attribute = sample.schema.attributes[position]
+    attribute, codes = sample.schema.attributes[position], sample.table.codes[position][sample.labelled]
     if attribute.is_nominal:
-        codes = sample.table.column(position)[sample.labelled]
         return np.where(codes < 0, len(attribute.labels), codes), np.zeros(len(attribute.labels))
-    ranks, values = sample.ranked(position)
-    ranks = ranks[sample.labelled]
-    present = np.bincount(ranks, minlength=len(values) + 1) > 0
-    return (np.cumsum(present) - present).astype(np.int32)[ranks], values[present[:-1]]
+    values = sample.table.distinct(position)
+    present = np.zeros(len(values) + 1, bool)
+    present[codes] = True
+    return (np.cumsum(present) - present).astype(np.int32)[codes], values[present[:-1]]
 
 
 def _conditions(tests: Tests, sample: Sample, values: list[Floats]) -> tuple[Condition, ...]:

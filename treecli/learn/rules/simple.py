@@ -45,13 +45,13 @@ def oner(sample: Sample, settings: Settings) -> RuleSet:
 
 def _by_labels(sample: Sample, position: int) -> Parting:
     rows, size = sample.labelled, len(sample.schema.attributes[position].labels)
-    codes, classes = sample.table.column(position)[rows], sample.table.classes[rows]
+    codes, classes = sample.table.column(position, rows), sample.table.classes[rows]
     counts = class_table(codes, classes, sample.weights[rows], len(sample.schema.classes), size)
     return counts, lambda: [Condition(position, labels=(label,)) for label in range(size)]
 
 
 def _by_numbers(sample: Sample, position: int, minimum: int) -> Parting | None:
-    rows, (ranks, values) = sample.in_order(position, sample.labelled)
+    (rows, ranks), values = sample.in_order(position, sample.labelled), sample.table.distinct(position)
     if not len(rows):
         return None
     classes, weights, class_count = sample.table.classes[rows], sample.weights[rows], len(sample.schema.classes)
@@ -60,9 +60,7 @@ def _by_numbers(sample: Sample, position: int, minimum: int) -> Parting | None:
     buckets = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(rows)))
     counts = class_table(buckets, classes, weights, class_count)
     if len(rows) < len(sample.labelled):
-        counts[0] = sample.select(
-            sample.labelled[np.isnan(sample.table.column(position)[sample.labelled])]
-        ).class_weights
+        counts[0] = sample.select(sample.labelled[sample.table.codes[position][sample.labelled] < 0]).class_weights
 
     def conditions() -> list[Condition]:
         # A value that equals a break goes up, so the midpoint must be above the lower neighbour.

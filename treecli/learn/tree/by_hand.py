@@ -54,9 +54,7 @@ class HandGrown:
         workings, subtrees = self.workings, {}
         for node in self.open_leaves():
             weights = workings.weights_at(self.tree, node)
-            nodes = subtrees[node] = grow(
-                workings.whole.select(weights), workings.ground.rules, int(self.tree.depth[node])
-            )
+            nodes = subtrees[node] = grow(workings.ground, workings.whole.select(weights), int(self.tree.depth[node]))
             workings.induction.collapse(nodes)
             if workings.settings["prune"] != "none" or not workings.is_greedy:
                 own = replace(workings.ground, rows=workings.rows[weights > 0], weights=weights[weights > 0])

@@ -13,7 +13,6 @@ from treecli.kernels.arrays import Floats
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.pessimistic import Estimator
-from treecli.kernels.workspace import Workspace
 from treecli.learn.options import Settings
 from treecli.learn.smearing import generator, smeared, without_identifiers
 from treecli.learn.tree import pruning
@@ -32,26 +31,25 @@ FOREST_TREES, FOREST_ROWS, FOREST_HANDICAP = 30, 0.7, 1.5
 
 
 def compact(sample: Sample, settings: Settings) -> Tree:
-    sample = without_identifiers(sample).sorted_once()
+    sample = without_identifiers(sample)
     price = _leaf_price(sample, settings)
-    ground, workspace = real, _ = prepare_greedy(sample, settings)
+    ground = real = prepare_greedy(sample, settings)
     rows = len(sample.labelled)
     if copies := min(
         MOST_COPIES, MOST_MADE_UP_ROWS // rows, MOST_MADE_UP_CELLS // (rows * len(sample.schema.attributes))
     ):
-        ground, workspace = prepare_greedy(_taught(sample, copies, settings["learner_seed"]), settings)
+        ground = prepare_greedy(_taught(sample, copies, settings["learner_seed"]), settings)
         price = (copies + 1) * (price + 1) / 2  # made-up rows are less noisy, and cross-validation of few rows is more
-    nodes = _search(ground, workspace, price, settings["max_leaves"])
-    del workspace, _
+    nodes = _search(ground, price, settings["max_leaves"])
     if copies:  # count the real rows alone, and undo the splits that do nothing for them
         pruning.prune_pessimistically(nodes, real, Estimator(1, 0, 0), raising=True)
     return real.tree(nodes, settings["laplace"])
 
 
-def prepare_greedy(sample: Sample, settings: Settings) -> tuple[Ground, Workspace]:
-    ground, workspace = prepare(sample, {**settings, **GREEDY}, c45=True)
+def prepare_greedy(sample: Sample, settings: Settings) -> Ground:
+    ground = prepare(sample, {**settings, **GREEDY}, c45=True)
     ground.rules.charge_labels = True
-    return ground, workspace
+    return ground
 
 
 def _leaf_price(sample: Sample, settings: Settings) -> float:
@@ -60,8 +58,8 @@ def _leaf_price(sample: Sample, settings: Settings) -> float:
     sizes: list[Floats] = []
 
     def grow_fold(training: Sample) -> tuple[Nodes, Floats]:
-        ground, workspace = prepare_greedy(training, settings)
-        nodes = grow(workspace, ground.rules)
+        ground = prepare_greedy(training, settings)
+        nodes = grow(ground, ground.workspace(may_be_lean=True))
         own_prices = subtrees.weakest_links(nodes, estimator.of_each(nodes))
         sizes.append(1 + pruning.sum_of_standing(own_prices, prices, np.ones(nodes.size)))
         return nodes, own_prices
@@ -79,19 +77,22 @@ def _taught(sample: Sample, copies: int, seed: int) -> Sample:
     random = generator(seed)
     table = smeared(sample, copies, random, originals=True)
     made_up = table.all_rows()[len(sample.labelled) :]
-    ground, workspace = prepare(sample, {**GREEDY, "criterion": "gain", "min_leaf": 1}, c45=False)
+    ground = prepare(sample, {**GREEDY, "criterion": "gain", "min_leaf": 1}, c45=False)
+    workspace = ground.workspace()
     votes = np.zeros((len(made_up), len(sample.schema.classes)))
     ground.rules.priced = True
     for _ in range(FOREST_TREES):  # each on some of the rows, and with a random handicap on each attribute
         ground.rules.prices = np.exp(FOREST_HANDICAP * random.random(ground.columns.count))
         weights = ground.weights * (random.random(len(ground.rows)) < FOREST_ROWS)
         if weights.sum() > EPSILON:
-            votes += ground.tree(grow(workspace.select(weights), ground.rules)).predict(table, made_up)[0]
+            votes += ground.tree(grow(ground, workspace.select(weights))).predict(table, made_up)[0]
     table.classes[made_up] = votes.argmax(axis=1)
     return Sample.of(table)
 
 
-def _search(ground: Ground, workspace: Workspace, price: float, max_leaves: int | None) -> Nodes:
+def _search(ground: Ground, price: float, max_leaves: int | None) -> Nodes:
+    workspace = ground.workspace()
+
     def search_at(price: float) -> Nodes:
         ground.rules.min_errors = max(price, EPSILON)  # a split cannot save more errors than there are
         estimator = pruning.estimator(CONFIDENCE, price)

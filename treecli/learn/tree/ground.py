@@ -1,7 +1,7 @@
 """Getting a sample ready for the grower: its columns in a workspace, and its settings as split rules."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,27 +12,29 @@ from treecli.kernels.columns import Columns
 from treecli.kernels.constants import EPSILON, THRESHOLD
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.search import SplitRules
+from treecli.kernels.sorting import Sorter
 from treecli.kernels.thresholds import entropy_steps
 from treecli.kernels.workspace import Workspace
 from treecli.learn.options import Settings
 from treecli.models.thresholds import shortened
 from treecli.models.tree import Tree
-from treecli.support.threads import in_threads, spans, thread_count
+from treecli.support.threads import in_parts, thread_count, threads_for
 
 # A row of weight 0 still makes boundaries, so it must not vanish from a count.
 NEXT_TO_NOTHING = 1e-30
-CELLS_WORTH_THREADS = 100_000
+MOST_CELLS_IN_LANES = 4_000_000  # past this, a tree's top is grown in a lean workspace
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """Row i of a workspace from `prepare` is `rows[i]` of the table."""
+    """`rows` are the table's that have a class, rising, and `weights` are theirs."""
 
     sample: Sample
     rows: Ints
     weights: Floats
     columns: Columns
     rules: SplitRules
+    _values: dict[int, Floats] = field(default_factory=dict)
 
     def tree(self, nodes: Nodes, laplace: bool = False) -> Tree:
         """The finished tree of what is left of `nodes`."""
@@ -44,42 +46,49 @@ class Ground:
             long = (kind == THRESHOLD) & (np.round(threshold, 6) != threshold)
         for position in set(attribute[long].tolist()):
             tests = long & (attribute == position)
-            shown[tests] = shortened(threshold[tests], self.values(self.sample.schema.inputs.index(position)))
+            shown[tests] = shortened(threshold[tests], self.values(position))
         labels = np.asarray(nodes.labels)[: nodes.labels_used].copy()
         return Tree(kind, attribute, threshold, shown, label_count, labels, counts, laplace)
 
-    def values(self, column: int) -> Floats:
-        """The distinct training values of a numeric column."""
-        return np.asarray(self.columns.values)[column, : self.columns.size[column]]
+    def values(self, position: int) -> Floats:
+        """The distinct training values of a numeric attribute."""
+        if position not in self._values:
+            distinct, start = self.sample.table.distinct(position), self.sample.table.starts[position]
+            self._values[position] = distinct[np.asarray(self.columns.present)[start:][: len(distinct)].view(bool)]
+        return self._values[position]
+
+    def workspace(self, weights: Floats | None = None, may_be_lean: bool = False) -> Workspace:
+        """Of those of `rows` whose entry in `weights` is above 0."""
+        if weights is None or weights is self.weights:
+            return self.load(self.rows, self.weights, may_be_lean)
+        return self.load(self.rows[weights > 0], weights[weights > 0], may_be_lean)
+
+    def load(self, rows: Ints, weights: Floats, may_be_lean: bool = False) -> Workspace:
+        """Of some rows of the table. Only `growth.grow` can work on a lean one."""
+        lean = may_be_lean and len(rows) * len(self.columns.ordered) > MOST_CELLS_IN_LANES
+        workspace = Workspace(self.columns, len(rows), lean * thread_count())
+        threads = threads_for(len(rows) * self.columns.count)
+        in_parts(partial(workspace.load, rows, self.sample.table.classes, weights), threads)
+        if not lean:
+            in_parts(lambda part, parts: Sorter(workspace).fill_lanes(part, parts), threads)
+        return workspace
 
 
-def prepare(sample: Sample, settings: Settings, c45: bool) -> tuple[Ground, Workspace]:
-    """`c45` asks for J48's ways with numbers. The workspace is apart so that it can be freed once it is used."""
-    table, schema = sample.table, sample.schema
-    rows = np.sort(sample.labelled)
-    weights = np.maximum(sample.weights[rows], NEXT_TO_NOTHING)
-    nominal = np.array([schema.attributes[position].is_nominal for position in schema.inputs], np.uint8)
-    columns = Columns(np.array(schema.inputs, np.int32), nominal, len(rows), len(schema.classes))
-    workspace = Workspace(columns, len(rows))
-    workspace.load_items(table.classes[rows], weights)
-    codes = np.empty((columns.count, len(rows)), np.uint8)
-
-    def load(span: tuple[int, int]) -> None:
-        for column in range(*span):
-            position = schema.inputs[column]
-            if nominal[column]:
-                ranks, values = table.column(position), np.empty(len(schema.attributes[position].labels))
-            else:
-                ranks, values = sample.ranked(position)
-            columns.load(column, ranks, values, rows, workspace.entries, codes[column], c45)
-
-    if codes.size < CELLS_WORTH_THREADS:
-        load((0, columns.count))
-    else:
-        list(in_threads(load, spans(columns.count, 16 * thread_count())))
-    columns.finish_loading()
-    workspace.codes = np.ascontiguousarray(codes[np.asarray(columns.counted)].T)
-    return Ground(sample, rows, weights, columns, _split_rules(sample, settings, c45)), workspace
+def prepare(sample: Sample, settings: Settings, c45: bool) -> Ground:
+    """`c45` asks for J48's ways with numbers."""
+    table, schema, rows = sample.table, sample.schema, sample.labelled
+    rows = rows if (rows[:-1] < rows[1:]).all() else np.sort(rows)
+    weights = sample.weights if len(rows) == len(table) else sample.weights[rows]
+    if weights.min(initial=1) < NEXT_TO_NOTHING:
+        weights = np.maximum(weights, NEXT_TO_NOTHING)
+    inputs = np.array(schema.inputs, np.int32)
+    nominal = np.array([attribute.is_nominal for attribute in schema.attributes], np.uint8)[inputs]
+    labels = np.array([len(attribute.labels) for attribute in schema.attributes])[inputs]
+    assert table.ranked, "this table was read for scoring"
+    sizes = np.where(nominal, labels, np.diff(table.starts)[inputs] - 1).astype(np.int32)
+    columns = Columns(table.codes, table.values, table.starts, inputs, nominal, sizes, len(schema.classes))
+    in_parts(partial(columns.meet, rows, c45), threads_for(len(rows) * len(inputs)))
+    return Ground(sample, rows, weights, columns, _split_rules(sample, settings, c45))
 
 
 def _split_rules(sample: Sample, settings: Settings, c45: bool) -> SplitRules:

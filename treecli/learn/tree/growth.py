@@ -1,60 +1,73 @@
 """Driving the grower on threads. They share out the columns of large nodes, and take whole subtrees below those."""
 
 import heapq
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from treecli.kernels.constants import LEAF
 from treecli.kernels.grow import Grower
 from treecli.kernels.nodes import Nodes
-from treecli.kernels.search import SplitRules, SplitSearch
+from treecli.kernels.search import SplitSearch
 from treecli.kernels.workspace import Workspace
+from treecli.learn.tree.ground import Ground
 from treecli.support import progress
-from treecli.support.threads import Job, thread_count
+from treecli.support.threads import Job, in_parts, thread_count
 
 # In cells, which are rows times columns.
 TOO_SMALL_FOR_A_THREAD = 20_000
-FITS_THE_CACHE = 1_000_000
+FITS_THE_CACHE = 500_000
+
+LEAN_SHARE = 6  # the subtrees of a lean workspace that have lanes at one time hold at most one row in so many
 
 
-def grow(workspace: Workspace, rules: SplitRules, depth: int = 0) -> Nodes:
+def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
     """The full tree of a workspace's rows, which uses the workspace up. `depth` is that of its root."""
-    grower = Grower(workspace, rules, depth)
+    grower = Grower(workspace, ground.rules, depth)
     width = workspace.columns.count + 2
     cells, threads = workspace.rows * width, thread_count()
-    if cells < (FITS_THE_CACHE if threads == 1 else 10 * TOO_SMALL_FOR_A_THREAD):
+    if cells < (2 * FITS_THE_CACHE if threads == 1 else 10 * TOO_SMALL_FOR_A_THREAD):
         return finish(grower)
-    subtree_rows = max(min(FITS_THE_CACHE, cells // (2 * threads)), TOO_SMALL_FOR_A_THREAD) // width
-    searches = [SplitSearch(workspace, rules, grower.candidates) for _ in range(threads)]
-    spares = [np.empty(workspace.rows + 1, np.int64) for _ in range(threads)]
-    subtrees: list[tuple[int, Job[Nodes]]] = []
+    subtree_cells = cells // (LEAN_SHARE * threads) if workspace.lean else min(FITS_THE_CACHE, cells // (2 * threads))
+    subtree_rows = max(subtree_cells, TOO_SMALL_FOR_A_THREAD) // width
+    shares = [SplitSearch(workspace, ground.rules, grower.candidates, part, threads) for part in range(threads)]
+    subtrees: deque[tuple[int, Job[Nodes]]] = deque()
+
+    def graft_oldest() -> None:
+        node, job = subtrees.popleft()
+        grower.nodes.graft(node, job.result())
+        task.advance(np.sum(grower.nodes.counts[node]))
+
     with progress.task("Growing the tree", workspace.total) as task:
-
-        def finish_subtree(subtree: Grower) -> Nodes:
-            weight = subtree.workspace.total
-            nodes = finish(subtree)
-            task.advance(weight)
-            return nodes
-
         while grower.pending:
             rows = grower.next_rows()
             if rows * width < TOO_SMALL_FOR_A_THREAD:
                 grower.run(TOO_SMALL_FOR_A_THREAD // width)
             elif not grower.next_is_node():
                 grower.peel_items()
-                _share(threads, lambda part: grower.peel_lanes(part, threads, spares[part]))
+                in_parts(lambda part, _: grower.peel_lanes(shares[part]), threads)
             elif rows <= subtree_rows:
-                subtrees.append((grower.focus(), Job(finish_subtree, grower.detach())))
+                subtrees.append((grower.focus(), Job(_subtree(ground, workspace, grower.next_depth()))))
+                grower.settle(-1)
                 if len(subtrees) > 2 * threads:  # or the copies of waiting subtrees would pile up
-                    subtrees[-2 * threads][1].result()
+                    graft_oldest()
             else:
                 grower.focus()
-                _share(threads, lambda part: searches[part].run(part, threads))
+                in_parts(lambda part, _: shares[part].run(), threads)
                 grower.settle(grower.choose())
-        for node, job in subtrees:
-            grower.nodes.graft(node, job.result())
+        while subtrees:
+            graft_oldest()
     return grower.nodes
+
+
+def _subtree(ground: Ground, workspace: Workspace, depth: int) -> Callable[[], Nodes]:
+    """The work of growing the node in focus, with its own copy of what it needs."""
+    if not workspace.lean:
+        return partial(finish, Grower(workspace.extract(), ground.rules, depth))
+    rows, weights = workspace.rows_in_focus()
+    return lambda: grow(ground, ground.load(rows, weights), depth)
 
 
 def keep_best_first(nodes: Nodes, max_leaves: int) -> None:
@@ -80,8 +93,3 @@ def finish(grower: Grower) -> Nodes:
     while grower.pending:
         grower.run(grower.workspace.rows)
     return grower.nodes
-
-
-def _share(threads: int, work: Callable[[int], None]) -> None:
-    for job in [Job(work, part) for part in range(threads)]:
-        job.result()

@@ -12,7 +12,6 @@ from treecli.kernels.arrays import Floats
 from treecli.kernels.constants import EPSILON
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.shuffle import JavaRandom
-from treecli.kernels.workspace import Workspace
 from treecli.learn.options import Settings
 from treecli.learn.tree import pruning
 from treecli.learn.tree.ground import Ground, prepare
@@ -44,24 +43,16 @@ class Induction:
 
     def __post_init__(self) -> None:
         self.held_out = _held_out(self.sample, self.settings)
-        if self.settings["prune"] == "cost-complexity" and not self.held_out:
-            self.sample = self.sample.sorted_once()
 
     def tree(self) -> Tree:
-        ground, workspace = self.prepare()
-        nodes = self.grow(ground, workspace)
-        del workspace
+        ground = prepare(self.sample, self.settings, self.c45)
+        nodes = self.grow(ground, self.growing_weights(ground))
         self.collapse(nodes)
         self.prune(nodes, ground)
         return ground.tree(nodes, self.settings["laplace"])
 
-    def prepare(self) -> tuple[Ground, Workspace]:
-        """Rows that are held out do not grow the tree, but as in J48 their values can be thresholds."""
-        ground, workspace = prepare(self.sample, self.settings, self.c45)
-        weights = self.growing_weights(ground)
-        return ground, workspace if weights is ground.weights else workspace.select(weights)
-
     def growing_weights(self, ground: Ground) -> Floats:
+        """Rows that are held out do not grow the tree, but as in J48 their values can be thresholds."""
         if not self.held_out or self.held_out.table is not self.sample.table:
             return ground.weights
         weights = np.where(np.isin(ground.rows, self.held_out.rows), 0, ground.weights)
@@ -69,8 +60,8 @@ class Induction:
             raise DataError("too few rows to hold some out for pruning", self.sample.table.source)
         return weights
 
-    def grow(self, ground: Ground, workspace: Workspace) -> Nodes:
-        nodes = grow(workspace, ground.rules)
+    def grow(self, ground: Ground, weights: Floats | None = None) -> Nodes:
+        nodes = grow(ground, ground.workspace(weights, may_be_lean=True))
         if self.settings["max_leaves"]:
             keep_best_first(nodes, self.settings["max_leaves"])
         return nodes
@@ -102,7 +93,7 @@ class Induction:
             return prices, pruning.errors_at_prices(nodes, own_prices, self.held_out, prices)
 
         def grow_fold(training: Sample) -> tuple[Nodes, Floats]:
-            grown = self.grow(*prepare(training, self.settings, self.c45))
+            grown = self.grow(prepare(training, self.settings, self.c45))
             return grown, pruning.leaf_prices(grown, pruning.training_errors(grown))
 
         folds, seed = self.settings["pruning_folds"], self.settings["learner_seed"]

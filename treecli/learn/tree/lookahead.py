@@ -44,7 +44,7 @@ class NodeRows(NamedTuple):
 def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> Nodes:
     """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
     table, whole = ground.sample.table, NodeRows(workspace, ground.rows, ground.weights)
-    nodes, costs = _pruned(grow(whole.copy(), ground.rules), estimator)
+    nodes, costs = _pruned(grow(ground, whole.copy()), estimator)
     pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
     rows_left = max(MOST_CELLS // max(ground.columns.count, 1), LEAST_PASSES * len(whole.rows))
     walker = walker_of(nodes, table)
@@ -73,7 +73,7 @@ def _rival(ground: Ground, estimator: Estimator, part: NodeRows, depth: int, pla
     grower = Grower(part.copy(), ground.rules, depth)
     if grower.pending:
         grower.focus()
-        grower.search.run(0, 1)
+        grower.search.run()
         winner, found = grower.choose(), grower.candidates
         order = np.argsort(-np.asarray(found.gain) / np.maximum(found.information, 1e-9), kind="stable")
         others = [column for column in order.tolist() if found.valid[column] and column != winner]

@@ -42,9 +42,11 @@ def prune_pessimistically(
     nodes: Nodes, ground: Ground, estimate: Estimator, raising: bool, log: list[Any] | None = None
 ) -> None:
     table, schema = ground.sample.table, ground.sample.schema
-    slots, depth = np.array(schema.slots, np.int32), int(subtrees.depths(nodes).max())
+    depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
-    main, trial = (Router(nodes, table.numbers, table.codes, slots, depth, labels, len(ground.rows)) for _ in range(2))
+    main, trial = (
+        Router(nodes, table.codes, table.values, table.starts, depth, labels, len(ground.rows)) for _ in range(2)
+    )
     pruner = Pruner(main, trial, estimate, table.classes, raising, log)
     pruner.begin(ground.rows, ground.weights)
     with progress.task("Pruning"):

@@ -57,7 +57,7 @@ class Survey:
     def of(cls, ground: Ground, whole: Workspace, rows: Ints, weights: Floats) -> "Survey":
         """`whole` is an unused workspace of `rows`, and `weights` says how much of each is at the node."""
         grower = Grower(whole.select(weights), ground.rules, 0)
-        grower.search.run(0, 1)
+        grower.search.run()
         column = grower.choose()
         winner = ground.sample.schema.inputs[column] if column >= 0 else None
         return cls(ground, rows[weights > 0], weights[weights > 0], grower, winner)
@@ -74,7 +74,7 @@ class Survey:
         labels = tuple(np.asarray(nodes.labels)[nodes.label_start[root] :][: nodes.label_count[root]].tolist())
         test: float | tuple[int, ...] = () if nodes.kind[root] == MULTIWAY else labels
         if nodes.kind[root] == THRESHOLD:
-            test = float(shortened(np.array([nodes.threshold[root]]), self.ground.values(column))[0])
+            test = float(shortened(np.array([nodes.threshold[root]]), self.ground.values(position))[0])
         branches = self.branches(position, nodes.threshold[root] if nodes.kind[root] == THRESHOLD else test)
         known = branches.sum() / self.weights.sum()
         gains = [known * gain(branches), known * gain(branches, gini=True)]
@@ -98,7 +98,7 @@ class Survey:
     def branches(self, position: int, test: float | tuple[int, ...]) -> FloatGrid:
         """[branch, class] of the rows whose value is known."""
         table = self.ground.sample.table
-        values, size = table.column(position)[self.rows], len(table.schema.attributes[position].labels)
+        values, size = table.column(position, self.rows), len(table.schema.attributes[position].labels)
         if not isinstance(test, tuple):
             values, size = np.where(np.isnan(values), -1, values > test), 2
         elif test:
@@ -107,7 +107,7 @@ class Survey:
 
     def boundaries(self, position: int) -> Boundaries:
         table, found, rules = self.ground.sample.table, self.grower.candidates, self.ground.rules
-        column, numbers = table.schema.inputs.index(position), table.column(position)[self.rows]
+        column, numbers = table.schema.inputs.index(position), table.column(position, self.rows)
         values = np.unique(numbers[~np.isnan(numbers)])
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(values, numbers))
         counts = class_table(codes, table.classes[self.rows], self.weights, len(table.schema.classes))[1:]
@@ -120,5 +120,5 @@ class Survey:
         allowed &= values[:-1] + GAP * bool(self.ground.columns.reach[column]) < values[1:]
         best = None
         if self.can_split(column):
-            best = int(np.searchsorted(values, self.ground.values(column)[found.below[column]]))
+            best = int(np.searchsorted(values, table.distinct(position)[found.below[column]]))
         return Boundaries(values, left, right, gains, changes_class, allowed, float(found.minimum[column]), best)

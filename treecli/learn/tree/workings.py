@@ -13,6 +13,7 @@ from treecli.kernels.constants import EPSILON, LEAF
 from treecli.learn.recipe import Recipe, with_accuracy
 from treecli.learn.smearing import without_identifiers
 from treecli.learn.tree import compact, pruning
+from treecli.learn.tree.ground import prepare
 from treecli.learn.tree.learners import Induction
 from treecli.learn.tree.survey import Survey
 from treecli.models.model import Model
@@ -48,9 +49,10 @@ class Workings:
             settings = Recipe.of("j48", unpruned=True).settings | compact.GREEDY | dict(settings)
         self.settings = {**settings, "max_depth": 1} if recipe.learner == "stump" else settings
         self.induction = Induction(seen, self.settings, c45=recipe.learner in ("j48", "compact"))
-        self.ground, self.whole = self.induction.prepare()
+        self.ground = prepare(seen, self.settings, self.induction.c45)
         self.ground.rules.charge_labels = not self.is_greedy
         growing = self.induction.growing_weights(self.ground)
+        self.whole = self.ground.workspace(growing)
         self.rows, self.weights = self.ground.rows[growing > 0], growing[growing > 0]
         self.decisions: list[Decision] = []
         assert isinstance(self.final.body, Tree)
@@ -98,7 +100,7 @@ class Workings:
         return SizeCurve(leaves, fitted, errors / (held_out or self.ground.sample).class_weights.sum(), method)
 
     def _retrace(self) -> Tree:
-        nodes, _ = self.induction.grow(self.ground, self.whole.select(self.weights)).compacted()
+        nodes, _ = self.induction.grow(self.ground, self.induction.growing_weights(self.ground)).compacted()
         grown = self.ground.tree(nodes, self.settings["laplace"])
         errors = pruning.training_errors(nodes)
         below = (errors * (grown.kind == LEAF))[:, None].copy()

@@ -1,7 +1,6 @@
 """Pictures with the rows in them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from treecli.data.choosing import Chooser
-from treecli.data.table import MISSING_CODE, Table
+from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.models.cuts import Cuts
 from treecli.models.importance import importance
@@ -26,10 +25,8 @@ def regions(figure: Any, model: Model, table: Table, names: Sequence[str]) -> No
     (x_range, x_steps), (y_range, y_steps) = (_steps(table, position) for position in positions)
     mesh = np.meshgrid(x_steps, y_steps)
     size = mesh[0].size
-    blank = np.full((len(table.numbers), size), np.nan), np.full((len(table.codes), size), MISSING_CODE, np.int32)
-    probes = replace(table, numbers=blank[0], codes=blank[1], weights=np.ones(size), groups=None)
-    for position, values in zip(positions, mesh, strict=True):
-        probes.column(position)[:] = values.ravel()
+    probed = {position: values.ravel() for position, values in zip(positions, mesh, strict=True)}
+    probes = Table.of(schema, list(map(probed.get, range(len(schema.attributes)))), np.ones(size), ranked=False)
     tints = 0.75 + 0.25 * to_rgba_array([colour_of(label) for label in range(len(schema.classes))])
     figure.set_size_inches(8, 5.2)
     axes = figure.subplots()
@@ -37,7 +34,7 @@ def regions(figure: Any, model: Model, table: Table, names: Sequence[str]) -> No
     axes.imshow(picture, origin="lower", extent=(*x_range, *y_range), aspect="auto", interpolation="nearest")
     random = np.random.default_rng(0)
     rows = random.permutation(len(table))[:MOST_POINTS]
-    points = [table.column(position)[rows].astype(float) for position in positions]
+    points = [table.column(position, rows).astype(float) for position in positions]
     for position, values in zip(positions, points, strict=True):
         if schema.attributes[position].is_nominal:  # spread over the label's band, or they would all coincide
             values[:] = np.where(values < 0, np.nan, values + random.uniform(-0.35, 0.35, len(values)))

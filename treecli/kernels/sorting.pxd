@@ -1,0 +1,18 @@
+cimport cython
+
+from treecli.kernels.arrays cimport Index, Ints, Long, Longs
+from treecli.kernels.constants cimport RANK_SHIFT, ROW_MASK, WIDEST_DIGIT
+from treecli.kernels.workspace cimport Workspace
+
+
+@cython.final
+cdef class Sorter:
+    cdef Workspace workspace
+    cdef Longs spare
+    cdef Ints counts
+
+    cdef void sort(self, Index column, Index lane, Index start, Index end) noexcept nogil
+
+
+cdef void _sort_by_digit(Longs source, Longs target, Ints counts, Index shift, Index base) noexcept nogil
+cdef Index _bit_length(Index number) noexcept nogil
