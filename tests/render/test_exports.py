@@ -33,7 +33,7 @@ def disguised(table, seed):
     for position, attribute in enumerate(table.schema.attributes):
         labels = tuple(f"{AWKWARD[(seed + i) % 10]}{i // 10 or ''}" for i in range(len(attribute.labels)))
         kind = Kind.DATE if position == 0 else attribute.kind
-        attributes.append(replace(attribute, name=AWKWARD[(seed + position) % 10], labels=labels, kind=kind))
+        attributes.append(attribute._replace(name=AWKWARD[(seed + position) % 10], labels=labels, kind=kind))
     numbers = numbers_of(table)
     numbers[0] = (1.7e12 + numbers[0] * 864e5).round()
     schema = replace(table.schema, attributes=tuple(attributes), relation="x\n-- coding: rot13")

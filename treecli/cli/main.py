@@ -1,10 +1,6 @@
-"""The entry point: the table of commands, and how a run starts and ends."""
+"""The table of commands, and how errors become exit statuses."""
 
-import gc
-import os
-import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -88,14 +84,3 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as error:
         terminal.complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
     return 1
-
-
-def run() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its threads take time to start
-    gc.set_threshold(200_000)  # importing makes many objects and no garbage
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that no partial file is left
-    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
-    status = main()
-    with suppress(OSError):
-        sys.stdout.flush()
-    os._exit(status)  # without waiting for threads inside kernels, or for the interpreter to take itself apart

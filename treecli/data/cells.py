@@ -1,7 +1,6 @@
 """Reading a column of words as numbers, dates or labels, and saying where that fails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +12,13 @@ from treecli.data.spelling.numbers import decimal_marks, read_number, read_numbe
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support.errors import DataError, OptionError
+from treecli.support.records import record
 
 
-@dataclass
+@record
 class Cells:
+    """One column's words, and where each row came from."""
+
     sheet: Sheet
     options: ReadOptions
     name: str
@@ -36,6 +38,10 @@ class Cells:
     @cached_property
     def frequencies(self) -> Ints:
         return np.bincount(self.words.codes + 1, minlength=len(self.texts) + 1)[1:].astype(np.int32)
+
+    def known_rows(self) -> int:
+        unknown = {-1, *range(len(self.texts))}.difference(self.known)
+        return len(self.words.codes) - sum(int(np.count_nonzero(self.words.codes == text)) for text in unknown)
 
     def place(self, text: int) -> str:
         return f"{self.sheet.source}, line {self.lines[self.words.first_row(text)]}"

@@ -33,8 +33,8 @@ class NotAllNumbers(Exception):
 def gather(sheet: Sheet, options: ReadOptions, wanted: Collection[int], as_text: Collection[int]) -> Gathered:
     numeric = [column for column in wanted if sheet.attributes[column].is_number and column not in as_text]
     vocabularies = {column: Vocabulary() for column in sorted(set(wanted) - set(numeric))}
-    numbers, codes = Stack([np.float64] * len(numeric)), Stack([np.int32] * len(vocabularies))
-    weights, lines = Stack([np.float64]), Lines()
+    numbers, codes = Stack(len(numeric), np.float64), Stack(len(vocabularies), np.int32)
+    weights, lines = Stack(1, np.float64), Lines()
     with progress.task(f"Reading {sheet.source}", 1.0) as task:
         for block in sheet.blocks(wanted, as_text):
             lines.append(block.lines)

@@ -53,8 +53,7 @@ def infer(cells: Cells) -> Typed:
             cells.numbers(values)  # names the first stray word
         fix = "so the column is read as labels; if it means no value, use --missing"
         notice(str(cells.error(strays[0], f"is not a number, {fix}")))
-    rows = cells.frequencies[cells.known].sum()
-    if reason := _not_labels(known, rows):
+    if reason := _not_labels(known, cells.known_rows()):
         return Typed(Attribute(cells.name, Kind.STRING, left_out=reason), None)
     return as_labels(cells)
 

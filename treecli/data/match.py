@@ -41,7 +41,7 @@ def read_matching_table(source: Source, schema: Schema, options: ReadOptions, ne
     """With classes and weights. Classes that the model never saw are added to the table's schema."""
     assert schema.target is not None
     positions = sorted({*needed, schema.target})
-    stack = Stack([*(np.float64 if schema.attributes[p].is_number else np.int32 for p in positions), np.float64])
+    stack = Stack(len(positions) + 1, np.float64)  # codes too, and the weights
     with open_sheet(source, options) as sheet:
         matching = Matching(sheet, schema, options, positions)
         for table, _ in matching.batches():
@@ -50,7 +50,7 @@ def read_matching_table(source: Source, schema: Schema, options: ReadOptions, ne
     if not stack.rows:
         raise DataError("there are no rows of data", sheet.source)
     attributes = list(schema.attributes)
-    attributes[schema.target] = replace(schema.class_attribute, labels=(*schema.classes, *matching.new_classes))
+    attributes[schema.target] = schema.class_attribute._replace(labels=(*schema.classes, *matching.new_classes))
     whole = dict(zip([*positions, -1], stack.finish(), strict=True))
     columns = [whole.pop(position, None) for position in range(len(attributes))]
     return Table.of(replace(schema, attributes=tuple(attributes)), columns, whole[-1], sheet.source, ranked=False)

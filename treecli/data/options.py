@@ -1,9 +1,9 @@
 """What a user can say about how to read a file."""
 
-from dataclasses import dataclass
+from treecli.support.records import record
 
 
-@dataclass(frozen=True)
+@record
 class ReadOptions:
     """Each field is the command-line option of the same name. What is left unsaid is worked out from the file."""
 

@@ -21,7 +21,7 @@ from treecli.kernels.arrays import Ints
 from treecli.support.errors import DataError, OptionError, notice
 
 
-def read_table(source: Source, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008 (frozen)
+def read_table(source: Source, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008 (never changed)
     source, as_text = rereadable(source), set[int]()
     while True:
         with open_sheet(source, options) as sheet:
@@ -116,9 +116,9 @@ class Reading:
                 return inference.numbers_as_labels(attribute.name, values, sheet.source, check=not role)
             unnamed = column in sheet.unnamed and len(sheet.unnamed) < len(sheet.attributes)
             if role == "--weight":
-                attribute = replace(attribute, left_out="named by --weight")
+                attribute = attribute._replace(left_out="named by --weight")
             elif not (role or sheet.declared) and inference.is_row_number(attribute.name, unnamed, values):
-                attribute = replace(attribute, left_out="an identifier")
+                attribute = attribute._replace(left_out="an identifier")
         if attribute.left_out and not role and self.target is not None:
             flag = "--numeric" if attribute.is_number else "--nominal"
             notice(f"{sheet.source}: {attribute.name!r} is left out, as it is {attribute.left_out}; {flag} keeps it")

@@ -1,7 +1,6 @@
 """Writing a file again with some columns replaced, and all else as it was."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -77,4 +76,4 @@ def _by_value(table: Table, position: int) -> tuple[Attribute, Words]:
         text = date_text(milliseconds)
         return text + "T00:00:00.000"[len(text) - 10 : 13 if fractions else 9]
 
-    return replace(attribute, date_format=pattern), number_words(values, spell)
+    return attribute._replace(date_format=pattern), number_words(values, spell)

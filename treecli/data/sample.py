@@ -1,6 +1,6 @@
 """The rows that a learner trains on: a selection from a table, not a copy."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,10 +8,13 @@ import numpy as np
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats, Ints
+from treecli.support.records import record
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Sample:
+    """Learners see only `rows`."""
+
     table: Table
     rows: Ints  # in the order that order-sensitive learners see; some may have no class
     weights: Floats  # by row of the table

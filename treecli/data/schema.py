@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -12,8 +13,7 @@ class Kind(StrEnum):
     STRING = "string"  # passed on as text, never learned from
 
 
-@dataclass(frozen=True)
-class Attribute:
+class Attribute(NamedTuple):
     name: str
     kind: Kind
     labels: tuple[str, ...] = ()
@@ -29,8 +29,10 @@ class Attribute:
         return self.kind is Kind.NOMINAL
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class Schema:
+    """Not to be changed once it is made."""
+
     relation: str
     attributes: tuple[Attribute, ...]
     target: int | None = None  # the position of the class, which is nominal

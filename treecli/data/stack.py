@@ -9,21 +9,27 @@ import numpy as np
 from treecli.data.formats.sheet import Words
 from treecli.kernels.arrays import Ints, NDArray
 
+BAND_BYTES = 1 << 22  # what is smaller stays with the process once it is freed
+
 
 class Stack:
-    """Columns that are filled a block of rows at a time. Each is an array of its own, and so can be freed alone."""
+    """Columns that are filled a block of rows at a time. A few share each array, which can be freed alone."""
 
-    def __init__(self, dtypes: Sequence[type]) -> None:
-        self._columns: list[NDArray[Any]] = [np.empty(0, dtype) for dtype in dtypes]
+    def __init__(self, columns: int, dtype: type) -> None:
+        self._columns: list[NDArray[Any]] = [np.empty(0, dtype)] * columns
+        self._dtype = dtype
         self._capacity = self.rows = 0
 
     def append(self, columns: Sequence[NDArray[Any]], rows: int, expected_rows: int) -> None:
         end = self.rows + rows
         if end > self._capacity:
             self._capacity = max(expected_rows, end)
-            for index, column in enumerate(self._columns):
-                self._columns[index] = np.empty(self._capacity, column.dtype)
-                self._columns[index][: self.rows] = column[: self.rows]
+            together = BAND_BYTES // (self._capacity * np.dtype(self._dtype).itemsize) + 1
+            for first in range(0, len(self._columns), together):
+                old = self._columns[first : first + together]
+                band: NDArray[Any] = np.empty((len(old), self._capacity), self._dtype)
+                band[:, : self.rows] = [column[: self.rows] for column in old]
+                self._columns[first : first + together] = band
         for target, column in zip(self._columns, columns, strict=True):
             target[self.rows : end] = column
         self.rows = end

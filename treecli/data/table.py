@@ -1,6 +1,6 @@
 """The instance table that every reader yields and every learner takes."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from treecli.data.ranks import rank
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
 from treecli.kernels.ranking import number_rows
+from treecli.support.records import record
 from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
 MISSING_CODE = -1
@@ -16,7 +17,7 @@ MISSING_CODE = -1
 Columns = list[NDArray[Any] | None]  # numbers or the codes of labels, by position; None is missing throughout
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Table:
     """Every cell is a code: a position in its attribute's labels, or in its attribute's values.
 
@@ -77,6 +78,11 @@ class Table:
     def classes(self) -> Ints:
         assert self.schema.target is not None, "this table was read without a class"
         return self.codes[self.schema.target]
+
+    @cached_property
+    def has_gaps(self) -> NDArray[np.bool_]:
+        """By position."""
+        return self.codes.min(axis=1, initial=0) < 0
 
     def all_rows(self) -> Ints:
         return np.arange(len(self), dtype=np.int32)

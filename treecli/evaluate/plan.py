@@ -19,7 +19,7 @@ from treecli.support.threads import in_threads
 DEFAULT_FOLDS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Plan:
     """Stratified cross-validation, unless `split` gives the percentage of rows to train on."""
 

@@ -1,7 +1,7 @@
 """Grids of settings, and a recipe that picks among them on its training rows alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -17,6 +17,7 @@ from treecli.learn.recipe import Recipe
 from treecli.models.model import Model
 from treecli.support import progress
 from treecli.support.errors import OptionError, notice
+from treecli.support.records import record
 from treecli.support.threads import in_threads
 
 INNER_FOLDS = 5
@@ -24,7 +25,7 @@ MOST_COMBINATIONS = 10_000
 USUAL_GRID = "confidence=0.05,0.1,0.25,0.5 min-leaf=1,2,5,10,25"
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class TunedRecipe(Recipe):
     choices: tuple[Recipe, ...] = ()
     grid: str = ""

@@ -7,7 +7,7 @@ from treecli.kernels.constants cimport FEW_VALUES, GAP, ROW_MASK
 @cython.final
 cdef class Columns:
     cdef readonly Index count, classes, most_labels
-    cdef readonly Flag has_gaps
+    cdef public Flag has_gaps
     cdef readonly Ints attribute, size, reach, slot, lane, counted, ordered
     cdef readonly Bytes nominal, present
     cdef IntGrid codes
@@ -16,4 +16,8 @@ cdef class Columns:
 
     cdef Index _reach(self, Index column) noexcept nogil
     cdef double midpoint(self, Index column, Index below, Index above) noexcept nogil
-    cdef double observed(self, Index column, Index below, Index above) noexcept nogil
+    cdef Index cut(self, Index column, Index below, Index above) noexcept nogil
+    cdef double observed(self, Index column, Index cut) noexcept nogil
+
+
+cdef void _mark(Ints codes, Ints rows, Bytes present) noexcept nogil

@@ -25,7 +25,7 @@ class Columns:
         self.first: Longs = np.asarray(starts)[np.asarray(attribute)]  # where each column's values start
         self.present: Bytes = np.zeros(values.shape[0], np.uint8)  # in the training rows
         self.reach: Ints = np.zeros(self.count, np.int32)  # ranks further apart than this are surely past the gap
-        self.has_gaps = False
+        self.has_gaps = True  # unless the caller knows better
         self.most_labels = np.asarray(size)[np.asarray(nominal, bool)].max(initial=2)
 
         few = np.asarray(size) <= FEW_VALUES
@@ -43,14 +43,8 @@ class Columns:
         with cython.nogil:
             for column in range(self.count * part // parts, self.count * (part + 1) // parts):
                 position, first, size = self.attribute[column], self.first[column], self.size[column]
-                lowest: Index = 0
-                for i in range(rows.shape[0]):
-                    lowest = min(lowest, self.codes[position, rows[i]])
-                if lowest < 0:
-                    self.has_gaps = True
                 if not self.nominal[column]:
-                    for i in range(rows.shape[0]):
-                        self.present[first + min(self.codes[position, rows[i]] & ROW_MASK, size)] = True
+                    _mark(self.codes[position], rows, self.present[first : first + size + 1])
                     self.reach[column] = self._reach(column) if gap else 0
 
     def midpoint(self, column: Index, below: Index, above: Index) -> float:
@@ -59,8 +53,8 @@ class Columns:
         middle = low / 2 + high / 2
         return middle if low <= middle < high else low
 
-    def observed(self, column: Index, below: Index, above: Index) -> float:
-        """The largest training value that is not above the midpoint."""
+    def cut(self, column: Index, below: Index, above: Index) -> Index:
+        """The highest rank that is not above the midpoint."""
         first, middle = self.first[column], self.midpoint(column, below, above)
         while above - below > 1:
             probe = (below + above) // 2
@@ -68,9 +62,14 @@ class Columns:
                 below = probe
             else:
                 above = probe
-        while not self.present[first + below]:
-            below -= 1
-        return self.values[first + below]
+        return below
+
+    def observed(self, column: Index, cut: Index) -> float:
+        """The largest training value up to a rank."""
+        place = self.first[column] + cut
+        while not self.present[place]:
+            place -= 1
+        return self.values[place]
 
     def _reach(self, column: Index) -> Index:
         """The most values that lie within the gap above any one; 0 where the gap would hide the column's detail."""
@@ -89,3 +88,8 @@ class Columns:
             while place + reach + 1 < end and self.values[place + reach + 1] <= self.values[place] + GAP:
                 reach += 1
         return 0 if 2 * close_pairs > pairs else reach
+
+
+def _mark(codes: Ints, rows: Ints, present: Bytes) -> None:
+    for i in range(rows.shape[0]):
+        present[min(codes[rows[i]] & ROW_MASK, present.shape[0] - 1)] = True

@@ -15,4 +15,4 @@ cdef enum:
     RANK_SHIFT = 37
     EVERY_BRANCH = 0x3FFFFFF
     FEW_VALUES = 64
-    WIDEST_DIGIT = 16
+    WIDEST_DIGIT = 11

@@ -19,4 +19,4 @@ RANK_SHIFT = 37
 EVERY_BRANCH = 0x3FFFFFF  # the branch of a row whose tested value is missing
 
 FEW_VALUES = 64  # a column with no more values than this is counted at each node, not kept sorted
-WIDEST_DIGIT = 16  # bits of a rank that one pass of the radix sort takes
+WIDEST_DIGIT = 11  # bits of a rank that one pass of the radix sort takes

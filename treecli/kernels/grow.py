@@ -88,8 +88,9 @@ class Splitter:
     def _test_numbers(self, node: Index, column: Index) -> int:
         below, above = self.candidates.below[column], self.candidates.above[column]
         self.nodes.kind[node] = THRESHOLD
+        self.nodes.cut[node] = self.workspace.columns.cut(column, below, above)
         if self.rules.observed:
-            self.nodes.threshold[node] = self.workspace.columns.observed(column, below, above)
+            self.nodes.threshold[node] = self.workspace.columns.observed(column, self.nodes.cut[node])
         else:
             self.nodes.threshold[node] = self.workspace.columns.midpoint(column, below, above)
         return 0

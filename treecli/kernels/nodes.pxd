@@ -7,7 +7,7 @@ from treecli.kernels.constants cimport EPSILON, LEAF, MULTIWAY, SUBSET, THRESHOL
 @cython.final
 cdef class Nodes:
     cdef public Index size, labels_used
-    cdef public Ints kind, attribute, first_child, label_start, label_count, labels
+    cdef public Ints kind, attribute, cut, first_child, label_start, label_count, labels
     cdef public Floats threshold, gain, share
     cdef public FloatGrid counts
 

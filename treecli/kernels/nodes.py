@@ -11,6 +11,19 @@ if not cython.compiled:
     from treecli.kernels.arrays import FloatGrid, Floats, Index, Ints
     from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, SUBSET, THRESHOLD
 
+BY_NODE = (
+    "kind",
+    "attribute",
+    "threshold",
+    "cut",
+    "gain",
+    "first_child",
+    "label_start",
+    "label_count",
+    "share",
+    "counts",
+)
+
 
 def enlarged(array: Any, length: int) -> Any:
     old = np.asarray(array)
@@ -25,6 +38,7 @@ class Nodes:
         self.kind: Ints = np.zeros(capacity, np.int32)
         self.attribute: Ints = np.zeros(capacity, np.int32)
         self.threshold: Floats = np.zeros(capacity)
+        self.cut: Ints = np.zeros(capacity, np.int32)  # the threshold as a rank, in the table that it was grown on
         self.gain: Floats = np.zeros(capacity)
         self.first_child: Ints = np.zeros(capacity, np.int32)
         self.label_start: Ints = np.zeros(capacity, np.int32)  # a node's labels are a rising run of `labels`
@@ -38,10 +52,8 @@ class Nodes:
         self.size += count
         if self.size > self.kind.shape[0]:
             with cython.gil:
-                for name in ("kind", "attribute", "threshold", "gain", "first_child", "label_start", "label_count"):
+                for name in BY_NODE:
                     setattr(self, name, enlarged(getattr(self, name), 2 * self.size))
-                self.share = enlarged(self.share, 2 * self.size)
-                self.counts = enlarged(self.counts, 2 * self.size)
         return self.size - count
 
     def add_labels(self, node: Index, count: Index) -> Index:
@@ -77,6 +89,7 @@ class Nodes:
         self.kind[node] = source.kind[original]
         self.attribute[node] = source.attribute[original]
         self.threshold[node] = source.threshold[original]
+        self.cut[node] = source.cut[original]
         self.gain[node] = source.gain[original]
         self.first_child[node] = source.first_child[original]
         self.label_start[node] = source.label_start[original]

@@ -10,7 +10,7 @@ cdef class Walker:
     cdef Nodes nodes
     cdef Longs starts
     cdef IntGrid codes
-    cdef Ints reached, moving, waiting, stops
+    cdef Ints reached, moving, taken, waiting, stops
     cdef Floats numbers, waiting_share, stop_share
 
     cdef void _advance(self, Ints rows, Index first) noexcept nogil

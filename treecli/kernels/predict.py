@@ -21,6 +21,7 @@ class Walker:
         self.codes, self.numbers, self.starts = codes, numbers, starts
         self.reached: Ints = np.empty(256, np.int32)
         self.moving: Ints = np.empty(256, np.int32)
+        self.taken: Ints = np.empty(256, np.int32)
         self.waiting: Ints = np.empty(nodes.size, np.int32)
         self.waiting_share: Floats = np.empty(nodes.size)
         self.stops: Ints = np.empty(nodes.size, np.int32)
@@ -69,14 +70,18 @@ class Walker:
         for i in range(count):
             self.reached[i], self.moving[i] = 0, i
         while count and self.nodes.kind[0] != LEAF:
-            still: Index = 0
             for position in range(count):
                 i = self.moving[position]
-                branch = self.branch(self.reached[i], rows[first + i])
-                if branch >= 0:
-                    node = self.reached[i] = self.nodes.first_child[self.reached[i]] + branch
-                    self.moving[still] = i
-                    still += self.nodes.kind[node] != LEAF
+                self.taken[position] = self.branch(self.reached[i], rows[first + i])
+            for position in range(count):
+                i = self.moving[position]
+                if self.taken[position] >= 0:
+                    node = self.reached[i] = self.nodes.first_child[self.reached[i]] + self.taken[position]
+                    self.taken[position] = self.nodes.kind[node] - 1  # and so below 0 at a leaf
+            still: Index = 0
+            for position in range(count):
+                self.moving[still] = self.moving[position]
+                still += self.taken[position] >= 0
             count = still
 
     def _walk(self, rows: Ints, i: Index) -> Index:

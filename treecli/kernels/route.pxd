@@ -10,8 +10,8 @@ cdef class Router:
     cdef Nodes nodes
     cdef IntGrid codes
     cdef Ints rows, branches, spare_rows, branch_of, branch_label
-    cdef Floats numbers, weights, spare_weights, branch_weight
-    cdef Longs starts, node, start, end, ceiling, base, count, taken, branch_start
+    cdef Floats weights, spare_weights, branch_weight
+    cdef Longs node, start, end, ceiling, base, count, taken, branch_start
     cdef Index level
 
     cdef int reserve(self, Index size) except -1 nogil

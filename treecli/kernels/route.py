@@ -19,12 +19,10 @@ class Router:
     A label that a multiway node has no child for gets a branch after the node's own.
     """
 
-    def __init__(
-        self, nodes: Nodes, codes: IntGrid, numbers: Floats, starts: Longs, depth: Index, labels: Index, rows: Index
-    ) -> None:
+    def __init__(self, nodes: Nodes, codes: IntGrid, depth: Index, labels: Index, rows: Index) -> None:
         """`labels` is the number of labels of all attributes together, and `rows` the size of the largest batch."""
         self.nodes = nodes
-        self.codes, self.numbers, self.starts = codes, numbers, starts
+        self.codes = codes
         self.rows: Ints = np.empty(2 * rows, np.int32)
         self.weights: Floats = np.empty(2 * rows)
         self.branches: Ints = np.empty(rows, np.int32)
@@ -105,12 +103,11 @@ class Router:
         return 0
 
     def _fork_numbers(self, node: Index) -> None:
-        attribute, threshold = self.nodes.attribute[node], self.nodes.threshold[node]
-        start, first = self.start[self.level], self.starts[attribute]
+        attribute, cut, start = self.nodes.attribute[node], self.nodes.cut[node], self.start[self.level]
         self.count[self.level] = 2
         for i in range(start, self.end[self.level]):
             code = self.codes[attribute, self.rows[i]]
-            self.branches[i - start] = -1 if code < 0 else self.numbers[first + code] > threshold
+            self.branches[i - start] = cython.cast(Index, code > cut) - cython.cast(Index, code < 0)
 
     def _fork_labels(self, node: Index) -> None:
         attribute, first = self.nodes.attribute[node], self.nodes.label_start[node]

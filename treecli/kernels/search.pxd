@@ -37,6 +37,7 @@ cdef class SplitSearch:
     cdef SplitRules rules
     cdef Candidates candidates
     cdef Impurity impurity
+    cdef public Flag thorough
     cdef Index part, parts
     cdef Sorter sorter
     cdef Tally tally

@@ -91,6 +91,7 @@ class SplitSearch:
         self, workspace: Workspace, rules: SplitRules, candidates: Candidates, part: Index, parts: Index
     ) -> None:
         self.part, self.parts = part, parts
+        self.thorough = False  # score even the thresholds that cannot win
         self.workspace = workspace
         self.rules = rules
         self.candidates = candidates
@@ -166,10 +167,8 @@ class SplitSearch:
         margin = self.rules.tolerance * self.workspace.total * self.impurity.unit
         if not lane:
             self.thresholds.scan_tally(self.tally, minimum, margin)
-        elif self.workspace.whole and not self.rules.gini:
-            self.thresholds.scan_whole(minimum, margin)
         else:
-            self.thresholds.scan_weighted(minimum, margin)
+            self.thresholds.scan_lane(minimum, margin, self.rules.charge_numbers and not self.thorough)
         bits = log2(self.thresholds.boundaries) if self.rules.charge_numbers and self.thresholds.gain > 0 else 0.0
         self._record(column, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
         self.candidates.valid[column] = self.candidates.gain[column] >= self.rules.tolerance

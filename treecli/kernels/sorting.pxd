@@ -14,5 +14,6 @@ cdef class Sorter:
     cdef void sort(self, Index column, Index lane, Index start, Index end) noexcept nogil
 
 
+cdef void _give_ranks(Longs items, Ints table_rows, Ints codes, Index missing, Longs entries) noexcept nogil
 cdef void _sort_by_digit(Longs source, Longs target, Ints counts, Index shift, Index base) noexcept nogil
 cdef Index _bit_length(Index number) noexcept nogil

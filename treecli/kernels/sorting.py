@@ -35,14 +35,18 @@ class Sorter:
         target: Longs = self.spare[: end - start]
         if passes & 1:
             source, target = target, source
-        own_part: Long = (cython.cast(Long, 1) << RANK_SHIFT) - 1
-        for i in range(end - start):
-            item = self.workspace.entries[0, start + i]
-            code = self.workspace.columns.codes[position, self.workspace.table_rows[item & ROW_MASK]]
-            source[i] = cython.cast(Long, min(code & ROW_MASK, size)) << RANK_SHIFT | item & own_part
+        items: Longs = self.workspace.entries[0, start:end]
+        _give_ranks(items, self.workspace.table_rows, self.workspace.columns.codes[position], size, source)
         for digit in range(passes):
             _sort_by_digit(source, target, self.counts, RANK_SHIFT + digit * width, 1 << width)
             source, target = target, source
+
+
+def _give_ranks(items: Longs, table_rows: Ints, codes: Ints, missing: Index, entries: Longs) -> None:
+    own_part: Long = (cython.cast(Long, 1) << RANK_SHIFT) - 1
+    for i in range(items.shape[0]):
+        rank: Long = min(codes[table_rows[items[i] & ROW_MASK]] & ROW_MASK, missing)
+        entries[i] = rank << RANK_SHIFT | items[i] & own_part
 
 
 def _sort_by_digit(source: Longs, target: Longs, counts: Ints, shift: Index, base: Index) -> None:

@@ -1,7 +1,7 @@
 """A learner with its settings: all that it takes to turn rows into a model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,18 +11,22 @@ from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
-from treecli.kernels.constants import EPSILON
+from treecli.kernels.constants import EPSILON, LEAF
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.options import Settings, resolve
 from treecli.models.model import Body, Model, Training
+from treecli.models.tree import Tree
 from treecli.support.errors import DataError
+from treecli.support.records import record
 
 if TYPE_CHECKING:
     from treecli.models.cuts import Cuts
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Recipe:
+    """Its settings are complete and checked."""
+
     learner: str
     settings: dict[str, Any]
     files: dict[str, Any] = field(default_factory=dict)  # the content of each setting that names a file
@@ -99,7 +103,18 @@ class Recipe:
 
 
 def with_accuracy(model: Model, sample: Sample) -> Model:
-    return replace(model, training=replace(model.training, accuracy=model.accuracy(sample.table, sample.labelled)))
+    return replace(model, training=replace(model.training, accuracy=_accuracy(model, sample)))
+
+
+def _accuracy(model: Model, sample: Sample) -> float:
+    tree, total = model.body, sample.class_weights.sum()
+    if type(tree) is Tree and not model.settings["balance"] and not sample.table.has_gaps[list(tree.tested())].any():
+        counts = tree.counts[tree.kind == LEAF]
+        if counts.sum() == total:  # each row is in one leaf, and so need not be sent down again
+            return float(
+                counts[np.arange(len(counts)), model.decide(tree.distribution[tree.kind == LEAF])].sum() / total
+            )
+    return model.accuracy(sample.table, sample.labelled)
 
 
 def learning_function(learner: str) -> Callable[[Sample, Settings], Body]:

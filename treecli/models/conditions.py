@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treecli.kernels.arrays import Floats
+from treecli.models.thresholds import shortened
+
 
 class Bound(NamedTuple):
     value: float
@@ -14,6 +17,16 @@ class Bound(NamedTuple):
     def last_below(self, is_high: bool) -> float:
         """The t for which this bound is `x <= t`, or else `x > t`."""
         return self.value if self.inclusive == is_high else float(np.nextafter(self.value, -np.inf))
+
+
+def bound(value: float, values: Floats, is_high: bool, inclusive: bool) -> Bound:
+    """A rule's bound on an attribute with those training values."""
+    if round(value, 6) == value:
+        return Bound(value, value, inclusive)
+    sign = 1 if inclusive == is_high else -1  # x >= t is -x <= -t
+    return Bound(
+        value, sign * float(shortened(np.array([sign * value]), values if sign > 0 else -values[::-1])[0]), inclusive
+    )
 
 
 class Condition(NamedTuple):

@@ -1,6 +1,6 @@
 """Cut points, and the bins that they make."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from treecli.data.spelling.dates import date_text
 from treecli.data.spelling.numbers import number_text
 from treecli.data.table import MISSING_CODE, Table
 from treecli.kernels.arrays import Floats, Ints
+from treecli.support.records import record
 
 LABEL_STYLES = ("readable", "weka", "numbered")
 
@@ -57,7 +58,7 @@ class Bins(NamedTuple):
         return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.is_date) for i in range(len(self.cuts))]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Cuts:
     bins: dict[str, Bins]  # by attribute name
     _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)

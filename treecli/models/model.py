@@ -1,6 +1,6 @@
 """What training yields: a tree or a rule set, with all that it takes to use it on new data."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.support.records import record
 from treecli.support.threads import in_threads, spans
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Prediction(NamedTuple):
     reasons: Ints  # the deciding node or rule
 
 
-@dataclass(frozen=True)
+@record
 class Training:
     """The little that a model remembers of its training rows."""
 
@@ -52,8 +53,10 @@ class Training:
     accuracy: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Model:
+    """A tree or a rule set, ready for new data."""
+
     schema: Schema
     learner: str
     settings: dict[str, Any]

@@ -1,7 +1,6 @@
 """A rule set, whoever learned it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -11,6 +10,7 @@ from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, LongGrid, NDArray
 from treecli.kernels.matching import Referee, narrow_by_labels, narrow_by_numbers
 from treecli.models.conditions import Condition
+from treecli.support.records import record
 
 POINTS_PER_NAT = 10  # a lead of this many points makes a class e times as likely
 GROUP = 504  # rules that are matched at once: eight words of 63 bits
@@ -38,7 +38,7 @@ class Sieve(NamedTuple):
     passed: LongGrid
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class RuleSet:
     family: ClassVar[str] = "rules"
 

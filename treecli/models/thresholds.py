@@ -3,7 +3,6 @@
 import numpy as np
 
 from treecli.kernels.arrays import Floats
-from treecli.models.conditions import Bound
 
 
 def shortened(thresholds: Floats, values: Floats) -> Floats:
@@ -24,13 +23,3 @@ def shortened(thresholds: Floats, values: Floats) -> Floats:
         if not len(pending):
             break
     return shown
-
-
-def bound(value: float, values: Floats, is_high: bool, inclusive: bool) -> Bound:
-    """A rule's bound on an attribute with those training values."""
-    if round(value, 6) == value:
-        return Bound(value, value, inclusive)
-    sign = 1 if inclusive == is_high else -1  # x >= t is -x <= -t
-    return Bound(
-        value, sign * float(shortened(np.array([sign * value]), values if sign > 0 else -values[::-1])[0]), inclusive
-    )

@@ -1,6 +1,5 @@
 """A decision tree, whoever grew it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,6 +12,7 @@ from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.predict import Walker
+from treecli.support.records import record
 
 
 def walker_of(nodes: Nodes, table: Table) -> Walker:
@@ -24,7 +24,7 @@ def majority(counts: FloatGrid) -> Ints:
     return (counts > counts.max(axis=1, keepdims=True) - EPSILON).argmax(axis=1).astype(np.int32)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Tree:
     """Flat arrays with one entry for each node, in breadth-first order. `kernels.constants` lists the kinds of node.
 
@@ -98,7 +98,7 @@ class Tree:
         nodes.kind, nodes.attribute, nodes.threshold = self.kind, self.attribute, self.threshold
         nodes.label_start, nodes.label_count, nodes.labels = self.label_start, self.label_count, self.labels
         nodes.first_child, nodes.share, nodes.counts = self.first_child, self.share, self.counts
-        nodes.gain = np.zeros(len(self))
+        nodes.gain, nodes.cut = np.zeros(len(self)), np.zeros(len(self), np.int32)
         return nodes
 
     @property

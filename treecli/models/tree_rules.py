@@ -1,15 +1,16 @@
 """A tree read as rules: one for each leaf. It is still the tree that predicts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import ClassVar
 
 from treecli.kernels.constants import MULTIWAY, THRESHOLD
 from treecli.models.conditions import Bound, Condition
 from treecli.models.tree import Tree
+from treecli.support.records import record
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class TreeRules(Tree):
     family: ClassVar[str] = "tree_rules"
 

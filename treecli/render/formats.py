@@ -1,12 +1,13 @@
 """The formats of models and results. Each is a function that yields lines, imported only when it is asked for."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treecli.render.screen import Screen
 from treecli.support.errors import OptionError
+from treecli.support.records import record
 
 if TYPE_CHECKING:
     from treecli.data.table import Table
@@ -52,7 +53,7 @@ NOUNS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class View:
     """How to show something. Each format takes what applies to it."""
 

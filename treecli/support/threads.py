@@ -1,14 +1,17 @@
 """One pool of threads for the whole process. Kernels release the GIL, so threads run side by side.
 
-Work that is already on a pool thread runs its own parts in turn: folds in parallel do not also split their trees.
+The thread that hands out work does its share. A job runs its own parts in turn: folds in parallel do not also
+split their trees.
 """
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from queue import SimpleQueue
+from contextlib import suppress
+from functools import cache, partial
+from itertools import chain, islice
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -28,32 +31,41 @@ def limit_threads(jobs: int | None) -> None:
 
 def work_alone() -> None:
     """Say that the calling thread is one of many already, and should start no others."""
-    _here.in_pool = True
+    _here.alone = True
+
+
+def _is_alone() -> bool:
+    return getattr(_here, "alone", False)
 
 
 def thread_count() -> int:
     """How many threads the caller can spread its work over."""
-    if getattr(_here, "in_pool", False):
+    if _is_alone():
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return _limit or cores
 
 
 class Job(Generic[Result]):
-    """A call that starts on the pool at once. `concurrent.futures` would add a tenth to the command's start-up."""
+    """A call for whichever thread is free first. `concurrent.futures` would add a tenth to the command's start-up."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        self._call: Callable[[], Result] | None = lambda: function(*arguments)
+        self._calls = [partial(function, *arguments)]  # whoever takes it out runs it
         self._error: BaseException | None = None
         self._done = threading.Event()
         if thread_count() == 1:
-            self._result = function(*arguments)
-            self._call = None
+            self._result = self._calls.pop()()
             self._done.set()
         else:
-            _pool(thread_count(), os.getpid()).put(self)
+            self._queue = _pool(thread_count() - 1, os.getpid())
+            self._queue.put(self)
 
-    def result(self) -> Result:
+    def result(self, helping: bool = True) -> Result:
+        """The caller runs the job if nobody has begun it and, if `helping`, runs later ones while it waits."""
+        self._run()
+        with suppress(Empty):
+            while helping and not self._done.is_set():
+                self._queue.get_nowait()._run()
         self._done.wait()
         if self._error:
             raise self._error
@@ -61,19 +73,31 @@ class Job(Generic[Result]):
 
     def _run(self) -> None:
         try:
-            assert self._call
-            self._result = self._call()
+            call = self._calls.pop()
+        except IndexError:
+            return
+        was_alone = _is_alone()
+        _here.alone = True
+        try:
+            self._result = call()
         except BaseException as error:
             self._error = error
-        self._call = None  # frees the arguments
-        self._done.set()
+            if not isinstance(error, Exception) and threading.current_thread() is threading.main_thread():
+                raise  # an interrupt cannot wait its turn
+        finally:
+            _here.alone = was_alone
+            self._done.set()
 
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, and in the same order. Only a few items are taken ahead, so memory stays level."""
-    ahead = 2 * (thread_count() - 1)
+    items, ahead = iter(items), 3 * (thread_count() - 1)
+    first = list(islice(items, ahead))
+    if len(first) < 2:  # nothing to do side by side
+        yield from map(function, chain(first, items))
+        return
     running: deque[Job[Result]] = deque()
-    for item in items:
+    for item in chain(map(first.pop, [0] * len(first)), items):
         running.append(Job(function, item))
         if len(running) > ahead:
             yield running.popleft().result()
@@ -87,11 +111,10 @@ def threads_for(cells: int) -> int:
 
 def in_parts(work: Callable[[int, int], object], parts: int) -> None:
     """Call `work(part, parts)` for each part, side by side."""
-    if parts == 1:
-        work(0, 1)
-        return
-    for job in [Job(work, part, parts) for part in range(parts)]:
-        job.result()
+    others = [Job(work, part, parts) for part in range(1, parts)]
+    work(0, parts)
+    for job in others:
+        job.result(helping=False)
 
 
 def spans(count: int, parts: int) -> list[tuple[int, int]]:
@@ -106,7 +129,6 @@ def _pool(size: int, process: int) -> SimpleQueue[Job[Any]]:
     jobs: SimpleQueue[Job[Any]] = SimpleQueue()
 
     def serve() -> None:
-        work_alone()
         while True:
             jobs.get()._run()
 

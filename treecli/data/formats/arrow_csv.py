@@ -42,13 +42,14 @@ def parse_regular(
 def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
     """pyarrow would take these without complaint: empty rows, a repeated header, totals, padding before a quote."""
     delimiter, header = sheet.delimiter.encode(), sheet.layout.header or []
-    starts = np.flatnonzero(np.frombuffer(text, np.uint8)[:-1] == 10) + 1
-    first_bytes = set(np.flatnonzero(np.bincount(np.frombuffer(text, np.uint8)[starts], minlength=1))) | {text[0]}
     empty_row = delimiter * (len(sheet.attributes) - 1)
     beginnings = [empty_row + b"\n", empty_row + b"\r"]
     if header and header[0]:
         beginnings += [header[0].encode() + delimiter, b'"%s"' % header[0].encode()]
-    if any(b[0] in first_bytes and (text.startswith(b) or b"\n" + b in text) for b in beginnings):
+    octets = np.frombuffer(text, np.uint8)
+    first_bytes = {b[0] for b in beginnings if b[0] in text}
+    first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
+    if any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings):
         return True
     last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
     if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
@@ -69,6 +70,8 @@ def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:
                     column_types=types,
                     include_columns=list(types),
                     null_values=sheet.gaps,
+                    true_values=[],
+                    false_values=[],
                     decimal_point=sheet.decimal or ".",
                 ),
                 pa.system_memory_pool(),  # the default one keeps what is freed

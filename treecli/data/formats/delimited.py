@@ -18,10 +18,11 @@ from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import ISO
-from treecli.data.spelling.numbers import decimal_marks, is_plain
+from treecli.data.spelling.numbers import are_plain, decimal_marks
 from treecli.data.spelling.words import MISSING_NUMBERS
 from treecli.kernels.records import scan_records
 from treecli.support.errors import DataError, OptionError
+from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
 
 DELIMITERS = "\t;|,"  # where two fit equally well, the comma is more likely to be part of the values
@@ -67,7 +68,9 @@ class DelimitedSheet(Sheet):
         if not self.file.is_small:
             import pyarrow.csv  # noqa: F401 (here, so that the threads do not wait for each other to import it)
 
-        return in_threads(partial(self._block, wanted, as_text), self._chunks())
+        yield from in_threads(partial(self._block, wanted, as_text), self._chunks())
+        if not self.file.is_small:
+            give_back()
 
     def _chunks(self) -> Iterator[Chunk]:
         """The lines up to the first row of data come alone, so that the rest can be regular."""
@@ -133,7 +136,7 @@ class DelimitedSheet(Sheet):
         known = [text for text in sample if text.lower() not in MISSING_NUMBERS and text not in self.missing]
         if self.file.is_small or not known or (self.delimiter == ";" and not self.decimal and "." in "".join(known)):
             return Kind.STRING
-        if all(is_plain(text, self.decimal or ".") for text in known):
+        if are_plain(known, self.decimal or "."):
             return Kind.NUMERIC
         return Kind.DATE if all(map(ISO.fullmatch, known)) else Kind.STRING
 

@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from treecli.data.formats.sheet import Block, Words
 from treecli.data.spelling.numbers import is_number
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.support.errors import DataError, notice
+from treecli.support.records import record
 
 TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum|summe|gesamt)\b\W*", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
 
-@dataclass(frozen=True)
+@record
 class Layout:
+    """Where the table is."""
+
     source: str
     names: list[str]  # "" where the file gives none
     header: list[str] | None
@@ -113,7 +115,7 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
         below = [text for text in below if text.lower() not in MISSING_NUMBERS]
         if cell.lower() in MISSING_NUMBERS or not below:
             continue
-        if sum(map(_has_figures, below)) > len(below) / 2:
+        if _mostly_figures(below):
             if not _has_figures(cell):
                 return False
             belongs += 1 if cell.isdecimal() else 3  # a heading may be a year
@@ -132,7 +134,7 @@ def _holds_units(body: Sequence[Row]) -> bool:
     for column, cell in enumerate(map(str.strip, body[0][1])):
         below = [cells[column].strip() for _, cells in body[1:50] if column < len(cells)]
         if cell.lower() not in MISSING_NUMBERS:
-            if sum(map(_has_figures, below)) <= len(below) / 2:
+            if not _mostly_figures(below):
                 return False
             units += 1
     return units > 0 and len(body[0][1]) > 1
@@ -141,6 +143,10 @@ def _holds_units(body: Sequence[Row]) -> bool:
 def _is_total(cells: list[str]) -> bool:
     others = [cell.strip() for cell in cells[1:]]
     return bool(TOTAL.fullmatch(cells[0])) and "" in others and all(map(is_number, filter(None, others)))
+
+
+def _mostly_figures(texts: Sequence[str]) -> bool:
+    return sum(count for text, count in Counter(texts).items() if _has_figures(text)) > len(texts) / 2
 
 
 def _has_figures(text: str) -> bool:

@@ -1,8 +1,8 @@
 """What every format's reader offers."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +33,7 @@ class Words(NamedTuple):
 
     def spread(self, by_text: Any, missing: float) -> Any:
         """From a value for each text to a value for each row."""
-        return np.append(by_text, np.array(missing, by_text.dtype))[self.codes]
+        return np.append(by_text, np.array(missing, by_text.dtype)).take(self.codes)
 
 
 Column = Floats | Words
@@ -59,7 +59,7 @@ class Sheet(ABC):
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.relation = PurePath(source).name.partition(".")[0]  # unless the file names one
+        self.relation = os.path.basename(source).partition(".")[0]  # unless the file names one
 
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:

@@ -6,6 +6,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
+
 from treecli.data.limits import MAX_RECORD_BYTES
 from treecli.support.errors import DataError, OptionError
 
@@ -41,7 +43,7 @@ class TextFile:
     def take(self, size: int) -> Chunk:
         text, self.head = self.head, self.head[size:]
         del text[size:]
-        chunk = Chunk(text, self.line, text.count(b"\n"), self._share())
+        chunk = Chunk(text, self.line, int(np.count_nonzero(np.frombuffer(text, np.uint8) == 10)), self._share())
         self.line += chunk.lines
         return chunk
 

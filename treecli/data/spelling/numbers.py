@@ -12,6 +12,7 @@ from treecli.kernels.arrays import Floats
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|US\$|R\$|USD|EUR|GBP|CHF)"
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
+_ALIKE_DIGITS = str.maketrans("23456789", "11111111")  # as far as the form of a number goes
 
 
 @cache
@@ -47,16 +48,16 @@ def is_number(text: str) -> bool:
     return not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
 
 
-def is_plain(text: str, decimal: str) -> bool:
-    """Spelled as programs do, and not a code such as `007` or an identifier too long for a double."""
-    pattern = rf"-?(?!0\d|\d{{16,}}\Z)(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    return bool(re.fullmatch(pattern, text, re.ASCII))
+def are_plain(texts: Sequence[str], decimal: str) -> bool:
+    """Spelled as programs do, and not codes such as `007` or identifiers too long for a double."""
+    plain = rf"-?(?!0\d|\d{{16,}}\Z)(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return all(map(re.compile(plain, re.ASCII).fullmatch, texts))
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The marks that some text proves, as `1,5` does and `1,500` does not."""
     marks = set()
-    for text in texts:
+    for text in {text.translate(_ALIKE_DIGITS) for text in texts}:
         if "." in text or "," in text:
             fitting = [mark for mark in ".," if not np.isnan(read_number(text, mark))]
             marks |= set(fitting) if len(fitting) == 1 else set()

@@ -14,15 +14,15 @@ MISSING_NUMBERS = MISSING_LABELS | {
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 
 # Signs and plain numbers are harmless. A label that looks guarded already is guarded again, so that it reads back.
-_FORMULA = re.compile(r"'*(?![-+]+\Z|[-+][$€£]?[\d., ]+(?:[eE][-+]?\d+)?[%€]?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])")
+_FORMULA = r"'*(?![-+]+\Z|[-+][$€£]?[\d., ]+(?:[eE][-+]?\d+)?[%€]?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])"
 
 
 def guarded(text: str) -> str:
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if not text[:1].isalnum() and re.match(_FORMULA, text) else text
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return text[1:] if text.startswith("'") and re.match(_FORMULA, text) else text
 
 
 def cleaned(text: str) -> str:

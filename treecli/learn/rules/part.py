@@ -13,9 +13,8 @@ from treecli.kernels.shuffle import JavaRandom
 from treecli.learn.options import Settings
 from treecli.learn.tree.ground import Ground, prepare
 from treecli.learn.tree.pruning import estimator
-from treecli.models.conditions import Condition
+from treecli.models.conditions import Condition, bound
 from treecli.models.rules import Rule, RuleSet
-from treecli.models.thresholds import bound
 from treecli.models.tree import majority, walker_of
 from treecli.support import progress
 

@@ -19,9 +19,8 @@ from treecli.learn.options import Settings
 from treecli.learn.rules.ripper_class import ClassRules, Tests
 from treecli.learn.tie_order import weka_order
 from treecli.learn.tree.ground import NEXT_TO_NOTHING
-from treecli.models.conditions import Condition
+from treecli.models.conditions import Condition, bound
 from treecli.models.rules import Rule, RuleSet
-from treecli.models.thresholds import bound
 from treecli.support import progress
 from treecli.support.threads import in_threads
 

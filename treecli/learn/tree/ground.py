@@ -1,6 +1,6 @@
 """Getting a sample ready for the grower: its columns in a workspace, and its settings as split rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache, partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from treecli.kernels.workspace import Workspace
 from treecli.learn.options import Settings
 from treecli.models.thresholds import shortened
 from treecli.models.tree import Tree
+from treecli.support.records import record
 from treecli.support.threads import in_parts, thread_count, threads_for
 
 # A row of weight 0 still makes boundaries, so it must not vanish from a count.
@@ -25,7 +26,7 @@ NEXT_TO_NOTHING = 1e-30
 MOST_CELLS_IN_LANES = 4_000_000  # past this, a tree's top is grown in a lean workspace
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Ground:
     """`rows` are the table's that have a class, rising, and `weights` are theirs."""
 
@@ -87,6 +88,7 @@ def prepare(sample: Sample, settings: Settings, c45: bool) -> Ground:
     assert table.ranked, "this table was read for scoring"
     sizes = np.where(nominal, labels, np.diff(table.starts)[inputs] - 1).astype(np.int32)
     columns = Columns(table.codes, table.values, table.starts, inputs, nominal, sizes, len(schema.classes))
+    columns.has_gaps = bool(table.has_gaps[inputs].any())
     in_parts(partial(columns.meet, rows, c45), threads_for(len(rows) * len(inputs)))
     return Ground(sample, rows, weights, columns, _split_rules(sample, settings, c45))
 
@@ -94,7 +96,7 @@ def prepare(sample: Sample, settings: Settings, c45: bool) -> Ground:
 def _split_rules(sample: Sample, settings: Settings, c45: bool) -> SplitRules:
     inputs = [sample.schema.attributes[position] for position in sample.schema.inputs]
     # An attribute with nearly a label for each row gains much and means little. A heavy row counts as several.
-    rows = np.maximum(sample.weights[sample.rows], 1).sum()
+    rows = len(sample.rows) if sample.weights.max() <= 1 else np.maximum(sample.weights[sample.rows], 1).sum()
     many_valued = np.array([a.is_nominal and len(a.labels) >= 0.3 * rows - EPSILON for a in inputs], np.uint8)
     if many_valued.all():
         many_valued[:] = False

@@ -32,7 +32,7 @@ def stump(sample: Sample, settings: Settings) -> Tree:
     return greedy(sample, {**settings, "max_depth": 1})
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Induction:
     """The stages of learning one tree, which `explain` also takes one at a time."""
 

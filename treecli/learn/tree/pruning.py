@@ -44,9 +44,7 @@ def prune_pessimistically(
     table, schema = ground.sample.table, ground.sample.schema
     depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
-    main, trial = (
-        Router(nodes, table.codes, table.values, table.starts, depth, labels, len(ground.rows)) for _ in range(2)
-    )
+    main, trial = (Router(nodes, table.codes, depth, labels, len(ground.rows)) for _ in range(2))
     pruner = Pruner(main, trial, estimate, table.classes, raising, log)
     pruner.begin(ground.rows, ground.weights)
     with progress.task("Pruning"):

@@ -1,6 +1,5 @@
 """What the grower finds at one node, asked of the grower itself."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from treecli.learn.ranking import class_table
 from treecli.learn.tree.ground import Ground
 from treecli.models.impurity import entropy, gain, gini_impurity
 from treecli.models.thresholds import shortened
+from treecli.support.records import record
 
 
 class Candidate(NamedTuple):
@@ -45,7 +45,7 @@ class Boundaries(NamedTuple):
     best: int | None
 
 
-@dataclass(frozen=True)
+@record
 class Survey:
     ground: Ground
     rows: Ints
@@ -57,6 +57,7 @@ class Survey:
     def of(cls, ground: Ground, whole: Workspace, rows: Ints, weights: Floats) -> "Survey":
         """`whole` is an unused workspace of `rows`, and `weights` says how much of each is at the node."""
         grower = Grower(whole.select(weights), ground.rules, 0)
+        grower.search.thorough = True
         grower.search.run()
         column = grower.choose()
         winner = ground.sample.schema.inputs[column] if column >= 0 else None
