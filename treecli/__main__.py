@@ -11,7 +11,9 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its threads take time to start
     gc.set_threshold(200_000)  # importing makes many objects and no garbage
     from treecli.cli.main import main
+    from treecli.support.memory import reuse_buffers
 
+    reuse_buffers()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that no partial file is left
     sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     status = main()

@@ -7,6 +7,7 @@ from treecli.cli.command import FILE, format_option, jobs_option
 from treecli.render.formats import format_names
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
+from treecli.support.memory import give_back
 
 
 @click.command(
@@ -53,4 +54,6 @@ def command(
     model = recipe.train(table, reading.read_options(ctx))
     if plot:
         showing.plots().save("regions", plot, model, table, reading.listed((axes or "",)))
+    del table  # the text of a large tree takes as much room
+    give_back()
     showing.save_and_show(model, output, format_name, view)

@@ -72,7 +72,7 @@ def as_labels(cells: Cells, insisted: bool = False) -> Typed:
     if not cells.sheet.declared:
         _point_out_doubtful_labels(cells, labels, insisted)
     unchanged = len(labels.texts) == len(cells.texts)
-    codes = cells.words.codes if unchanged else cells.words.spread(labels.codes, -1)
+    codes = cells.words.codes if unchanged else cells.words.recoded(labels.codes)
     return Typed(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes)
 
 

@@ -156,8 +156,7 @@ class Matching:
         for text in np.flatnonzero(mapping == -2).tolist():
             if cells.frequencies[text]:
                 mapping[text] = self._unfamiliar(position, cells, text)
-        codes: Ints = cells.words.spread(mapping, MISSING_CODE)
-        return codes
+        return cells.words.recoded(mapping)
 
     def _unfamiliar(self, position: int, cells: Cells, text: int) -> int:
         label = cells.texts[text]

@@ -19,6 +19,7 @@ from treecli.data.spelling.words import MISSING_LABELS, cleaned
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.support.errors import DataError, OptionError, notice
+from treecli.support.memory import give_back
 
 
 def read_table(source: Source, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008 (never changed)
@@ -88,6 +89,7 @@ class Reading:
             weights = weights * checked_weights(np.asarray(columns[column].values), gathered.lines, sheet.source)
         contents = [columns.pop(column).values for column in list(columns)]
         table = replace(Table.of(schema, contents, weights, sheet.source), groups=groups)
+        give_back()
         if target is not None:
             _check_class(table, gathered)
         return table

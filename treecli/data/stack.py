@@ -8,8 +8,7 @@ import numpy as np
 
 from treecli.data.formats.sheet import Words
 from treecli.kernels.arrays import Ints, NDArray
-
-BAND_BYTES = 1 << 22  # what is smaller stays with the process once it is freed
+from treecli.support.memory import OWN_MAPPING
 
 
 class Stack:
@@ -24,7 +23,7 @@ class Stack:
         end = self.rows + rows
         if end > self._capacity:
             self._capacity = max(expected_rows, end)
-            together = BAND_BYTES // (self._capacity * np.dtype(self._dtype).itemsize) + 1
+            together = OWN_MAPPING // (self._capacity * np.dtype(self._dtype).itemsize) + 1
             for first in range(0, len(self._columns), together):
                 old = self._columns[first : first + together]
                 band: NDArray[Any] = np.empty((len(old), self._capacity), self._dtype)
@@ -55,7 +54,7 @@ class Vocabulary:
             positions = self._positions
             mapping = np.array([positions.setdefault(text, len(positions)) for text in words.texts], np.int32)
             self._last = words.texts, None if (mapping == np.arange(len(mapping))).all() else mapping
-        codes: Ints = words.codes if self._last[1] is None else words.spread(self._last[1], -1)
+        codes: Ints = words.codes if self._last[1] is None else words.recoded(self._last[1])
         return codes
 
 

@@ -53,7 +53,7 @@ class Nodes:
         if self.size > self.kind.shape[0]:
             with cython.gil:
                 for name in BY_NODE:
-                    setattr(self, name, enlarged(getattr(self, name), 2 * self.size))
+                    setattr(self, name, enlarged(getattr(self, name), self.size * 3 // 2))
         return self.size - count
 
     def add_labels(self, node: Index, count: Index) -> Index:

@@ -38,7 +38,7 @@ def merge_ties(bits: Longs, distinct: Longs, codes: Ints) -> int:
 def recode(codes: Ints, new: Ints) -> None:
     with cython.nogil:
         for row in range(codes.shape[0]):
-            codes[row] = new[codes[row]]
+            codes[row] = new[codes[row]] if codes[row] >= 0 else -1
 
 
 def sort_keys(numbers: Floats, bits: Longs, row_mask: Long, keys: Longs, ranks: Ints) -> int:

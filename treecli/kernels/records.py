@@ -1,9 +1,9 @@
-"""Finding the records of delimited text, and joining cells into records."""
+"""Finding the records of delimited text, packing its words, and joining cells into records."""
 
 import cython
 
 if not cython.compiled:
-    from treecli.kernels.arrays import Flag, Index, IntGrid, Ints, Longs, Text
+    from treecli.kernels.arrays import Flag, Index, IntGrid, Ints, Long, Longs, Text
 
 
 def scan_records(text: Text, delimiter: Index, lines: Ints) -> tuple[int, int]:
@@ -42,6 +42,21 @@ def scan_records(text: Text, delimiter: Index, lines: Ints) -> tuple[int, int]:
                 if byte == 10:
                     end, new_record = i + 1, True
     return end, opened
+
+
+def pack_words(text: Text, starts: Ints, keys: Longs) -> bool:
+    """Make an integer of each word: a 1 and then its bytes. Return False if any is too long for that."""
+    fits: Flag = True
+    with cython.nogil:
+        for word in range(keys.shape[0]):
+            if starts[word + 1] - starts[word] > 7:
+                fits = False
+                break
+            key: Long = 1
+            for i in range(starts[word], starts[word + 1]):
+                key = key << 8 | text[i]
+            keys[word] = key
+    return fits
 
 
 def join_cells(pool: Text, starts: Longs, cells: IntGrid, joined: Text) -> None:

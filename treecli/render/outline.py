@@ -60,9 +60,8 @@ class Outline:
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = label_text(attribute.name), tree.first_child[nodes]
             if tree.kind[nodes[0]] == THRESHOLD:
-                distinct, places = np.unique(tree.shown[nodes], return_inverse=True)
-                values = np.array([self.spell_value(attribute, value) for value in distinct.tolist()], object)
-                texts[first], texts[first + 1] = (f"{name} <= " + values)[places], (f"{name} > " + values)[places]
+                values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
+                texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
                 continue
             labels = [label_text(label) for label in attribute.labels]
             entries = np.flatnonzero(np.isin(label_owner, nodes[tree.kind[nodes] == MULTIWAY]))
@@ -77,9 +76,8 @@ class Outline:
     def weights(self, spell: Callable[[float], str] = amount) -> Texts:
         """`(weight)`, or `(weight/errors)`."""
         wrong = self.errors > EPSILON
-        texts: Texts = amounts(self.tree.weight, lambda weight: f"({spell(weight)})")
-        opened = amounts(self.tree.weight[wrong], lambda weight: f"({spell(weight)}/")
-        texts[wrong] = opened + amounts(self.errors[wrong], lambda errors: f"{spell(errors)})")
+        texts: Texts = amounts(self.tree.weight, spell, "(", ")")
+        texts[wrong] = amounts(self.tree.weight[wrong], spell, "(", "/") + amounts(self.errors[wrong], spell, "", ")")
         return texts
 
     def class_counts(self, nodes: Ints, most: int = 3) -> Texts:

@@ -40,10 +40,19 @@ def amount(weight: float) -> str:
     return repr(math.floor(100 * weight + 0.5) / 100).removesuffix(".0")
 
 
-def amounts(weights: Floats, spell: Callable[[float], str] = amount) -> NDArray[np.object_]:
-    """The same for many weights, each distinct one spelled once."""
-    distinct, places = np.unique(np.floor(100 * weights + 0.5), return_inverse=True)
-    return np.array([spell(hundredths / 100) for hundredths in distinct.tolist()], object)[places]
+def amounts(
+    weights: Floats, spell: Callable[[float], str] = amount, before: str = "", after: str = ""
+) -> NDArray[np.object_]:
+    """The same for many weights. Each whole part and each fraction is spelled once; `spell` takes the rest."""
+    hundredths = np.floor(100 * weights + 0.5)
+    fractions = np.where(hundredths < 1e8, hundredths % 100, 0).astype(np.intp)
+    distinct, places = np.unique((hundredths - fractions) / 100, return_inverse=True)
+    texts = np.array([before + spell(value) + after for value in distinct.tolist()], object)[places]
+    if len(broken := np.flatnonzero(fractions)):
+        wholes = np.array([f"{before}{value:.0f}" for value in distinct.tolist()], object)
+        endings = np.array([f".{fraction:02}".rstrip("0") + after for fraction in range(100)], object)
+        texts[broken] = wholes[places[broken]] + endings[fractions[broken]]
+    return texts
 
 
 def percent(share: float) -> str:

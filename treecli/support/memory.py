@@ -1,10 +1,23 @@
-"""Keeping the process no larger than its work needs."""
+"""Telling glibc's allocator what to keep. Elsewhere these do nothing."""
 
 import ctypes
 import sys
 
+OWN_MAPPING = 1 << 22  # bytes, from which an array goes back to the system as soon as it is freed
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
+
+
+def reuse_buffers() -> None:
+    """For the whole process. By default each chunk of a file is parsed in fresh pages, which are slow to come by."""
+    _call("mallopt", _MMAP_THRESHOLD, OWN_MAPPING)
+    _call("mallopt", _TRIM_THRESHOLD, 16 * OWN_MAPPING)
+
 
 def give_back() -> None:
-    """glibc keeps what each thread has freed for that thread, where the next stage of the work cannot use it."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """What a thread has freed is kept for that thread, where the next stage of the work cannot use it."""
+    _call("malloc_trim", 0)
+
+
+def _call(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

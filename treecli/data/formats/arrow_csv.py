@@ -12,92 +12,121 @@ from treecli.data.formats.sheet import Block, Column, Words
 from treecli.data.formats.text import Chunk
 from treecli.data.schema import Kind
 from treecli.kernels.arrays import FloatGrid
-from treecli.kernels.records import scan_records
+from treecli.kernels.ranking import merge_ties
+from treecli.kernels.records import pack_words, scan_records
 
 if TYPE_CHECKING:
     from treecli.data.formats.delimited import DelimitedSheet
 
-WORDS = pa.dictionary(pa.int32(), pa.string())
-TYPES = {Kind.NUMERIC: pa.float64(), Kind.DATE: pa.timestamp("ms"), Kind.STRING: WORDS}
+NUMBERS, DATES, WORDS = pa.float64(), pa.timestamp("ms"), pa.dictionary(pa.int32(), pa.string())
+SHORT_WORDS, SHORT = pa.binary(), 7  # bytes that fit in an integer, which is coded in half of pyarrow's time
 
 
-def parse_regular(
-    sheet: "DelimitedSheet", chunk: Chunk, wanted: Collection[int], as_text: Collection[int]
-) -> Block | None:
-    """None if the chunk has anything that needs a closer look."""
-    if not wanted or _is_irregular(sheet, chunk.text):
+class ArrowParser:
+    def __init__(self, sheet: "DelimitedSheet", wanted: Collection[int], as_text: Collection[int]) -> None:
+        self.sheet = sheet
+        self.names = list(map(str, range(len(sheet.attributes))))
+        typed = {c: self._type(c, Kind.STRING if c in as_text else sheet.attributes[c].kind) for c in wanted}
+        long_words = {c: WORDS if kind is SHORT_WORDS else kind for c, kind in typed.items()}
+        attempts = [typed, long_words, dict.fromkeys(wanted, WORDS)]
+        self.attempts = [types for i, types in enumerate(attempts) if types and types not in attempts[:i]]
+        self._options: dict[int, Any] = {}
+
+    def block(self, chunk: Chunk) -> Block | None:
+        """None if the chunk has anything that needs a closer look."""
+        for types in () if self._is_irregular(chunk.text) else self.attempts:
+            if (table := self._parse(chunk, types)) and (columns := _columns(table.to_batches()[0], types)):
+                lines: Any = range(chunk.line, chunk.line + chunk.lines)
+                if len(table) != chunk.lines:
+                    lines = np.zeros(len(table), np.int32)
+                    scan_records(memoryview(chunk.text), ord(self.sheet.delimiter), lines)
+                    lines += chunk.line
+                return Block(columns, lines, None, chunk.share)
         return None
-    types = {str(c): WORDS if c in as_text else TYPES[sheet.attributes[c].kind] for c in wanted}
-    table = _parse(sheet, chunk, types) or _parse(sheet, chunk, dict.fromkeys(types, WORDS))
-    if table is None:
-        return None
-    lines: Any = range(chunk.line, chunk.line + chunk.lines)
-    if len(table) != chunk.lines:
-        lines = np.zeros(len(table), np.int32)
-        scan_records(memoryview(chunk.text), ord(sheet.delimiter), lines)
-        lines += chunk.line
-    return Block(_columns(table.to_batches()[0], list(wanted)), lines, None, chunk.share)
 
+    def _type(self, column: int, kind: Kind) -> Any:
+        if kind is not Kind.STRING:
+            return DATES if kind is Kind.DATE else NUMBERS
+        return SHORT_WORDS if all(len(text.encode()) <= SHORT for text in set(self.sheet.samples[column])) else WORDS
 
-def _is_irregular(sheet: "DelimitedSheet", text: bytearray) -> bool:
-    """pyarrow would take these without complaint: empty rows, a repeated header, totals, padding before a quote."""
-    delimiter, header = sheet.delimiter.encode(), sheet.layout.header or []
-    empty_row = delimiter * (len(sheet.attributes) - 1)
-    beginnings = [empty_row + b"\n", empty_row + b"\r"]
-    if header and header[0]:
-        beginnings += [header[0].encode() + delimiter, b'"%s"' % header[0].encode()]
-    octets = np.frombuffer(text, np.uint8)
-    first_bytes = {b[0] for b in beginnings if b[0] in text}
-    first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
-    if any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings):
-        return True
-    last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
-    if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
-        return True
-    return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
+    def _is_irregular(self, text: bytearray) -> bool:
+        """pyarrow would take these without complaint: empty rows, a repeated header, totals, padding before a quote."""
+        delimiter, header = self.sheet.delimiter.encode(), self.sheet.layout.header or []
+        empty_row = delimiter * (len(self.names) - 1)
+        beginnings = [empty_row + b"\n", empty_row + b"\r"]
+        if header and header[0]:
+            beginnings += [header[0].encode() + delimiter, b'"%s"' % header[0].encode()]
+        octets = np.frombuffer(text, np.uint8)
+        first_bytes = {b[0] for b in beginnings if b[0] in text}
+        first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
+        if any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings):
+            return True
+        last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
+        if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
+            return True
+        return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
 
-
-def _parse(sheet: "DelimitedSheet", chunk: Chunk, types: dict[str, Any]) -> Any:
-    names = list(map(str, range(len(sheet.attributes))))
-    quote = '"' if b'"' in chunk.text else False
-    try:
-        return (
-            pyarrow.csv.read_csv(
+    def _parse(self, chunk: Chunk, types: dict[int, Any]) -> Any:
+        sheet, quote = self.sheet, '"' if b'"' in chunk.text else False
+        if id(types) not in self._options:
+            self._options[id(types)] = pyarrow.csv.ConvertOptions(
+                column_types={self.names[column]: kind for column, kind in types.items()},
+                include_columns=[self.names[column] for column in types],
+                null_values=sheet.gaps,
+                true_values=[],
+                false_values=[],
+                decimal_point=sheet.decimal or ".",
+            )
+        try:
+            return pyarrow.csv.read_csv(
                 pa.BufferReader(pa.py_buffer(chunk.text)),
-                pyarrow.csv.ReadOptions(use_threads=False, block_size=len(chunk.text) + 1, column_names=names),
+                pyarrow.csv.ReadOptions(use_threads=False, block_size=len(chunk.text) + 1, column_names=self.names),
                 pyarrow.csv.ParseOptions(delimiter=sheet.delimiter, quote_char=quote, newlines_in_values=bool(quote)),
-                pyarrow.csv.ConvertOptions(
-                    column_types=types,
-                    include_columns=list(types),
-                    null_values=sheet.gaps,
-                    true_values=[],
-                    false_values=[],
-                    decimal_point=sheet.decimal or ".",
-                ),
+                self._options[id(types)],
                 pa.system_memory_pool(),  # the default one keeps what is freed
             )
-            or None
-        )
-    except pa.ArrowInvalid:
-        return None
+        except pa.ArrowInvalid:
+            return None
 
 
-def _columns(batch: Any, positions: list[int]) -> dict[int, Column]:
+def _columns(batch: Any, types: dict[int, Any]) -> dict[int, Column] | None:
     columns: dict[int, Column] = {}
-    numeric = []
-    for index, kind in enumerate(batch.schema.types):
-        if kind == TYPES[Kind.NUMERIC]:
-            numeric.append(index)
-        elif kind == WORDS:
-            array = batch.column(index)
-            codes = np.frombuffer(array.buffers()[1], np.int32, len(array))
-            columns[positions[index]] = Words(array.dictionary.to_pylist(), codes)
+    numeric = {}
+    for index, (position, kind) in enumerate(types.items()):
+        if kind is NUMBERS:
+            numeric[position] = index
+            continue
+        array = batch.column(index)
+        if kind is DATES:
+            columns[position] = _numbers(pa.record_batch([array.view(pa.int64())], ["date"]))[0]
+        elif kind is WORDS:
+            columns[position] = Words(
+                array.dictionary.to_pylist(), np.frombuffer(array.buffers()[1], np.int32, len(array))
+            )
+        elif words := _short_words(array):
+            columns[position] = words
         else:
-            columns[positions[index]] = _numbers(pa.record_batch([batch.column(index).view(pa.int64())], ["date"]))[0]
+            return None
     if numeric:
-        columns |= zip((positions[index] for index in numeric), _numbers(batch.select(numeric)), strict=True)
+        columns |= zip(numeric, _numbers(batch.select(list(numeric.values()))), strict=True)
     return columns
 
 
 def _numbers(batch: Any) -> FloatGrid:
     return np.asarray(batch.to_tensor(True, False, pa.system_memory_pool())).T.astype(np.float64, copy=False)
+
+
+def _short_words(array: Any) -> Words | None:
+    _, starts, text = array.buffers()
+    keys, distinct, codes = (
+        np.empty(len(array), np.int64),
+        np.empty(len(array), np.int64),
+        np.empty(len(array), np.int32),
+    )
+    if not pack_words(memoryview(bytearray(text)), np.frombuffer(starts, np.int32, len(array) + 1).copy(), keys):
+        return None
+    packed = distinct[: merge_ties(keys, distinct, codes)].tolist()
+    try:
+        return Words([key.to_bytes(SHORT + 1).lstrip(b"\0")[1:].decode() for key in packed], codes)
+    except UnicodeDecodeError:
+        return None

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from treecli.kernels.records import scan_records
 from treecli.support.errors import DataError, OptionError
 from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
+
+if TYPE_CHECKING:
+    from treecli.data.formats.arrow_csv import ArrowParser
 
 DELIMITERS = "\t;|,"  # where two fit equally well, the comma is more likely to be part of the values
 SAMPLE_ROWS, SAMPLE_BYTES = 200, 1 << 15
@@ -46,12 +49,12 @@ class DelimitedSheet(Sheet):
         rows = list(islice(self._rows(sample, file.line), SAMPLE_ROWS))
         check_limit(max((len(cells) for _, cells in rows), default=0), MAX_COLUMNS, "columns", self.source)
         self.layout = find_layout(rows, self.source, options.header)
-        samples = [self.layout.sample(column) for column in range(len(self.layout.names))]
+        self.samples = samples = [self.layout.sample(column) for column in range(len(self.layout.names))]
         marks = decimal_marks({text for texts in samples for text in texts[: 2000 // len(samples) + 1]})
         self.decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
         self.missing = options.missing
         # The spellings that pyarrow is told of, each at a price for every column. Others only make their chunk slower.
-        seen = {text for texts in samples for text in texts if text.lower() in MISSING_NUMBERS}
+        seen = {text for text in set().union(*samples) if text.lower() in MISSING_NUMBERS}
         self.gaps = list({"", " ", "?", "NA", *seen, *options.missing})
         self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
         self.unused = {column for column in self.unnamed if not any(samples[column])}
@@ -65,12 +68,13 @@ class DelimitedSheet(Sheet):
         self.bare_na_is_missing = bool(words) and all(f'"{word}"' in sample for word in words)
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        if not self.file.is_small:
-            import pyarrow.csv  # noqa: F401 (here, so that the threads do not wait for each other to import it)
+        if self.file.is_small:
+            yield from map(partial(self._block, wanted, None), self._chunks())
+            return
+        from treecli.data.formats.arrow_csv import ArrowParser
 
-        yield from in_threads(partial(self._block, wanted, as_text), self._chunks())
-        if not self.file.is_small:
-            give_back()
+        yield from in_threads(partial(self._block, wanted, ArrowParser(self, wanted, as_text)), self._chunks())
+        give_back()
 
     def _chunks(self) -> Iterator[Chunk]:
         """The lines up to the first row of data come alone, so that the rest can be regular."""
@@ -84,17 +88,13 @@ class DelimitedSheet(Sheet):
             return text.rfind(b"\n") + 1, -1
         return scan_records(memoryview(text), ord(self.delimiter), _NO_LINES)
 
-    def _block(self, wanted: Collection[int], as_text: Collection[int], chunk: Chunk) -> Block:
+    def _block(self, wanted: Collection[int], parser: "ArrowParser | None", chunk: Chunk) -> Block:
         if self.bare_na_is_missing:  # padding, which is stripped later, keeps a quoted NA apart
             chunk = chunk._replace(text=chunk.text.replace(b'"NA"', b'"NA "'))
         if (opened := self._scan(chunk.text)[1]) >= 0:
             line = chunk.line + chunk.text.count(b"\n", 0, opened)
             raise DataError("the quote opened on this line is not closed", self.source, line)
-        block = None
-        if not self.file.is_small:
-            from treecli.data.formats.arrow_csv import parse_regular
-
-            block = parse_regular(self, chunk, wanted, as_text)
+        block = parser.block(chunk) if parser else None
         if block is None:
             rows = self._rows(self.file.decoded(chunk.text, chunk.line), chunk.line)
             block = self.layout.block(rows, wanted, chunk.share)
@@ -133,7 +133,7 @@ class DelimitedSheet(Sheet):
 
     def _plain_kind(self, sample: list[str]) -> Kind:
         """Whether a column of a large file can go straight to numbers, without its text being kept."""
-        known = [text for text in sample if text.lower() not in MISSING_NUMBERS and text not in self.missing]
+        known = [text for text in set(sample) if text.lower() not in MISSING_NUMBERS and text not in self.missing]
         if self.file.is_small or not known or (self.delimiter == ";" and not self.decimal and "." in "".join(known)):
             return Kind.STRING
         if are_plain(known, self.decimal or "."):

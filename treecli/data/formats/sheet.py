@@ -11,6 +11,7 @@ from treecli.data.limits import MAX_COLUMNS, check_limit
 from treecli.data.schema import Attribute
 from treecli.data.spelling.words import unguarded
 from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.ranking import recode
 from treecli.support.errors import DataError
 
 LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON
@@ -34,6 +35,12 @@ class Words(NamedTuple):
     def spread(self, by_text: Any, missing: float) -> Any:
         """From a value for each text to a value for each row."""
         return np.append(by_text, np.array(missing, by_text.dtype)).take(self.codes)
+
+    def recoded(self, by_text: Ints) -> Ints:
+        """The same for codes, at half the price."""
+        codes = np.array(self.codes, np.int32)
+        recode(codes, by_text)
+        return codes
 
 
 Column = Floats | Words

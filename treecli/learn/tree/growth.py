@@ -16,22 +16,22 @@ from treecli.learn.tree.ground import Ground
 from treecli.support import progress
 from treecli.support.threads import Job, in_parts, thread_count
 
-# In cells, which are rows times columns.
-TOO_SMALL_FOR_A_THREAD = 20_000
-FITS_THE_CACHE = 500_000
-
+TOO_SMALL_FOR_A_THREAD = 20_000  # cells, which are rows times columns
+CACHE_BYTES = 2_500_000  # a subtree of this size is copied out, to be grown in the processor's cache
 LEAN_SHARE = 6  # the subtrees of a lean workspace that have lanes at one time hold at most one row in so many
 
 
 def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
     """The full tree of a workspace's rows, which uses the workspace up. `depth` is that of its root."""
     grower = Grower(workspace, ground.rules, depth)
-    width = workspace.columns.count + 2
-    cells, threads = workspace.rows * width, thread_count()
-    if cells < (2 * FITS_THE_CACHE if threads == 1 else 10 * TOO_SMALL_FOR_A_THREAD):
+    columns, threads = workspace.columns, thread_count()
+    few_rows = TOO_SMALL_FOR_A_THREAD // (columns.count + 2)
+    cached_rows = CACHE_BYTES // (8 * len(columns.ordered) + len(columns.counted) + 50)
+    if workspace.rows <= (3 * cached_rows if threads == 1 else 10 * few_rows):
         return finish(grower)
-    subtree_cells = cells // (LEAN_SHARE * threads) if workspace.lean else min(FITS_THE_CACHE, cells // (2 * threads))
-    subtree_rows = max(subtree_cells, TOO_SMALL_FOR_A_THREAD) // width
+    subtree_rows = min(cached_rows, workspace.rows // (2 * threads))
+    if workspace.lean:
+        subtree_rows = workspace.rows // (LEAN_SHARE * threads)
     shares = [SplitSearch(workspace, ground.rules, grower.candidates, part, threads) for part in range(threads)]
     subtrees: deque[tuple[int, Job[Nodes]]] = deque()
 
@@ -43,15 +43,15 @@ def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
     with progress.task("Growing the tree", workspace.total) as task:
         while grower.pending:
             rows = grower.next_rows()
-            if rows * width < TOO_SMALL_FOR_A_THREAD:
-                grower.run(TOO_SMALL_FOR_A_THREAD // width)
+            if rows <= few_rows:
+                grower.run(few_rows)
             elif not grower.next_is_node():
                 grower.peel_items()
                 in_parts(lambda part, _: grower.peel_lanes(shares[part]), threads)
             elif rows <= subtree_rows:
                 subtrees.append((grower.focus(), Job(_subtree(ground, workspace, grower.next_depth()))))
                 grower.settle(-1)
-                if len(subtrees) > 2 * threads:  # or the copies of waiting subtrees would pile up
+                if len(subtrees) > threads + 1:  # or the copies of waiting subtrees would pile up
                     graft_oldest()
             else:
                 grower.focus()
