@@ -12,8 +12,9 @@ import numpy as np
 if not cython.compiled:
     from math import log
 
-    from treecli.kernels.arrays import Bytes, Floats, Index, IntGrid, Ints
-    from treecli.kernels.constants import EPSILON, LN2
+    from treecli.kernels.arrays import Bytes, Flag, Floats, Index, IntGrid, Ints, Long
+    from treecli.kernels.constants import LN2
+    from treecli.kernels.matching import lowest_bit
 
 
 class Coverer:
@@ -23,7 +24,6 @@ class Coverer:
         self.ranks, self.sizes, self.nominal = ranks, sizes, nominal
         self.classes, self.weights = classes, weights
         self.target = 0
-        self.cells: Floats = np.zeros(2 * np.max(sizes, initial=0) + 2)  # by rank: negative weight, positive weight
 
         # The rows that the rule in hand covers.
         self.covered: Ints = np.empty(classes.shape[0], np.int32)
@@ -32,21 +32,13 @@ class Coverer:
         self.count = 0
         self.total = self.positive = 0.0
 
-        # The best further test.
-        self.column = self.low = self.high = 0
-        self.gain = self.best_positive = self.base = self.base_bits = 0.0
-
     def prefix_weights(self, rows: Ints, tests: Any) -> list[tuple[float, float]]:
         """The total and the positive weight that is covered, without any test and after each."""
         with cython.nogil:
             self._begin(rows)
         weights = [(self.total, self.positive)]
-        column: Index
-        low: Index
-        high: Index
         for column, low, high in tests:
-            with cython.nogil:
-                self._narrow(column, low, high)
+            self.narrow(column, low, high)
             weights.append((self.total, self.positive))
         return weights
 
@@ -54,27 +46,9 @@ class Coverer:
         self.prefix_weights(rows, tests)
         return np.array(np.asarray(self.covered)[: self.count])
 
-    def grow(self, rows: Ints, tests: Any, min_weight: float) -> Any:
-        """Add the test with the most information gain, again and again."""
-        self.prefix_weights(rows, tests)
-        grown = list(tests)
-        used: Bytes = np.zeros(self.sizes.shape[0], np.uint8)
-        column: Index
-        for column, _, _ in tests:
-            used[column] = self.nominal[column]
-        while self.count and 1 - (self.positive + 1) / (self.total + 1) > EPSILON:
-            with cython.nogil:
-                self.gain, self.base = 0, (self.positive + 1) / (self.total + 1)
-                self.base_bits = log(self.base) / LN2
-                for column in range(self.sizes.shape[0]):
-                    if not used[column]:
-                        self._search(column)
-                if self.gain <= 0 or min_weight - self.best_positive > EPSILON:
-                    break
-                used[self.column] = self.nominal[self.column]
-                self._narrow(self.column, self.low, self.high)
-            grown.append((self.column, self.low, self.high))
-        return tuple(grown)
+    def narrow(self, column: Index, low: Index, high: Index) -> None:
+        with cython.nogil:
+            self._narrow(column, low, high)
 
     def claim(self, rows: Ints, taken: Bytes) -> tuple[float, float]:
         """Take those of the rows that are still free, and return their total and their positive weight."""
@@ -112,28 +86,59 @@ class Coverer:
             positive += self.own_weights[i] * self.signs[i]
         self.count, self.total, self.positive = count, total, positive
 
+
+class TestSearch:
+    """One thread's search for the further test with the most information gain."""
+
+    def __init__(self, coverer: Coverer) -> None:
+        size = np.max(coverer.sizes, initial=0)
+        self.coverer = coverer
+        self.cells: Floats = np.zeros(2 * size + 2)  # by rank: negative weight, positive weight
+        self.touched: Ints = np.zeros(size // 30 + 1, np.int32)  # a bit for each rank, 30 to a word
+        self.column = self.low = self.high = 0
+        self.gain = self.best_positive = self.base = self.base_bits = 0.0
+
+    def best(self, used: Bytes, part: Index, parts: Index) -> tuple[float, tuple[int, int, int], float]:
+        """Among a share of the columns that are not `used`: the gain, the test, and its positive weight."""
+        with cython.nogil:
+            self.gain, self.base = 0, (self.coverer.positive + 1) / (self.coverer.total + 1)
+            self.base_bits = log(self.base) / LN2
+            for turn in range((used.shape[0] - part + parts - 1) // parts):
+                if not used[part + turn * parts]:
+                    self._search(part + turn * parts)
+        return self.gain, (self.column, self.low, self.high), self.best_positive
+
     def _search(self, column: Index) -> None:
-        size = self.sizes[column]
-        for i in range(self.count):
-            self.cells[2 * self.ranks[column, self.covered[i]] + self.signs[i]] += self.own_weights[i]
-        known_positive = self.positive - self.cells[2 * size + 1]
-        known_total = self.total - self.cells[2 * size] - self.cells[2 * size + 1]
+        size, count = self.coverer.sizes[column], self.coverer.count
+        sparse: Flag = size > count // 4  # then the ranks without a row are passed over a word at a time
+        for i in range(count):
+            rank: Index = self.coverer.ranks[column, self.coverer.covered[i]]
+            self.cells[2 * rank + self.coverer.signs[i]] += self.coverer.own_weights[i]
+            if sparse:
+                self.touched[rank // 30] |= 1 << rank % 30
+        known_positive = self.coverer.positive - self.cells[2 * size + 1]
+        known_total = self.coverer.total - self.cells[2 * size] - self.cells[2 * size + 1]
         self.cells[2 * size] = self.cells[2 * size + 1] = 0
         positive_below: float = 0
         total_below: float = 0
-        for rank in range(size):
-            positive = self.cells[2 * rank + 1]
-            total = self.cells[2 * rank] + positive
-            if total == 0:
-                continue
-            self.cells[2 * rank] = self.cells[2 * rank + 1] = 0
-            if self.nominal[column]:
-                self._consider(positive, total, column, rank, rank)
-            else:
-                self._consider(known_positive - positive_below, known_total - total_below, column, rank, size - 1)
-                positive_below += positive
-                total_below += total
-                self._consider(positive_below, total_below, column, -1, rank)
+        for word in range(size // 30 + 1):
+            bits: Long = self.touched[word] if sparse else (cython.cast(Long, 1) << min(size - 30 * word, 30)) - 1
+            self.touched[word] = 0
+            while bits:
+                place: Index = 30 * word + lowest_bit(bits)
+                bits &= bits - 1
+                positive = self.cells[2 * place + 1]
+                total = self.cells[2 * place] + positive
+                if total == 0:
+                    continue
+                self.cells[2 * place] = self.cells[2 * place + 1] = 0
+                if self.coverer.nominal[column]:
+                    self._consider(positive, total, column, place, place)
+                else:
+                    self._consider(known_positive - positive_below, known_total - total_below, column, place, size - 1)
+                    positive_below += positive
+                    total_below += total
+                    self._consider(positive_below, total_below, column, -1, place)
 
     def _consider(self, positive: float, total: float, column: Index, low: Index, high: Index) -> None:
         # ln x <= x - 1 rules most tests out without a logarithm.

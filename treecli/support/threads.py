@@ -109,12 +109,10 @@ def threads_for(cells: int) -> int:
     return thread_count() if cells >= CELLS_WORTH_THREADS else 1
 
 
-def in_parts(work: Callable[[int, int], object], parts: int) -> None:
+def in_parts(work: Callable[[int, int], Result], parts: int) -> list[Result]:
     """Call `work(part, parts)` for each part, side by side."""
     others = [Job(work, part, parts) for part in range(1, parts)]
-    work(0, parts)
-    for job in others:
-        job.result(helping=False)
+    return [work(0, parts), *(job.result(helping=False) for job in others)]
 
 
 def spans(count: int, parts: int) -> list[tuple[int, int]]:

@@ -5,10 +5,11 @@ import numpy as np
 from treecli.data.folds import dealt
 from treecli.kernels.arrays import Bytes, Ints, NDArray
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.covering import Coverer
+from treecli.kernels.covering import Coverer, TestSearch
 from treecli.kernels.shuffle import JavaRandom
 from treecli.learn.options import Settings
 from treecli.learn.rules.description import Credit, Description, Totals
+from treecli.support.threads import in_parts, thread_count, threads_for
 
 Tests = tuple[tuple[int, int, int], ...]  # see `kernels.covering`
 SURPLUS_BITS = 64  # by which the list may grow longer than the shortest so far
@@ -22,6 +23,7 @@ class ClassRules:
         self.coverer, self.rows, self.turns, self.random, self.settings = coverer, rows, turns, random, settings
         self.total, self.positive = coverer.prefix_weights(rows, ())[0]
         self.rules: list[Tests] = []
+        self._searches = [TestSearch(coverer) for _ in range(thread_count())]
         self._covered: dict[Tests, Ints] = {}
 
     def learn(self, possible_tests: float, expected_share: float) -> Ints:
@@ -96,8 +98,25 @@ class ClassRules:
         return revision if lengths[revision] <= lengths[replacement] else replacement
 
     def _grown(self, rows: Ints, seed: Tests) -> Tests:
-        rule: Tests = self.coverer.grow(rows, seed, self.settings["min_weight"])
-        return rule
+        """Add the test with the most information gain, again and again."""
+        coverer, rule = self.coverer, list(seed)
+        coverer.prefix_weights(np.sort(rows), seed)  # in order, rows are fetched far faster
+        used = np.zeros(len(coverer.nominal), np.uint8)
+        for column, _, _ in seed:
+            used[column] = coverer.nominal[column]
+
+        def search(part: int, parts: int) -> tuple[float, tuple[int, int, int], float]:
+            return self._searches[part].best(used, part, parts)
+
+        while coverer.count and 1 - (coverer.positive + 1) / (coverer.total + 1) > EPSILON:
+            found = in_parts(search, threads_for(4 * coverer.count * len(used)))
+            gain, test, positive = min(found, key=lambda best: (-best[0], best[1][0]))
+            if gain <= 0 or self.settings["min_weight"] - positive > EPSILON:
+                break
+            used[test[0]] = coverer.nominal[test[0]]
+            coverer.narrow(*test)
+            rule.append(test)
+        return tuple(rule)
 
     def _pruned(self, rule: Tests, rows: Ints, by_accuracy: bool) -> Tests:
         (total, positive), *prefixes = self.coverer.prefix_weights(rows, rule)
