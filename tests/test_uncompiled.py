@@ -43,6 +43,16 @@ def test_every_learner_gives_the_same_results(cli, uncompiled, learner):
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
+def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):
+    rows = (
+        f"{i * 7919 % 701 / 7:.3f},{-i % 90},{'abcdefg'[: i % 8]},{'ny'[i * 7919 % 701 > 400 - i % 90]}"
+        for i in range(6000)
+    )
+    (tmp_path / "large.csv").write_text("\n".join(["x,y,z,class", *rows]))
+    arguments = "train", tmp_path / "large.csv", "--max-depth", 2
+    assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
+
+
 def test_the_compiler_has_the_same_constants():
     header = (ROOT / "treecli/kernels/constants.pxd").read_text()
     compiled = dict(re.findall(r'([A-Z_2]+) (?:= |")([\w.-]+)', header))

@@ -219,3 +219,31 @@ def test_two_open_quotes_do_not_swallow_the_rows_between_them(times):
 def test_an_empty_row_among_others_is_named():
     with pytest.warns(UserWarning, match="line 3: skipped"):
         assert len(read("x,y\n1,a\n,\n2,b\n")) == 2
+
+
+@pytest.mark.parametrize("late", ["7 bytes", "eight by", "Zürich", "ZürichZürich", "a\0b", ""])
+def test_a_late_label_of_any_length_is_kept(late):
+    table = read("kind,y\n" + "a,no\nbb,yes\n" * 100_000 + f"{late},no\n")
+    assert values(table)[-2:] == [("bb", "yes"), (late or None, "no")]
+
+
+def test_a_short_label_in_another_encoding_names_its_line():
+    with pytest.raises(DataError, match=r"line 200002.*--encoding"):
+        read(b"kind,y\n" + b"a,no\nbb,yes\n" * 100_000 + b"\xe9,no\n")
+
+
+@pytest.mark.parametrize(
+    ("cell", "date"),
+    [("?", None), ("2024-02-29T23:59:59", "2024-02-29T23:59:59"), ("2024-2-9T3:04:05", "2024-02-09T03:04:05")],
+)
+def test_arff_dates_beside_plain_ones(cell, date):
+    table = read(f"@relation r\n@attribute d date\n@attribute y {{a}}\n@data\n1969-12-31T00:00:01,a\n{cell},a\n")
+    assert values(table) == [("1969-12-31T00:00:01", "a"), (date, "a")]
+
+
+@pytest.mark.parametrize(
+    "cell", ["2023-02-29T00:00:00", "2024-01-01T25:00:00", "2024/01/01T00:00:00", "+024-01-01T00:00:00"]
+)
+def test_an_impossible_arff_date_is_refused(cell):
+    with pytest.raises(DataError, match="line 6"):
+        read(f"@relation r\n@attribute d date\n@attribute y {{a}}\n@data\n2024-01-01T00:00:00,a\n{cell},a\n")

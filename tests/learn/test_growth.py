@@ -10,7 +10,9 @@ from treecli.models.storage.model import model_text
 from treecli.support.threads import limit_threads
 
 
-@pytest.mark.parametrize("options", [{}, {"learner": "cart", "max_leaves": 300}, {"reduced_error": True}])
+@pytest.mark.parametrize(
+    "options", [{}, {"learner": "cart", "max_leaves": 300}, {"reduced_error": True}, {"learner": "ripper"}]
+)
 @pytest.mark.parametrize("missing", [0, 0.05])
 def test_the_number_of_threads_changes_nothing(options, missing):
     table = random_table(3, rows=30_000, numeric=5, nominal=5, missing=missing, weighted=False)
@@ -67,6 +69,19 @@ def test_ranks_are_those_of_a_plain_sort(spread, decimals):
     found = np.empty(5000, np.int32)
     assert rank(numbers, found).tolist() == values[:-1].tolist()
     assert found.tolist() == np.where(np.isnan(numbers), -1, ranks).tolist()
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"laplace": True}, {"balance": True}, {"reduced_error": True}, {"discretize": "mdl"}]
+)
+@pytest.mark.parametrize("seed", range(6))
+def test_the_training_accuracy_is_that_of_predicting_each_row(seed, options):
+    table = random_table(seed, missing=0.05 * (seed == 5))
+    model = train(table, **options)
+    right = model.predict(table).classes == table.classes
+    assert model.training.accuracy == pytest.approx(
+        table.weights[right].sum() / table.weights[table.classes >= 0].sum()
+    )
 
 
 def test_tables_with_nothing_to_split_on():

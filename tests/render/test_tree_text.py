@@ -1,9 +1,13 @@
+import math
+
 import numpy as np
 import pytest
 from helpers import DATASETS, dataset, table_of, train
 
+from treecli.data.spelling import java
 from treecli.render.formats import View, render_model
 from treecli.render.reasons import reason_texts
+from treecli.render.words import amount, amounts
 
 WEATHER = """\
 j48 on weather: 14 rows, 4 attributes, 2 classes; training accuracy 100.00%
@@ -71,3 +75,11 @@ def test_a_tree_5000_levels_deep(cli, tmp_path):
     trained = cli("train", data, "--learner", "id3", "--prune", "pessimistic", "-C", 0.5, "-o", model)
     assert trained.out.endswith("depth 5001\n")
     assert cli("predict", model, data).out.split()[1:] == ["ab"[label] for label in classes]
+
+
+@pytest.mark.parametrize("spell", [amount, java.full])
+def test_many_weights_are_spelled_as_each_would_be(spell):
+    weights = 10 ** np.random.default_rng(0).uniform(-4, 17, 3000)
+    weights = np.concatenate([weights, weights.round(1), weights.round(), [999_999.995, 0.995]])
+    expected = [f"({spell(math.floor(100 * weight + 0.5) / 100)})" for weight in weights.tolist()]
+    assert amounts(weights, spell, "(", ")").tolist() == expected

@@ -35,7 +35,6 @@ class CsvWriter:
         self.delimiter = delimiter
         self.on_terminal = on_terminal
         self._needs_quotes = re.compile(f'[{re.escape(delimiter)}"\r\n]')
-        self._needs_care = re.compile(f"[{re.escape(delimiter)}\"\r\t]|^[-+=@' ]", re.MULTILINE)
 
     def cell(self, text: str) -> str:
         text = guarded(printable(text) if self.on_terminal else text)
@@ -50,7 +49,9 @@ class CsvWriter:
 
     def _cells(self, texts: Sequence[str]) -> Sequence[str]:
         joined = "\n".join(texts)
-        if self.on_terminal or joined.count("\n") >= len(texts) or self._needs_care.search(joined):
+        awkward = any(character in joined for character in f'{self.delimiter}"\r\t')
+        awkward = awkward or not {text[:1] for text in texts}.isdisjoint("-+=@' ")
+        if self.on_terminal or awkward or joined.count("\n") >= len(texts):
             return list(map(self.cell, texts))
         return texts
 

@@ -22,7 +22,7 @@ cdef class Pruner:
     cdef Router main, trial
     cdef Ints classes, origin
     cdef Bytes divided
-    cdef Flag raising
+    cdef Flag raising, gaps
     cdef FloatGrid undivided
     cdef Floats estimate, least, undivided_weight, sums
     cdef list log

@@ -56,11 +56,18 @@ class Pruner:
 
     To weigh raising a branch, C4.5 sends all of a node's rows through it. Most are there already and would go the
     same way, so each node keeps the counts of its *undivided* rows, which no missing value has split, and only the
-    other rows are sent.
+    other rows are sent. Without `gaps` in the table, those are the node's own counts.
     """
 
     def __init__(
-        self, main: Router, trial: Router, estimator: Estimator, classes: Ints, raising: Flag, log: list[Any] | None
+        self,
+        main: Router,
+        trial: Router,
+        estimator: Estimator,
+        classes: Ints,
+        raising: Flag,
+        gaps: Flag,
+        log: list[Any] | None,
     ) -> None:
         """`log` receives, for each decision, the node that first had the test, the three estimates and the outcome."""
         self.nodes = main.nodes
@@ -73,7 +80,8 @@ class Pruner:
         self.work = 0
         size = self.nodes.size
         self.divided: Bytes = np.zeros(classes.shape[0], np.uint8)
-        self.undivided: FloatGrid = np.zeros((size, self.nodes.counts.shape[1]))
+        self.gaps = gaps
+        self.undivided: FloatGrid = np.zeros((size, self.nodes.counts.shape[1])) if gaps else self.nodes.counts
         self.undivided_weight: Floats = np.zeros(size)
         self.estimate: Floats = np.zeros(size)
         self.least: Floats = np.zeros(size)  # the estimate for the undivided rows, which more rows can only raise
@@ -130,9 +138,9 @@ class Pruner:
         self.nodes.first_child[node] = child
         if self.nodes.size > self.estimate.shape[0]:
             with cython.gil:
-                size = 2 * self.nodes.size
-                self.undivided, self.estimate = enlarged(self.undivided, size), enlarged(self.estimate, size)
-                self.least = enlarged(self.least, size)
+                size = self.nodes.kind.shape[0]
+                self.undivided = enlarged(self.undivided, size) if self.gaps else self.nodes.counts
+                self.estimate, self.least = enlarged(self.estimate, size), enlarged(self.least, size)
                 self.undivided_weight, self.origin = enlarged(self.undivided_weight, size), enlarged(self.origin, size)
         for branch in range(count):
             is_old: Flag = branch < old_count
@@ -160,7 +168,7 @@ class Pruner:
             row, weight = self.main.rows[i], self.main.weights[i]
             self.nodes.counts[node, self.classes[row]] += weight
             if not self.divided[row]:
-                self.undivided[node, self.classes[row]] += weight
+                self.undivided[node, self.classes[row]] += weight * self.gaps
                 undivided += weight
         self.undivided_weight[node] = undivided
         self._make_leaf(node, self.estimator.of(self.nodes.weight(node), self.nodes.errors(node)))
@@ -185,7 +193,7 @@ class Pruner:
         for child in range(first, first + self.nodes.children(node)):
             for c in range(self.sums.shape[0]):
                 self.nodes.counts[node, c] += self.nodes.counts[child, c]
-                self.undivided[node, c] += self.undivided[child, c]
+                self.undivided[node, c] += self.undivided[child, c] * self.gaps
             as_tree += self.estimate[child]
             least += self.least[child]
             undivided += self.undivided_weight[child]

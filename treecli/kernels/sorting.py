@@ -45,7 +45,7 @@ class Sorter:
 def _give_ranks(items: Longs, table_rows: Ints, codes: Ints, missing: Index, entries: Longs) -> None:
     own_part: Long = (cython.cast(Long, 1) << RANK_SHIFT) - 1
     for i in range(items.shape[0]):
-        rank: Long = min(codes[table_rows[items[i] & ROW_MASK]] & ROW_MASK, missing)
+        rank = cython.cast(Long, min(codes[table_rows[items[i] & ROW_MASK]] & ROW_MASK, missing))
         entries[i] = rank << RANK_SHIFT | items[i] & own_part
 
 

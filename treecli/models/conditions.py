@@ -1,5 +1,6 @@
 """The conditions of rules."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ class Bound(NamedTuple):
 
     def last_below(self, is_high: bool) -> float:
         """The t for which this bound is `x <= t`, or else `x > t`."""
-        return self.value if self.inclusive == is_high else float(np.nextafter(self.value, -np.inf))
+        return self.value if self.inclusive == is_high else math.nextafter(self.value, -math.inf)
 
 
 def bound(value: float, values: Floats, is_high: bool, inclusive: bool) -> Bound:

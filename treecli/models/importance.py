@@ -13,7 +13,7 @@ def importance(model: Model) -> Floats:
     """Each attribute's share of the entropy that a tree's tests remove, or of the weight that rules cover."""
     body, attributes = model.body, len(model.schema.attributes)
     if isinstance(body, Tree):
-        bits = body.weight * entropy(body.counts)
+        bits = body.weight * body.of_counts(entropy)
         removed = bits - np.bincount(body.parent[1:], bits[1:], len(body))
         inner = body.kind != LEAF
         return shares_of(np.bincount(body.attribute[inner], removed[inner].clip(0), attributes))

@@ -13,6 +13,7 @@ from treecli.support.threads import in_threads, spans
 
 if TYPE_CHECKING:
     from treecli.models.cuts import Cuts
+    from treecli.models.tree import Tree
 
 # Scores that are closer than this differ by rounding alone, and the first class among them wins.
 TIE = 1e-12
@@ -91,6 +92,10 @@ class Model:
         best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
         classes: Ints = (scores >= best - TIE).argmax(axis=1).astype(np.int32)
         return classes
+
+    def verdicts(self, tree: "Tree") -> Ints:
+        """The class of a row that stops at each node."""
+        return tree.of_counts(lambda counts: self.decide(tree.distribution_of(counts)))
 
     def predict(self, table: Table, rows: Ints | None = None) -> Prediction:
         """For a table with this model's schema."""

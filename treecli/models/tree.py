@@ -1,18 +1,20 @@
 """A decision tree, whoever grew it."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels import subtrees
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY
 from treecli.kernels.nodes import Nodes
 from treecli.kernels.predict import Walker
 from treecli.support.records import record
+from treecli.support.threads import spans
 
 
 def walker_of(nodes: Nodes, table: Table) -> Walker:
@@ -76,9 +78,15 @@ class Tree:
     @cached_property
     def distribution(self) -> FloatGrid:
         """[node, class], what a row that stops there is given."""
-        if self.laplace:
-            return (self.counts + 1) / (self.weight[:, None] + self.counts.shape[1])
-        return self.counts / self.weight[:, None]
+        return self.distribution_of(self.counts)
+
+    def distribution_of(self, counts: FloatGrid) -> FloatGrid:
+        return (counts + self.laplace) / (counts.sum(axis=1, keepdims=True) + self.laplace * counts.shape[1])
+
+    def of_counts(self, function: Callable[[FloatGrid], NDArray[Any]]) -> NDArray[Any]:
+        """For each node, a few at a time: with many classes, a copy of all the counts is most of a run's memory."""
+        blocks = spans(len(self), self.counts.size // 50_000 + 1)
+        return np.concatenate([function(self.counts[start:end]) for start, end in blocks])
 
     @cached_property
     def depth(self) -> Ints:

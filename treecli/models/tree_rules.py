@@ -48,10 +48,21 @@ def with_condition(path: dict[int, Condition], condition: Condition) -> dict[int
     return path | {condition.attribute: earlier & condition if earlier else condition}
 
 
-def path_to(tree: Tree, node: int) -> list[Condition]:
-    """Unmerged, from the root down."""
-    conditions = []
-    while node:
-        conditions.append(branch_condition(tree, node))
-        node = tree.parent.item(node)
-    return conditions[::-1]
+class PathFinder:
+    """The same as `paths`, for nodes in any order. The paths to inner nodes are kept."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._known: dict[int, dict[int, Condition]] = {0: {}}
+
+    def __call__(self, node: int) -> dict[int, Condition]:
+        below = []
+        while node not in self._known:
+            below.append(node)
+            node = self.tree.parent.item(node)
+        path = self._known[node]
+        for node in reversed(below):
+            path = with_condition(path, branch_condition(self.tree, node))
+            if node != below[0]:
+                self._known[node] = path
+        return path

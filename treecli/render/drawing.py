@@ -91,7 +91,7 @@ def as_svg(model: Model, view: View) -> Iterator[str]:
     yield ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12">'
     yield '<rect width="100%" height="100%" fill="white"/>'
     for box, (condition, verdict), top in zip(found, texts, tops, strict=True):
-        left, width = lefts[box.depth], widths[box.depth]
+        left, width = lefts[box.depth], widths.item(box.depth)
         if box.parent >= 0:
             start = f"M{left - GAP:.1f} {tops[box.parent] + HEIGHT / 2:.1f}"
             yield f'<path d="{start}h{GAP / 2:g}V{top + HEIGHT / 2:.1f}h{GAP / 2:g}" fill="none" stroke="#888"/>'
@@ -101,10 +101,12 @@ def as_svg(model: Model, view: View) -> Iterator[str]:
         yield f'<rect width="{width:.1f}" height="{HEIGHT}" {fill} stroke="#888"/>'
         yield f'<text x="8" y="15" font-weight="bold">{escape(condition)}</text>'
         yield f'<text x="8" y="31">{escape(verdict)}</text>'
-        parts = outline.tree.counts[box.node] / outline.tree.weight[box.node] * width * (box.node >= 0)
-        for label in np.flatnonzero(parts > 0.05).tolist():
-            place = f'x="{parts[:label].sum():.1f}" y="{HEIGHT - 5}" width="{parts[label]:.1f}" height="5"'
-            yield f'<rect {place} fill="{colour_of(label)}"/>'
+        filled, weight = 0.0, outline.tree.weight.item(box.node)
+        for label, count in enumerate(outline.tree.counts[box.node].tolist() if box.node >= 0 else ()):
+            if (part := count / weight * width) > 0.05:
+                place = f'x="{filled:.1f}" y="{HEIGHT - 5}" width="{part:.1f}" height="5"'
+                yield f'<rect {place} fill="{colour_of(label)}"/>'
+            filled += part
         yield "</g>"
     yield "</svg>"
 

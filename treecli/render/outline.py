@@ -31,8 +31,7 @@ class Outline:
 
     @cached_property
     def predicted(self) -> Ints:
-        """The class of a row that stops at the node."""
-        return self.model.decide(self.tree.distribution)
+        return self.model.verdicts(self.tree)
 
     @cached_property
     def errors(self) -> Floats:

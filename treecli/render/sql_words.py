@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ def number(value: float) -> str:
     return text + "e0" if len(text) > 12 and "e" not in text else text
 
 
+@lru_cache(maxsize=1024)  # neighbouring rules have most of their shares in common
 def real(value: float) -> str:
     """With an exponent, so that DuckDB works in doubles."""
     return repr(value) if "e" in repr(value) else f"{value!r}e0"

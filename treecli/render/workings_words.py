@@ -6,10 +6,9 @@ from dataclasses import replace
 from treecli.kernels.constants import LEAF
 from treecli.learn.tree.survey import Candidate, Survey
 from treecli.learn.tree.workings import Decision, Workings
-from treecli.models.conditions import merged
 from treecli.models.impurity import entropy, gini_impurity
 from treecli.models.tree import Tree
-from treecli.models.tree_rules import path_to
+from treecli.models.tree_rules import PathFinder
 from treecli.render.conditions import ConditionTexts
 from treecli.render.outline import Outline
 from treecli.render.words import amount, label_text, one_of, value_text
@@ -41,7 +40,7 @@ class Narrator:
         self.schema, self.texts = self.outline.schema, ConditionTexts(self.outline.schema)
 
     def path(self, node: int) -> str:
-        return self.texts.joined(merged(path_to(self.tree, node))) or "all rows"
+        return self.texts.joined(PathFinder(self.tree)(node).values()) or "all rows"
 
     def contents(self, node: int) -> str:
         counts = self.tree.counts[node]

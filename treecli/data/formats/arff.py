@@ -77,9 +77,8 @@ class ArffSheet(Sheet):
                     codes[slot] = -1
                 columns[column] = Words(attribute.labels, codes[slot, : rows.count])
             elif kind == TEXT:
-                words = self._words(attribute, spans[spans[:, 0] == column], chunk, lines)
-                is_date = attribute.kind is Kind.DATE and column not in as_text
-                columns[column] = self._dates(attribute, words, lines) if is_date else words
+                read = self._dates if attribute.kind is Kind.DATE and column not in as_text else self._words
+                columns[column] = read(attribute, spans[spans[:, 0] == column], chunk, lines)
         for column, row, start, end in spans[np.append(kinds, NUMBER)[spans[:, 0]] == NUMBER].tolist():
             target = numbers[slots[column]] if column < len(kinds) else weights
             target[row] = self._number(self.file.decoded(chunk.text[start:end], lines[row]), column, lines[row])
@@ -103,9 +102,16 @@ class ArffSheet(Sheet):
             texts.append("0" if attribute.kind is Kind.NUMERIC else java_date_text(0, attribute.date_format))
         return Words(texts, codes)
 
-    def _dates(self, attribute: Attribute, words: Words, lines: Ints) -> Floats:
-        from treecli.data.spelling.dates import read_java_dates
+    def _dates(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> Floats:
+        from treecli.data.spelling.dates import read_iso_dates, read_java_dates
 
+        _, rows, starts, ends = spans[spans[:, 3] >= 0].T
+        known = read_iso_dates(np.frombuffer(chunk.text, np.uint8), starts, ends, attribute.date_format)
+        if known is not None and len(spans) == len(lines):
+            dates = np.full(len(lines), np.nan)
+            dates[rows] = known
+            return dates
+        words = self._words(attribute, spans, chunk, lines)
         try:
             values = read_java_dates(words.texts, attribute.date_format)
         except ValueError as error:
@@ -115,8 +121,7 @@ class ArffSheet(Sheet):
                 f"{words.texts[bad[0]]!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
             )
             raise DataError(cause, self.source, lines[words.first_row(bad[0])])
-        dates: Floats = words.spread(values, np.nan)
-        return dates
+        return words.spread(values, np.nan)
 
     def _number(self, text: str, column: int, line: int) -> float:
         if found := re.fullmatch(_JAVA_NUMBER, text):

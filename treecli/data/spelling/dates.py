@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats
+from treecli.kernels.arrays import Bytes, Floats, Ints
 
 ORDERS = ("dmy", "mdy", "ymd")
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)
@@ -60,11 +60,23 @@ def read_dates(texts: Sequence[str], how: str | None) -> Floats:
     return _by_pandas([_year_first(text, how) for text in texts], format="mixed")
 
 
+def read_iso_dates(text: Bytes, starts: Ints, ends: Ints, pattern: str) -> Floats | None:
+    """Pieces of a text, if the Java pattern is ISO's and all are spelled exactly so."""
+    shape = np.frombuffer(re.sub("[yMdHms]", "0", pattern.replace("'", "")).encode(), np.uint8)
+    if re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss)?)?", pattern) and (ends - starts == len(shape)).all():
+        pieces = text[starts[:, None] + np.arange(len(shape))]
+        if (pieces - shape <= 9 * (shape == ord("0"))).all():
+            with suppress(ValueError):
+                return pieces.view(f"S{len(shape)}").ravel().astype("datetime64[ms]").astype(np.float64)
+    return None
+
+
 def read_java_dates(texts: Sequence[str], pattern: str) -> Floats:
-    if re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss)?)?", pattern):
-        length = len(pattern.replace("'", ""))
-        if all(len(text) == length and ISO.fullmatch(text) for text in texts):
-            return read_dates(texts, None)
+    if all(map(str.isascii, texts)):
+        lengths = np.array(list(map(len, texts)), np.int32)
+        text, ends = np.frombuffer("".join(texts).encode(), np.uint8), np.cumsum(lengths, dtype=np.int32)
+        if (values := read_iso_dates(text, ends - lengths, ends, pattern)) is not None:
+            return values
     values = _by_pandas(texts, format=_strptime_format(pattern))
     if len(rest := np.flatnonzero(np.isnan(values))):  # Weka ignores text after a date
         values[rest] = _by_pandas([texts[i] for i in rest.tolist()], format=_strptime_format(pattern), exact=False)

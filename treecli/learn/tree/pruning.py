@@ -45,7 +45,7 @@ def prune_pessimistically(
     depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
     main, trial = (Router(nodes, table.codes, depth, labels, len(ground.rows)) for _ in range(2))
-    pruner = Pruner(main, trial, estimate, table.classes, raising, log)
+    pruner = Pruner(main, trial, estimate, table.classes, raising, ground.columns.has_gaps, log)
     pruner.begin(ground.rows, ground.weights)
     with progress.task("Pruning"):
         while not pruner.run():
