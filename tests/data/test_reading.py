@@ -247,3 +247,12 @@ def test_arff_dates_beside_plain_ones(cell, date):
 def test_an_impossible_arff_date_is_refused(cell):
     with pytest.raises(DataError, match="line 6"):
         read(f"@relation r\n@attribute d date\n@attribute y {{a}}\n@data\n2024-01-01T00:00:00,a\n{cell},a\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"), [("x,y", "1.5,no"), ("2023,y", "1.5,no"), ("x,y", "a,no"), ("2024-01-01,y", "2024-02-03,no")]
+)
+@pytest.mark.parametrize("stray", ["{}", ","])
+def test_a_late_header_or_empty_row_is_skipped(header, row, stray):
+    rows = f"{row}\n" * 20_000
+    assert len(read(f"{header}\n{rows}{stray.format(header)}\n{rows}", header=True)) == 40_000

@@ -5,7 +5,7 @@ from helpers import labels_of, numbers_of, random_table, table_of, train
 from treecli.data.ranks import rank
 from treecli.data.sample import Sample
 from treecli.learn.recipe import Recipe
-from treecli.learn.tree import ground
+from treecli.learn.tree import ground, growth, learners, pruning
 from treecli.models.storage.model import model_text
 from treecli.support.threads import limit_threads
 
@@ -34,6 +34,26 @@ def test_a_lean_workspace_grows_the_same_tree(seed, jobs, monkeypatch):
     found = model_text(train(table, reduced_error=seed == 2))
     limit_threads(None)
     assert found == expected
+
+
+@pytest.mark.parametrize("room", [True, False])
+@pytest.mark.parametrize("seed", range(8))
+def test_pruning_in_parts_gives_the_same_tree(seed, room, monkeypatch):
+    table = random_table(seed, rows=6_000, nominal=6, classes=4, missing=0.05 * (seed % 2))
+    expected = train(table).body
+    monkeypatch.setattr(pruning, "MANY_ROWS", 0)
+    monkeypatch.setattr(pruning, "FEWEST_ROWS", 10)
+    if not room:  # so that a raised test that meets a new label has to wait
+        monkeypatch.setattr(pruning, "SPARE_NODES", 0)
+        monkeypatch.setattr(learners, "grow", lambda *arguments: full(growth.grow(*arguments)))
+    found = train(table).body
+    assert (found.attribute.tolist(), found.labels.tolist()) == (expected.attribute.tolist(), expected.labels.tolist())
+    assert found.counts == pytest.approx(expected.counts)
+
+
+def full(nodes):
+    nodes.add(len(nodes.kind) - nodes.size)
+    return nodes
 
 
 @pytest.mark.parametrize("seed", range(10))

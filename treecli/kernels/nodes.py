@@ -49,12 +49,21 @@ class Nodes:
 
     def add(self, count: Index) -> Index:
         """Append empty leaves, and return the first."""
-        self.size += count
-        if self.size > self.kind.shape[0]:
+        if self.size + count > self.kind.shape[0]:
             with cython.gil:
-                for name in BY_NODE:
-                    setattr(self, name, enlarged(getattr(self, name), self.size * 3 // 2))
+                self.reserve(count)
+        self.size += count
         return self.size - count
+
+    def has_room(self, count: Index) -> bool:
+        return self.size + count <= self.kind.shape[0] and self.labels_used + count <= self.labels.shape[0]
+
+    def reserve(self, count: Index) -> None:
+        """Room for that many more nodes and labels, and some to spare."""
+        for name in BY_NODE if self.size + count > self.kind.shape[0] else ():
+            setattr(self, name, enlarged(getattr(self, name), (self.size + count) * 3 // 2))
+        if self.labels_used + count > self.labels.shape[0]:
+            self.labels = enlarged(self.labels, 2 * (self.labels_used + count))
 
     def add_labels(self, node: Index, count: Index) -> Index:
         """Give a node room for its labels, and return where that starts."""

@@ -6,7 +6,7 @@ from treecli.kernels.constants cimport (
     CLASS_MASK, CLASS_SHIFT, EPSILON, EVERY_BRANCH, LEAF, LN2, OPEN, RANK_SHIFT, ROW_MASK
 )
 from treecli.kernels.grow cimport Splitter
-from treecli.kernels.pessimistic cimport Estimator
+from treecli.kernels.estimator cimport Estimator
 from treecli.kernels.predict cimport Walker
 
 

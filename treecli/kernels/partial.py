@@ -20,8 +20,8 @@ if not cython.compiled:
         RANK_SHIFT,
         ROW_MASK,
     )
+    from treecli.kernels.estimator import Estimator
     from treecli.kernels.grow import Splitter
-    from treecli.kernels.pessimistic import Estimator
     from treecli.kernels.predict import Walker
 
 

@@ -1,33 +1,40 @@
 cimport cython
-from libc.math cimport INFINITY, pow, sqrt
+from libc.math cimport INFINITY
 
 from treecli.kernels.arrays cimport Bytes, Flag, FloatGrid, Floats, Index, Ints
 from treecli.kernels.constants cimport EPSILON, LEAF, MULTIWAY
+from treecli.kernels.estimator cimport Estimator
 from treecli.kernels.nodes cimport Nodes
 from treecli.kernels.route cimport Router
 
 
 @cython.final
-cdef class Estimator:
-    cdef double confidence, z, price
-    cpdef double of(self, double weight, double errors) noexcept nogil
-    cdef double _errors(self, double weight, double errors) noexcept nogil
-    cdef double _bound(self, double weight, double errors) noexcept nogil
+cdef class Ledger:
+    cdef Nodes nodes
+    cdef Ints classes, origin
+    cdef Flag gaps
+    cdef Bytes divided
+    cdef FloatGrid undivided
+    cdef Floats estimate, least, undivided_weight
+    cdef public Flag shared
+    cdef readonly Bytes done
+
+    cpdef Flag make_room(self, Index count) except -1
 
 
 @cython.final
 cdef class Pruner:
     cdef Nodes nodes
+    cdef Ledger ledger
     cdef Estimator estimator
     cdef Router main, trial
-    cdef Ints classes, origin
-    cdef Bytes divided
-    cdef Flag raising, gaps
-    cdef FloatGrid undivided
-    cdef Floats estimate, least, undivided_weight, sums
-    cdef list log
+    cdef Flag raising
+    cdef Floats sums
     cdef Index work
+    cdef readonly Flag waiting
+    cdef public list log
 
+    cdef Flag _has_taken_all(self) noexcept nogil
     cdef int _step(self) except -1 nogil
     cdef int _fork(self, Index node) except -1 nogil
     cdef int _add_children(self, Index node) except -1 nogil

@@ -3,7 +3,7 @@ from libc.math cimport exp, log
 
 from treecli.kernels.arrays cimport Bytes, FloatGrid, Floats, Index, Ints, Long, LongGrid
 from treecli.kernels.matching cimport lowest_bit
-from treecli.kernels.pessimistic cimport Estimator
+from treecli.kernels.estimator cimport Estimator
 
 
 @cython.final

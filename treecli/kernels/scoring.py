@@ -9,8 +9,8 @@ if not cython.compiled:
     from math import exp, log
 
     from treecli.kernels.arrays import Bytes, FloatGrid, Floats, Index, Ints, Long, LongGrid
+    from treecli.kernels.estimator import Estimator
     from treecli.kernels.matching import lowest_bit
-    from treecli.kernels.pessimistic import Estimator
 
 
 def simplify(passes: LongGrid, classes: Ints, weights: Floats, label: Index, estimator: Estimator) -> Any:

@@ -11,6 +11,8 @@ from treecli.data.formats.layout import TOTAL
 from treecli.data.formats.sheet import Block, Column, Words
 from treecli.data.formats.text import Chunk
 from treecli.data.schema import Kind
+from treecli.data.spelling.dates import ISO
+from treecli.data.spelling.numbers import is_number
 from treecli.kernels.arrays import FloatGrid
 from treecli.kernels.ranking import merge_ties
 from treecli.kernels.records import pack_words, scan_records
@@ -36,6 +38,8 @@ class ArrowParser:
         """None if the chunk has anything that needs a closer look."""
         for types in () if self._is_irregular(chunk.text) else self.attempts:
             if (table := self._parse(chunk, types)) and (columns := _columns(table.to_batches()[0], types)):
+                if self._may_have_stray_rows(*next(iter(columns.items()))) and self._has_stray_rows(chunk.text):
+                    break
                 lines: Any = range(chunk.line, chunk.line + chunk.lines)
                 if len(table) != chunk.lines:
                     lines = np.zeros(len(table), np.int32)
@@ -50,7 +54,22 @@ class ArrowParser:
         return SHORT_WORDS if all(len(text.encode()) <= SHORT for text in set(self.sheet.samples[column])) else WORDS
 
     def _is_irregular(self, text: bytearray) -> bool:
-        """pyarrow would take these without complaint: empty rows, a repeated header, totals, padding before a quote."""
+        """pyarrow would take these without complaint: a row of totals, and padding before a quote."""
+        delimiter = self.sheet.delimiter.encode()
+        last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
+        if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
+            return True
+        return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
+
+    def _may_have_stray_rows(self, position: int, column: Column) -> bool:
+        """Going by one column, which is far quicker than going through the text."""
+        heading = "".join((self.sheet.layout.header or ())[position : position + 1])
+        if isinstance(column, Words):
+            return not {"", heading.strip()}.isdisjoint(map(str.strip, column.texts))
+        return bool(np.isnan(column).any()) or is_number(heading) or bool(ISO.match(heading.strip()))
+
+    def _has_stray_rows(self, text: bytearray) -> bool:
+        """An empty one, or the header again."""
         delimiter, header = self.sheet.delimiter.encode(), self.sheet.layout.header or []
         empty_row = delimiter * (len(self.names) - 1)
         beginnings = [empty_row + b"\n", empty_row + b"\r"]
@@ -59,12 +78,7 @@ class ArrowParser:
         octets = np.frombuffer(text, np.uint8)
         first_bytes = {b[0] for b in beginnings if b[0] in text}
         first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
-        if any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings):
-            return True
-        last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
-        if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
-            return True
-        return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
+        return any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings)
 
     def _parse(self, chunk: Chunk, types: dict[int, Any]) -> Any:
         sheet, quote = self.sheet, '"' if b'"' in chunk.text else False

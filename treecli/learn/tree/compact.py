@@ -11,8 +11,8 @@ from treecli.data.sample import Sample
 from treecli.kernels import subtrees
 from treecli.kernels.arrays import Floats
 from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.estimator import Estimator
 from treecli.kernels.nodes import Nodes
-from treecli.kernels.pessimistic import Estimator
 from treecli.learn.options import Settings
 from treecli.learn.smearing import generator, smeared, without_identifiers
 from treecli.learn.tree import pruning

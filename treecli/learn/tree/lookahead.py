@@ -9,9 +9,9 @@ import numpy as np
 from treecli.kernels import subtrees
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.estimator import Estimator
 from treecli.kernels.grow import Grower
 from treecli.kernels.nodes import Nodes
-from treecli.kernels.pessimistic import Estimator
 from treecli.kernels.predict import Walker
 from treecli.kernels.workspace import Workspace
 from treecli.learn.tree.ground import Ground

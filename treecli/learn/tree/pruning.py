@@ -10,15 +10,20 @@ import numpy as np
 from treecli.data.folds import cross_validation_folds, unit_count
 from treecli.data.sample import Sample
 from treecli.kernels import subtrees
-from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.estimator import Estimator
 from treecli.kernels.nodes import Nodes
-from treecli.kernels.pessimistic import Estimator, Pruner
+from treecli.kernels.pessimistic import Ledger, Pruner
 from treecli.kernels.route import Router
 from treecli.learn.tree.ground import Ground
 from treecli.models.tree import majority, walker_of
 from treecli.support import progress
 from treecli.support.threads import in_threads
+
+# A tree of many rows is pruned in parts, side by side, and then at the top.
+MANY_ROWS, PARTS, FEWEST_ROWS = 20_000, 5, 200
+SPARE_NODES = 0.05  # as a share of the tree's, for raised tests that meet new labels
 
 
 class HeldOutErrors(NamedTuple):
@@ -44,12 +49,34 @@ def prune_pessimistically(
     table, schema = ground.sample.table, ground.sample.schema
     depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
-    main, trial = (Router(nodes, table.codes, depth, labels, len(ground.rows)) for _ in range(2))
-    pruner = Pruner(main, trial, estimate, table.classes, raising, ground.columns.has_gaps, log)
-    pruner.begin(ground.rows, ground.weights)
-    with progress.task("Pruning"):
-        while not pruner.run():
+    ledger = Ledger(nodes, table.classes, ground.columns.has_gaps)
+
+    def begun(node: int, rows: Ints, weights: Floats) -> Pruner:
+        main, trial = (Router(nodes, table.codes, depth, labels, len(rows)) for _ in range(2))
+        pruner = Pruner(main, trial, ledger, estimate, raising)
+        pruner.log = log
+        pruner.begin(node, rows, weights)
+        return pruner
+
+    def advanced(pruner: Pruner) -> Pruner | None:
+        """None once it is done."""
+        while pruner.run():
             pass
+        return pruner if pruner.waiting else None
+
+    with progress.task("Pruning"):
+        # The parts do not depend on the number of threads, so neither does the order of any sum.
+        if len(ground.rows) > MANY_ROWS and log is None:
+            parts = begun(0, ground.rows, ground.weights).share_out(FEWEST_ROWS, len(ground.rows) // PARTS)
+            parts.sort(key=lambda part: -len(part[1]))
+            ledger.make_room(int(SPARE_NODES * nodes.size) if labels else 0)
+            ledger.shared = True
+            waiting = list(filter(None, in_threads(lambda part: advanced(begun(*part)), parts)))
+            ledger.shared = False
+            for pruner in waiting:
+                advanced(pruner)
+            np.asarray(ledger.done)[[node for node, _, _ in parts]] = True
+        advanced(begun(0, ground.rows, ground.weights))
 
 
 def prune_by_reduced_error(nodes: Nodes, held_out: Sample, log: list[Any] | None = None) -> None:
