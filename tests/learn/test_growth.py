@@ -52,7 +52,7 @@ def test_pruning_in_parts_gives_the_same_tree(seed, room, monkeypatch):
 
 
 def full(nodes):
-    nodes.add(len(nodes.kind) - nodes.size)
+    nodes.size = len(nodes.kind)
     return nodes
 
 
