@@ -187,6 +187,17 @@ class Benchmarks:
         for name in OTHER_TABLES:
             show(name, *(timed("treecli", "train", self.table(name, suffix)) for suffix in ("arff", "csv")))
 
+    def formats(self):
+        """The other ways in, on the numeric table."""
+        model, api = self.options.folder / "model.json", Path(__file__).with_name("with_api.py")
+        once(("treecli", "train", self.table("numeric", "csv"), "-o", model), 600)
+        show("Input", "train", "predict", heading=True)
+        for suffix in "arff", "csv", "csv.gz", "parquet", "xlsx":
+            data = self.table("numeric", suffix)
+            show(suffix, timed("treecli", "train", data), timed("treecli", "predict", model, data))
+        calls = subprocess.check_output([sys.executable, api, self.table("numeric", "parquet")], text=True)
+        show("DataFrame, the call alone", *(f"{float(seconds):.2f} s" for seconds in calls.split()))
+
     def wide(self):
         """Every learner, command and format, on the mixed table."""
         data, model = self.table("mixed", "arff"), self.options.folder / "model.json"
@@ -219,7 +230,7 @@ class Benchmarks:
 
 
 def main():
-    suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "wide")
+    suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "formats", "wide")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {', '.join(suites)}; all by default")
     parser.add_argument(

@@ -1,5 +1,6 @@
 """Seeded tables for the benchmarks. All have noisy labels, tied values and irrelevant columns."""
 
+import gzip
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,13 @@ SHAPES = {
 
 
 def table_file(name: str, suffix: str, folder: Path, seed: int = 1) -> Path:
-    """The table as an `arff` or `csv` file, written on first use."""
+    """The table in one of the WRITERS' formats, written on first use."""
     path = folder / f"{name}-{seed}.{suffix}"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
         with partial.open("wb") as stream:
-            {"arff": _write_arff, "csv": _write_csv}[suffix](SHAPES[name], _generate(SHAPES[name], seed), stream)
+            WRITERS[suffix](SHAPES[name], _generate(SHAPES[name], seed), stream)
         partial.rename(path)
     return path
 
@@ -119,6 +121,19 @@ def _write_arff(shape: Shape, table: pa.Table, stream) -> None:
         lines = pc.binary_join_element_wise(*cells, ",", null_handling="skip").to_pylist()
         stream.write("".join(f"{{{line}}}\n" if shape.zeros else f"{line}\n" for line in lines).encode())
 
+
+def _write_packed_csv(shape: Shape, table: pa.Table, stream) -> None:
+    with gzip.open(stream, "wb") as packed:
+        _write_csv(shape, table, packed)
+
+
+WRITERS = {
+    "arff": _write_arff,
+    "csv": _write_csv,
+    "csv.gz": _write_packed_csv,
+    "parquet": lambda shape, table, stream: pyarrow.parquet.write_table(table, stream),
+    "xlsx": lambda shape, table, stream: table.to_pandas().to_excel(stream, index=False, engine="openpyxl"),
+}
 
 if __name__ == "__main__":
     table_file(sys.argv[1], sys.argv[2], Path(sys.argv[3]), int(sys.argv[4]))

@@ -256,3 +256,12 @@ def test_an_impossible_arff_date_is_refused(cell):
 def test_a_late_header_or_empty_row_is_skipped(header, row, stray):
     rows = f"{row}\n" * 20_000
     assert len(read(f"{header}\n{rows}{stray.format(header)}\n{rows}", header=True)) == 40_000
+
+
+@pytest.mark.parametrize(
+    ("late", "value"), [(0.1 + 0.2, 0.3), (1e8 / 3, 33333333.3333333), ("$1,200", 1200), ("n/a", None), (None, None)]
+)
+def test_a_late_cell_in_a_workbooks_numbers(late, value):
+    content = io.BytesIO()
+    pd.DataFrame({"x": [*np.arange(300) / 8, late], "y": "a"}).to_excel(content, index=False)
+    assert values(read(content.getvalue()))[-2:] == [(37.375, "a"), (value, "a")]

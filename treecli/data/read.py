@@ -67,7 +67,7 @@ class Reading:
     def table(self, as_text: set[int]) -> Table:
         sheet = self.sheet
         wanted = [column for column in range(len(sheet.attributes)) if self._is_wanted(column)]
-        if sheet.format == "csv":
+        if sheet.format in ("csv", "xlsx"):
             labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--date", "--group")}
             as_text = as_text | labelled | ({self.target} if self.target is not None else set())
         else:

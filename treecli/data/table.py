@@ -80,9 +80,12 @@ class Table:
         return self.codes[self.schema.target]
 
     @cached_property
-    def has_gaps(self) -> NDArray[np.bool_]:
-        """By position."""
-        return self.codes.min(axis=1, initial=0) < 0
+    def gap_shares(self) -> Floats:
+        """How much of each column is missing."""
+        shares = np.zeros(len(self.codes))
+        for position in np.flatnonzero(self.codes.min(axis=1, initial=0) < 0).tolist():
+            shares[position] = np.count_nonzero(self.codes[position] < 0) / len(self)
+        return shares
 
     def all_rows(self) -> Ints:
         return np.arange(len(self), dtype=np.int32)

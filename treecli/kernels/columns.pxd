@@ -7,7 +7,7 @@ from treecli.kernels.constants cimport FEW_VALUES, GAP, ROW_MASK
 @cython.final
 cdef class Columns:
     cdef readonly Index count, classes, most_labels
-    cdef public Flag has_gaps
+    cdef public double gap_share
     cdef readonly Ints attribute, size, reach, slot, lane, counted, ordered
     cdef readonly Bytes nominal, present
     cdef IntGrid codes

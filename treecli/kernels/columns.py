@@ -25,7 +25,7 @@ class Columns:
         self.first: Longs = np.asarray(starts)[np.asarray(attribute)]  # where each column's values start
         self.present: Bytes = np.zeros(values.shape[0], np.uint8)  # in the training rows
         self.reach: Ints = np.zeros(self.count, np.int32)  # ranks further apart than this are surely past the gap
-        self.has_gaps = True  # unless the caller knows better
+        self.gap_share = 1.0  # the most that is missing of any column, if the caller knows
         self.most_labels = np.asarray(size)[np.asarray(nominal, bool)].max(initial=2)
 
         few = np.asarray(size) <= FEW_VALUES

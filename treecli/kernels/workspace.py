@@ -23,7 +23,7 @@ if not cython.compiled:
 
 class Workspace:
     def __init__(self, columns: Columns, rows: Index, lean_lanes: Index = 0) -> None:
-        capacity = rows + rows // 4 * columns.has_gaps + 8
+        capacity = rows + int(rows * min(4 * columns.gap_share, 0.5)) + 8  # seldom outgrown
         self.columns = columns
         self.rows = rows
         self.lean = lean_lanes > 0

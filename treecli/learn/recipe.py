@@ -108,7 +108,7 @@ def with_accuracy(model: Model, sample: Sample) -> Model:
 
 def _accuracy(model: Model, sample: Sample) -> float:
     tree, total = model.body, sample.class_weights.sum()
-    if type(tree) is Tree and not model.settings["balance"] and not sample.table.has_gaps[list(tree.tested())].any():
+    if type(tree) is Tree and not model.settings["balance"] and not sample.table.gap_shares[list(tree.tested())].any():
         leaves = np.flatnonzero(tree.kind == LEAF)
         if tree.weight[leaves].sum() == total:  # each row is in one leaf, and so need not be sent down again
             return min(float(tree.counts[leaves, model.verdicts(tree)[leaves]].sum() / total), 1.0)

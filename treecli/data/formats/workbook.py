@@ -1,18 +1,22 @@
-"""Spreadsheets. Their cells become text, and then take the same way as a CSV's."""
+"""Spreadsheets. Except in columns of plain numbers, their cells become text and take the same way as a CSV's."""
 
 import io
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from treecli.data.formats.layout import find_layout
-from treecli.data.formats.sheet import Block, Sheet
+from treecli.data.formats.sheet import Block, Sheet, Words
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.numbers import decimal_marks
+from treecli.data.spelling.numbers import decimal_marks, is_number
+from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
+
+SAMPLE_ROWS = 200
 
 
 class WorkbookSheet(Sheet):
@@ -24,22 +28,46 @@ class WorkbookSheet(Sheet):
             sheet = self._choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet)
         except CalamineError as error:
             raise DataError(f"this is not a workbook that can be read ({error})", source) from None
-        first_line = (sheet.start or (0, 0))[0] + 1
-        grid = sheet.to_python()
+        self.first_line = (sheet.start or (0, 0))[0] + 1
+        self.grid: list[list[Any]] = sheet.to_python()
         # Numbers that were typed as text set the decimal mark, and real numbers are then spelled with it.
-        marks = decimal_marks({cell for cells in grid[:200] for cell in cells if isinstance(cell, str)})
+        marks = decimal_marks({cell for cells in self.grid[:SAMPLE_ROWS] for cell in cells if isinstance(cell, str)})
         self.decimal = options.decimal or ("," if marks == {","} else ".")
-        self.rows = [
-            (line, [_text(cell, self.decimal) for cell in cells]) for line, cells in enumerate(grid, first_line)
+        top = [list(map(self._text, cells)) for cells in self.grid[:SAMPLE_ROWS]]
+        self.layout = find_layout(list(enumerate(top, self.first_line)), source, options.header)
+        self.attributes = [
+            Attribute(name or f"column{column + 1}", self._kind(column))
+            for column, name in enumerate(self.layout.names)
         ]
-        self.layout = find_layout(self.rows[:200], source, options.header)
-        self.attributes = [Attribute(n or f"column{c + 1}", Kind.STRING) for c, n in enumerate(self.layout.names)]
         self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
         self.unused = {column for column in self.unnamed if not any(self.layout.sample(column))}
         self.check_names(self.layout.first_line)
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        yield self.layout.block(self.rows, wanted, 1.0)
+        numeric = {c for c in wanted if self.attributes[c].kind is Kind.NUMERIC and c not in as_text}
+        # To find the rows of data, it is enough to know that there is a number.
+        rows = (
+            [("0" if c in numeric and type(cell) is float else self._text(cell)) for c, cell in enumerate(cells)]
+            for cells in self.grid
+        )
+        block = self.layout.block(enumerate(rows, self.first_line), set(wanted) - numeric, 1.0)
+        data = [self.grid[line - self.first_line] for line in block.lines]
+        for column in numeric:
+            cells = [cells[column] for cells in data]
+            block.columns[column] = _shown(cells) if _are_numbers(cells) else Words.of(map(self._text, cells))
+        yield block
+
+    def _kind(self, column: int) -> Kind:
+        cells = [self.grid[line - self.first_line][column] for line, _ in self.layout.body]
+        plain = any(cells) and _are_numbers(cells) and not is_number(self.layout.names[column])
+        return Kind.NUMERIC if plain else Kind.STRING
+
+    def _text(self, cell: Any) -> str:
+        if isinstance(cell, float):
+            return f"{cell:.15g}".replace(".", self.decimal or ".")  # all that a spreadsheet shows
+        if isinstance(cell, bool):
+            return str(cell).upper()
+        return cell.isoformat(timespec="milliseconds").removesuffix(".000") if isinstance(cell, datetime) else str(cell)
 
     def _choose(self, workbook: CalamineWorkbook, name: str | None) -> Any:
         if name is not None:
@@ -59,9 +87,14 @@ class WorkbookSheet(Sheet):
         return largest
 
 
-def _text(cell: Any, decimal: str) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}".replace(".", decimal)  # all that a spreadsheet shows
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return cell.isoformat(timespec="milliseconds").removesuffix(".000") if isinstance(cell, datetime) else str(cell)
+def _are_numbers(cells: list[Any]) -> bool:
+    return all(type(cell) is float or cell == "" for cell in cells)
+
+
+def _shown(cells: list[Any]) -> Floats:
+    """To the 15 digits that a spreadsheet shows."""
+    values = np.array([np.nan if cell == "" else cell for cell in cells], np.float64)
+    with np.errstate(over="ignore"):
+        long = (np.abs(values) >= 1e7) | (np.abs(values.round(8) - values) > 0)
+    values[long] = [float(f"{value:.15g}") for value in values[long].tolist()]
+    return values

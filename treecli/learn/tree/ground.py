@@ -88,7 +88,7 @@ def prepare(sample: Sample, settings: Settings, c45: bool) -> Ground:
     assert table.ranked, "this table was read for scoring"
     sizes = np.where(nominal, labels, np.diff(table.starts)[inputs] - 1).astype(np.int32)
     columns = Columns(table.codes, table.values, table.starts, inputs, nominal, sizes, len(schema.classes))
-    columns.has_gaps = bool(table.has_gaps[inputs].any())
+    columns.gap_share = table.gap_shares[inputs].max(initial=0)
     in_parts(partial(columns.meet, rows, c45), threads_for(len(rows) * len(inputs)))
     return Ground(sample, rows, weights, columns, _split_rules(sample, settings, c45))
 

@@ -49,7 +49,7 @@ def prune_pessimistically(
     table, schema = ground.sample.table, ground.sample.schema
     depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
-    ledger = Ledger(nodes, table.classes, ground.columns.has_gaps)
+    ledger = Ledger(nodes, table.classes, ground.columns.gap_share > 0)
 
     def begun(node: int, rows: Ints, weights: Floats) -> Pruner:
         main, trial = (Router(nodes, table.codes, depth, labels, len(rows)) for _ in range(2))
