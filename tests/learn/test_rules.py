@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -190,3 +191,25 @@ def test_an_identifier_misleads_neither_search(learner):
     table = three_ways_to_win(1, rows=400)
     table = table_of(codes=[range(400), *table.codes[:-1]], classes=table.classes)
     assert evaluate_recipe(Recipe.of(learner), table, Plan(folds=3), ReadOptions()).accuracy > 0.9
+
+
+@pytest.mark.parametrize("seed", [5, 22, 44, 52, 59, 68])
+def test_ripper_ends_when_rounding_gives_a_useless_test_some_gain(seed):
+    table = random_table(seed, rows=130, numeric=2, nominal=1, classes=30, missing=0.3)
+    weights = np.random.default_rng(seed).choice([0, 0.1, 1, 3, 1000], len(table))
+    rules = train(replace(table, weights=weights), "ripper").body
+    assert rules.counts.sum() == pytest.approx(weights[table.classes >= 0].sum())
+
+
+def test_rippers_seed_tells_minus_zero_from_zero(cli, tmp_path):
+    """The rules are those of Weka 3.9.7."""
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=(600, 4)) * 0.6
+    classes = np.where(numbers[:, 0] + numbers[:, 1] + random.normal(size=600) * 0.5 > 0, "b", "a")
+    lines = ["@relation r", *(f"@attribute x{i} numeric" for i in range(6)), "@attribute y {a,b}", "@data"]
+    for row, (values, label) in enumerate(zip(numbers, classes, strict=True)):
+        lines.append(",".join([*(f"{value:.2f}" for value in values), "-0.0,0" if row % 2 else "0,-0.0", label]))
+    (tmp_path / "zeros.arff").write_text("\n".join(lines))
+    printed = cli("rules", tmp_path / "zeros.arff", "--learner", "ripper", "--format", "weka").out
+    assert "(x0 >= 0.03) and (x1 >= -0.21) => y=b (172.0/17.0)" in printed
+    assert " => y=a (327.0/51.0)" in printed

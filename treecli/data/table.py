@@ -1,5 +1,6 @@
 """The instance table that every reader yields and every learner takes."""
 
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -31,6 +32,7 @@ class Table:
     ranked: bool  # each attribute's values are distinct and rising, as learners need
     weights: Floats  # finite and not negative
     source: str = "data"  # how messages name where it came from
+    negative_zeros: dict[int, Longs] = field(default_factory=dict)  # rows by position; they share the code of 0
     groups: Ints | None = None  # numbered from 0; the rows of a group stay in one fold
 
     @classmethod
@@ -41,6 +43,7 @@ class Table:
         codes = np.empty((len(columns), len(weights)), np.int32)
         numeric = sum(a.is_number and column is not None for a, column in zip(schema.attributes, columns, strict=True))
         values = np.empty(numeric * len(weights) + len(columns))  # what is never written takes up no memory
+        negative_zeros = {}
 
         def encode(position: int) -> Floats:
             column, columns[position] = columns[position], None
@@ -48,7 +51,12 @@ class Table:
                 codes[position] = MISSING_CODE if column is None else column
                 return values[:0]
             column = np.require(column, np.float64, ["C", "W"])
-            return rank(column, codes[position]) if ranked else number_rows(column, codes[position])
+            if not ranked:
+                return number_rows(column, codes[position])
+            distinct = rank(column, codes[position])
+            if 0 in distinct[distinct.searchsorted(0) :][:1]:
+                negative_zeros[position] = np.flatnonzero(column.view(np.int64) == -(2**63))
+            return distinct
 
         parts = spans(len(columns), 1 + ranked * codes.size // CELLS_WORTH_THREADS)
         starts = [0]
@@ -57,7 +65,9 @@ class Table:
                 end = starts[-1] + len(own)
                 values[starts[-1] : end], values[end] = own, np.nan
                 starts.append(end + 1)
-        return cls(schema, codes, values[: starts[-1]], np.array(starts, np.int64), ranked, weights, source)
+        return cls(
+            schema, codes, values[: starts[-1]], np.array(starts, np.int64), ranked, weights, source, negative_zeros
+        )
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -13,6 +13,7 @@ cdef class Coverer:
     cdef Floats weights, own_weights
     cdef public Index target
     cdef readonly Bytes nominal
+    cdef readonly Flag whole
     cdef readonly Index count
     cdef readonly double total, positive
 

@@ -23,6 +23,7 @@ class Coverer:
     def __init__(self, ranks: IntGrid, sizes: Ints, nominal: Bytes, classes: Ints, weights: Floats) -> None:
         self.ranks, self.sizes, self.nominal = ranks, sizes, nominal
         self.classes, self.weights = classes, weights
+        self.whole = not np.modf(weights)[0].any()
         self.target = 0
 
         # The rows that the rule in hand covers.

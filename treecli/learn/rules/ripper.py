@@ -63,7 +63,8 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
             if value < 0 if attribute.is_nominal else math.isnan(value):
                 cells.append("?")
             elif attribute.kind is Kind.NUMERIC:
-                cells.append(java.fixed(value, 6))
+                zero = -0.0 if row in sample.table.negative_zeros.get(position, ()) else 0.0
+                cells.append(java.fixed(value or zero, 6))
             else:
                 text = attribute.labels[value] if attribute.is_nominal else java_date_text(value, attribute.date_format)
                 cells.append(arff_word(text))

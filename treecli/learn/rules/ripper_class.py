@@ -100,7 +100,8 @@ class ClassRules:
     def _grown(self, rows: Ints, seed: Tests) -> Tests:
         """Add the test with the most information gain, again and again."""
         coverer, rule = self.coverer, list(seed)
-        coverer.prefix_weights(np.sort(rows), seed)  # in order, rows are fetched far faster
+        # Rows are fetched far faster in order, but with fractions the order of a sum decides ties.
+        coverer.prefix_weights(np.sort(rows) if coverer.whole else rows, seed)
         used = np.zeros(len(coverer.nominal), np.uint8)
         for column, _, _ in seed:
             used[column] = coverer.nominal[column]
@@ -113,8 +114,10 @@ class ClassRules:
             gain, test, positive = min(found, key=lambda best: (-best[0], best[1][0]))
             if gain <= 0 or self.settings["min_weight"] - positive > EPSILON:
                 break
-            used[test[0]] = coverer.nominal[test[0]]
+            used[test[0]], before = coverer.nominal[test[0]], coverer.count
             coverer.narrow(*test)
+            if coverer.count == before and not used[test[0]]:
+                break  # its gain was a rounding error, and would be found again for ever
             rule.append(test)
         return tuple(rule)
 
