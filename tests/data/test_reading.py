@@ -265,3 +265,8 @@ def test_a_late_cell_in_a_workbooks_numbers(late, value):
     content = io.BytesIO()
     pd.DataFrame({"x": [*np.arange(300) / 8, late], "y": "a"}).to_excel(content, index=False)
     assert values(read(content.getvalue()))[-2:] == [(37.375, "a"), (value, "a")]
+
+
+def test_a_column_of_labels_that_is_empty_for_whole_chunks():
+    table = read("y,kind,z\n" + "no,,1\nyes,,2\n" * 200_000 + "no,a,3\n", target="y")
+    assert values(table)[-2:] == [(None, 2, "yes"), ("a", 3, "no")]

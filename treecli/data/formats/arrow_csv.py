@@ -114,9 +114,8 @@ def _columns(batch: Any, types: dict[int, Any]) -> dict[int, Column] | None:
         if kind is DATES:
             columns[position] = _numbers(pa.record_batch([array.view(pa.int64())], ["date"]))[0]
         elif kind is WORDS:
-            columns[position] = Words(
-                array.dictionary.to_pylist(), np.frombuffer(array.buffers()[1], np.int32, len(array))
-            )
+            codes = np.frombuffer(array.buffers()[1], np.int32, len(array))
+            columns[position] = Words(array.dictionary.to_pylist(), codes)
         elif words := _short_words(array):
             columns[position] = words
         else:
@@ -132,12 +131,10 @@ def _numbers(batch: Any) -> FloatGrid:
 
 def _short_words(array: Any) -> Words | None:
     _, starts, text = array.buffers()
-    keys, distinct, codes = (
-        np.empty(len(array), np.int64),
-        np.empty(len(array), np.int64),
-        np.empty(len(array), np.int32),
-    )
-    if not pack_words(memoryview(bytearray(text)), np.frombuffer(starts, np.int32, len(array) + 1).copy(), keys):
+    (keys, distinct), codes = np.empty((2, len(array)), np.int64), np.empty(len(array), np.int32)
+    if not pack_words(
+        memoryview(bytearray(text or b" ")), np.frombuffer(starts, np.int32, len(array) + 1).copy(), keys
+    ):
         return None
     packed = distinct[: merge_ties(keys, distinct, codes)].tolist()
     try:

@@ -24,14 +24,14 @@ LEAN_SHARE = 6  # the subtrees of a lean workspace that have lanes at one time h
 def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
     """The full tree of a workspace's rows, which uses the workspace up. `depth` is that of its root."""
     grower = Grower(workspace, ground.rules, depth)
-    columns, threads = workspace.columns, thread_count()
+    columns, threads = workspace.columns, len(workspace.entries) - 1 if workspace.lean else thread_count()
     few_rows = TOO_SMALL_FOR_A_THREAD // (columns.count + 2)
     cached_rows = CACHE_BYTES // (8 * len(columns.ordered) + len(columns.counted) + 50)
     if workspace.rows <= (3 * cached_rows if threads == 1 else 10 * few_rows):
         return finish(grower)
     subtree_rows = min(cached_rows, workspace.rows // (2 * threads))
     if workspace.lean:
-        subtree_rows = workspace.rows // (LEAN_SHARE * threads)
+        subtree_rows = max(subtree_rows, workspace.rows // (LEAN_SHARE * threads))
     shares = [SplitSearch(workspace, ground.rules, grower.candidates, part, threads) for part in range(threads)]
     subtrees: deque[tuple[int, Job[Nodes]]] = deque()
 
