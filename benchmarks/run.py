@@ -174,9 +174,9 @@ class Benchmarks:
             show(name, timed(*self.python_peer(name), "predict", model, data, folder / "predicted.csv"))
 
     def scale(self):
-        """Ten times the rows."""
+        """More distinct values, and ten times the rows."""
         show("Table", "train", "predict", heading=True)
-        for name in "million", "ten-million":
+        for name in "million", "few-ties", "ten-million":
             data, model = self.table(name, "arff"), self.options.folder / "model.json"
             once(("treecli", "train", self.table("million", "arff"), "-o", model), 600)
             show(name, timed("treecli", "train", data), timed("treecli", "predict", model, data))

@@ -35,6 +35,7 @@ SHAPES = {
     "nominal": Shape(300_000, nominal=25, classes=3),
     "wide": Shape(3_000, numeric=1_000, classes=4),
     "million": Shape(1_000_000, numeric=20),
+    "few-ties": Shape(1_000_000, numeric=20, decimals=6),
     "ten-million": Shape(10_000_000, numeric=20),
     "gaps": Shape(100_000, numeric=10, nominal=10, classes=3, missing=0.3),
     "classes": Shape(100_000, numeric=10, nominal=10, classes=200),
