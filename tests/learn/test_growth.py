@@ -30,6 +30,7 @@ def test_a_lean_workspace_grows_the_same_tree(seed, jobs, monkeypatch):
     table = random_table(seed, rows=25_000, numeric=6, nominal=6, missing=0.05 * (seed % 2))
     expected = model_text(train(table, reduced_error=seed == 2))
     monkeypatch.setattr(ground, "MOST_CELLS_IN_LANES", 0)
+    monkeypatch.setattr(growth, "LEAN_PASSES", 1 if seed == 3 else 8)
     limit_threads(jobs)
     found = model_text(train(table, reduced_error=seed == 2))
     limit_threads(None)

@@ -19,6 +19,7 @@ from treecli.support.threads import Job, in_parts, thread_count
 TOO_SMALL_FOR_A_THREAD = 20_000  # cells, which are rows times columns
 CACHE_BYTES = 2_500_000  # a subtree of this size is copied out, to be grown in the processor's cache
 LEAN_SHARE = 6  # the subtrees of a lean workspace that have lanes at one time hold at most one row in so many
+LEAN_PASSES = 8  # over the rows; a tree that is taller than that gets lanes after all, to save time
 
 
 def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
@@ -33,11 +34,16 @@ def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
     if workspace.lean:
         subtree_rows = max(subtree_rows, workspace.rows // (LEAN_SHARE * threads))
     shares = [SplitSearch(workspace, ground.rules, grower.candidates, part, threads) for part in range(threads)]
-    subtrees: deque[tuple[int, Job[Nodes]]] = deque()
+    searched = 0  # rows
+    subtrees: deque[tuple[int, Callable[[], Nodes]]] = deque()
 
-    def graft_oldest() -> None:
-        node, job = subtrees.popleft()
-        grower.nodes.graft(node, job.result())
+    def detach() -> tuple[int, Callable[[], Nodes]]:
+        node, work = grower.focus(), _subtree(ground, workspace, grower.next_depth())
+        grower.settle(-1)
+        return node, work
+
+    def graft(node: int, subtree: Callable[[], Nodes]) -> None:
+        grower.nodes.graft(node, subtree())
         task.advance(np.sum(grower.nodes.counts[node]))
 
     with progress.task("Growing the tree", workspace.total) as task:
@@ -49,16 +55,20 @@ def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
                 grower.peel_items()
                 in_parts(lambda part, _: grower.peel_lanes(shares[part]), threads)
             elif rows <= subtree_rows:
-                subtrees.append((grower.focus(), Job(_subtree(ground, workspace, grower.next_depth()))))
-                grower.settle(-1)
+                node, work = detach()
+                subtrees.append((node, Job(work).result))
+                del work  # which holds its workspace
                 if len(subtrees) > threads + 1:  # or the copies of waiting subtrees would pile up
-                    graft_oldest()
+                    graft(*subtrees.popleft())
+            elif workspace.lean and searched > LEAN_PASSES * workspace.rows:
+                graft(*detach())
             else:
+                searched += rows
                 grower.focus()
                 in_parts(lambda part, _: shares[part].run(), threads)
                 grower.settle(grower.choose())
         while subtrees:
-            graft_oldest()
+            graft(*subtrees.popleft())
     return grower.nodes
 
 
