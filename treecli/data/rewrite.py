@@ -42,7 +42,7 @@ def rewritten(
             columns.append(_by_value(table, position))
         elif as_arff and not sheet.declared:
             kept = Words.of(None if cleaned(text) in ALWAYS_MISSING else text for text in texts[attribute.name].texts)
-            columns.append((attribute, Words(kept.texts, texts[attribute.name].spread(kept.codes, -1))))
+            columns.append((attribute, Words(kept.texts, texts[attribute.name].recoded(kept.codes))))
         else:
             columns.append((declared[attribute.name], texts[attribute.name]))
     names, contents = [attribute.name for attribute, _ in columns], [words for _, words in columns]

@@ -60,7 +60,7 @@ class Table:
 
         parts = spans(len(columns), 1 + ranked * codes.size // CELLS_WORTH_THREADS)
         starts = [0]
-        for part in (in_threads if len(parts) > 1 else map)(lambda span: list(map(encode, range(*span))), parts):
+        for part in in_threads(lambda span: list(map(encode, range(*span))), parts):
             for own in part:
                 end = starts[-1] + len(own)
                 values[starts[-1] : end], values[end] = own, np.nan

@@ -51,27 +51,28 @@ class Nodes:
         """Append empty leaves, and return the first."""
         if self.size + count > self.kind.shape[0]:
             with cython.gil:
-                self.reserve(count)
+                self.reserve(count, 0)
         self.size += count
         return self.size - count
 
     def has_room(self, count: Index) -> bool:
         return self.size + count <= self.kind.shape[0] and self.labels_used + count <= self.labels.shape[0]
 
-    def reserve(self, count: Index) -> None:
-        """Room for that many more nodes and labels, and some to spare."""
-        for name in BY_NODE if self.size + count > self.kind.shape[0] else ():
-            setattr(self, name, enlarged(getattr(self, name), (self.size + count) * 3 // 2))
-        if self.labels_used + count > self.labels.shape[0]:
-            self.labels = enlarged(self.labels, 2 * (self.labels_used + count))
+    def reserve(self, nodes: Index, labels: Index) -> None:
+        """Room for that many more, and some to spare."""
+        if self.size + nodes > self.kind.shape[0]:
+            for name in BY_NODE:
+                setattr(self, name, enlarged(getattr(self, name), (self.size + nodes) * 3 // 2))
+        if self.labels_used + labels > self.labels.shape[0]:
+            self.labels = enlarged(self.labels, 2 * (self.labels_used + labels))
 
     def add_labels(self, node: Index, count: Index) -> Index:
         """Give a node room for its labels, and return where that starts."""
         self.label_start[node], self.label_count[node] = self.labels_used, count
-        self.labels_used += count
-        if self.labels_used > self.labels.shape[0]:
+        if self.labels_used + count > self.labels.shape[0]:
             with cython.gil:
-                self.labels = enlarged(self.labels, 2 * self.labels_used)
+                self.reserve(0, count)
+        self.labels_used += count
         return self.labels_used - count
 
     def children(self, node: Index) -> Index:

@@ -36,7 +36,7 @@ class Ledger:
     def make_room(self, count: Index) -> Flag:
         """For that many more nodes and labels, if it can be done."""
         if not self.nodes.has_room(count) and not self.shared:
-            self.nodes.reserve(count)
+            self.nodes.reserve(count, count)
             capacity = self.nodes.kind.shape[0]
             self.undivided = enlarged(self.undivided, capacity) if self.gaps else self.nodes.counts
             self.undivided_weight, self.done = enlarged(self.undivided_weight, capacity), enlarged(self.done, capacity)

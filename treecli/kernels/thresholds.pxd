@@ -29,7 +29,7 @@ cdef class ThresholdSearch:
     cdef inline Long _rank(self, Index place) noexcept nogil
     cdef inline Flag _may_follow(self, Index place) noexcept nogil
     cdef inline Flag _hold_place(self, Index place, double gain, double left_weight, double margin) noexcept nogil
-    cdef inline Flag _is_boundary(self, Index reach, Long below, Long above) noexcept nogil
+    cdef inline Flag _is_boundary(self, Long below, Long above) noexcept nogil
     cdef void _hold(self, double gain, double left_weight, Index below, Index above) noexcept nogil
 
 

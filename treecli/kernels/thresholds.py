@@ -54,10 +54,10 @@ class ThresholdSearch:
         for c in range(self.workspace.class_count):
             self.impurity.known[c] = self.workspace.class_weights[c]
         end = self.workspace.end
-        while end > self.workspace.start and self.workspace.entries[self.lane, end - 1] >> RANK_SHIFT == missing:
+        while end > self.workspace.start and self._rank(end - 1) == missing:
             end -= 1
             entry = self.workspace.entries[self.lane, end]
-            weight = 1.0 if self.workspace.whole else self.workspace.row_weight[entry & ROW_MASK]
+            weight = 1.0 if self.workspace.whole else self._weight(end)
             self.impurity.known[self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] -= weight
         self.known_end = end
 
@@ -70,7 +70,7 @@ class ThresholdSearch:
             left_weight += tally.weights[i]
             if self.impurity.known_weight - left_weight <= minimum - EPSILON:
                 break
-            if left_weight > minimum - EPSILON and self._is_boundary(self.reach, tally.ranks[i], tally.ranks[i + 1]):
+            if left_weight > minimum - EPSILON and self._is_boundary(tally.ranks[i], tally.ranks[i + 1]):
                 self.boundaries += 1
                 gain = self.impurity.gain(left_weight)
                 if gain > self.gain + margin:
@@ -105,7 +105,7 @@ class ThresholdSearch:
         count: Index = 0
         if self.reach:
             for i in range(first, last):
-                count += self._is_boundary(self.reach, self._rank(i), self._rank(i + 1))
+                count += self._is_boundary(self._rank(i), self._rank(i + 1))
         else:  # the same, in a form that the compiler does several at a time
             below_rank: Long = (cython.cast(Long, 1) << RANK_SHIFT) - 1
             for i in range(first, last):
@@ -180,7 +180,7 @@ class ThresholdSearch:
         return self.workspace.entries[self.lane, place] >> RANK_SHIFT
 
     def _may_follow(self, place: Index) -> Flag:
-        return place >= self.first and self._is_boundary(self.reach, self._rank(place), self._rank(place + 1))
+        return place >= self.first and self._is_boundary(self._rank(place), self._rank(place + 1))
 
     def _hold_place(self, place: Index, gain: float, left_weight: float, margin: float) -> Flag:
         if gain <= self.bar + margin:
@@ -188,8 +188,8 @@ class ThresholdSearch:
         self._hold(gain, left_weight, self._rank(place), self._rank(place + 1))
         return True
 
-    def _is_boundary(self, reach: Index, below: Long, above: Long) -> Flag:
-        if reach and above - below <= reach:
+    def _is_boundary(self, below: Long, above: Long) -> Flag:
+        if self.reach and above - below <= self.reach:
             first = self.workspace.columns.first[self.column]
             return self.workspace.columns.values[first + below] + GAP < self.workspace.columns.values[first + above]
         return above > below

@@ -93,11 +93,13 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
     """Like `map`, and in the same order. Only a few items are taken ahead, so memory stays level."""
     items, ahead = iter(items), 3 * (thread_count() - 1)
     first = list(islice(items, ahead))
-    if len(first) < 2:  # nothing to do side by side
-        yield from map(function, chain(first, items))
+    alone, items = len(first) < 2, chain(iter(first), items)
+    del first  # or its items would be held to the end
+    if alone:  # nothing to do side by side
+        yield from map(function, items)
         return
     running: deque[Job[Result]] = deque()
-    for item in chain(map(first.pop, [0] * len(first)), items):
+    for item in items:
         running.append(Job(function, item))
         if len(running) > ahead:
             yield running.popleft().result()

@@ -106,8 +106,8 @@ class ArffSheet(Sheet):
         from treecli.data.spelling.dates import read_iso_dates, read_java_dates
 
         _, rows, starts, ends = spans[spans[:, 3] >= 0].T
-        known = read_iso_dates(np.frombuffer(chunk.text, np.uint8), starts, ends, attribute.date_format)
-        if known is not None and len(spans) == len(lines):
+        text, complete = np.frombuffer(chunk.text, np.uint8), len(spans) == len(lines)  # a sparse row may omit it
+        if complete and (known := read_iso_dates(text, starts, ends, attribute.date_format)) is not None:
             dates = np.full(len(lines), np.nan)
             dates[rows] = known
             return dates

@@ -31,13 +31,14 @@ class ArrowParser:
         typed = {c: self._type(c, Kind.STRING if c in as_text else sheet.attributes[c].kind) for c in wanted}
         long_words = {c: WORDS if kind is SHORT_WORDS else kind for c, kind in typed.items()}
         attempts = [typed, long_words, dict.fromkeys(wanted, WORDS)]
-        self.attempts = [types for i, types in enumerate(attempts) if types and types not in attempts[:i]]
-        self._options: dict[int, Any] = {}
+        self.attempts = [
+            (types, self._options(types)) for i, types in enumerate(attempts) if types and types not in attempts[:i]
+        ]
 
     def block(self, chunk: Chunk) -> Block | None:
         """None if the chunk has anything that needs a closer look."""
-        for types in () if self._is_irregular(chunk.text) else self.attempts:
-            if (table := self._parse(chunk, types)) and (columns := _columns(table.to_batches()[0], types)):
+        for types, options in () if self._is_irregular(chunk.text) else self.attempts:
+            if (table := self._parse(chunk, options)) and (columns := _columns(table.to_batches()[0], types)):
                 if self._may_have_stray_rows(*next(iter(columns.items()))) and self._has_stray_rows(chunk.text):
                     break
                 lines: Any = range(chunk.line, chunk.line + chunk.lines)
@@ -51,7 +52,8 @@ class ArrowParser:
     def _type(self, column: int, kind: Kind) -> Any:
         if kind is not Kind.STRING:
             return DATES if kind is Kind.DATE else NUMBERS
-        return SHORT_WORDS if all(len(text.encode()) <= SHORT for text in set(self.sheet.samples[column])) else WORDS
+        sample = set(self.sheet.layout.sample(column))
+        return SHORT_WORDS if all(len(text.encode()) <= SHORT for text in sample) else WORDS
 
     def _is_irregular(self, text: bytearray) -> bool:
         """pyarrow would take these without complaint: a row of totals, and padding before a quote."""
@@ -80,23 +82,24 @@ class ArrowParser:
         first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
         return any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings)
 
-    def _parse(self, chunk: Chunk, types: dict[int, Any]) -> Any:
+    def _options(self, types: dict[int, Any]) -> Any:
+        return pyarrow.csv.ConvertOptions(
+            column_types={self.names[column]: kind for column, kind in types.items()},
+            include_columns=[self.names[column] for column in types],
+            null_values=self.sheet.gaps,
+            true_values=[],
+            false_values=[],
+            decimal_point=self.sheet.decimal or ".",
+        )
+
+    def _parse(self, chunk: Chunk, options: Any) -> Any:
         sheet, quote = self.sheet, '"' if b'"' in chunk.text else False
-        if id(types) not in self._options:
-            self._options[id(types)] = pyarrow.csv.ConvertOptions(
-                column_types={self.names[column]: kind for column, kind in types.items()},
-                include_columns=[self.names[column] for column in types],
-                null_values=sheet.gaps,
-                true_values=[],
-                false_values=[],
-                decimal_point=sheet.decimal or ".",
-            )
         try:
             return pyarrow.csv.read_csv(
                 pa.BufferReader(pa.py_buffer(chunk.text)),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=len(chunk.text) + 1, column_names=self.names),
                 pyarrow.csv.ParseOptions(delimiter=sheet.delimiter, quote_char=quote, newlines_in_values=bool(quote)),
-                self._options[id(types)],
+                options,
                 pa.system_memory_pool(),  # the default one keeps what is freed
             )
         except pa.ArrowInvalid:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from treecli.data.formats.layout import Row, find_layout
+from treecli.data.formats.layout import SAMPLE_ROWS, Row, find_layout
 from treecli.data.formats.sheet import Block, Sheet, Words
 from treecli.data.formats.text import Chunk, TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from treecli.data.formats.arrow_csv import ArrowParser
 
 DELIMITERS = "\t;|,"  # where two fit equally well, the comma is more likely to be part of the values
-SAMPLE_ROWS, SAMPLE_BYTES = 200, 1 << 15
+SAMPLE_BYTES = 1 << 15
 _NO_LINES = np.empty(0, np.int32)
 
 
@@ -49,7 +49,7 @@ class DelimitedSheet(Sheet):
         rows = list(islice(self._rows(sample, file.line), SAMPLE_ROWS))
         check_limit(max((len(cells) for _, cells in rows), default=0), MAX_COLUMNS, "columns", self.source)
         self.layout = find_layout(rows, self.source, options.header)
-        self.samples = samples = [self.layout.sample(column) for column in range(len(self.layout.names))]
+        samples = [self.layout.sample(column) for column in range(len(self.layout.names))]
         marks = decimal_marks({text for texts in samples for text in texts[: 2000 // len(samples) + 1]})
         self.decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
         self.missing = options.missing

@@ -11,6 +11,7 @@ from treecli.support.errors import DataError, notice
 from treecli.support.records import record
 
 TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum|summe|gesamt)\b\W*", re.IGNORECASE)
+SAMPLE_ROWS = 200  # from which the layout and the plain columns are told
 
 Row = tuple[int, list[str]]  # a line number and its cells
 

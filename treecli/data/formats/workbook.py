@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from treecli.data.formats.layout import find_layout
+from treecli.data.formats.layout import SAMPLE_ROWS, find_layout
 from treecli.data.formats.sheet import Block, Sheet, Words
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.numbers import decimal_marks, is_number
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
-
-SAMPLE_ROWS = 200
 
 
 class WorkbookSheet(Sheet):

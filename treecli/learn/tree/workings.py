@@ -56,7 +56,7 @@ class Workings:
         self.rows, self.weights = self.ground.rows[growing > 0], growing[growing > 0]
         self.decisions: list[Decision] = []
         assert isinstance(self.final.body, Tree)
-        self.grown = self._retrace() if self.is_greedy else self.final.body
+        self.grown = self._retrace(growing) if self.is_greedy else self.final.body
 
     def model_of(self, tree: Tree) -> Model:
         return with_accuracy(replace(self.final, body=tree), self.raw_sample)
@@ -99,8 +99,8 @@ class Workings:
         method = "held-out rows" if held_out else "10-fold cross-validation"
         return SizeCurve(leaves, fitted, errors / (held_out or self.ground.sample).class_weights.sum(), method)
 
-    def _retrace(self) -> Tree:
-        nodes, _ = self.induction.grow(self.ground, self.induction.growing_weights(self.ground)).compacted()
+    def _retrace(self, growing: Floats) -> Tree:
+        nodes, _ = self.induction.grow(self.ground, growing).compacted()
         grown = self.ground.tree(nodes, self.settings["laplace"])
         errors = pruning.training_errors(nodes)
         below = (errors * (grown.kind == LEAF))[:, None].copy()
