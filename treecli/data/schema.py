@@ -9,6 +9,7 @@ from typing import NamedTuple
 class Kind(StrEnum):
     NUMERIC = "numeric"
     DATE = "date"  # milliseconds since 1970, without a time zone
+    TIME = "time"  # a time of day or a duration, in milliseconds
     NOMINAL = "nominal"
     STRING = "string"  # passed on as text, never learned from
 
@@ -22,7 +23,7 @@ class Attribute(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.kind in (Kind.NUMERIC, Kind.DATE)
+        return self.kind in (Kind.NUMERIC, Kind.DATE, Kind.TIME)
 
     @property
     def is_nominal(self) -> bool:

@@ -59,6 +59,8 @@ class Sheet(ABC):
     format: str
     attributes: list[Attribute]  # of kind STRING where the format does not say
     declared = False  # the types stand, and need no inference
+    target: int | None = None  # the class, if the file says which column that is
+    weight: int | None = None  # likewise the column of row weights
     delimiter = ","
     decimal: str | None = "."
     unnamed: Collection[int] = ()  # the columns whose names were made up
