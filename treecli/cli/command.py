@@ -1,6 +1,7 @@
 """What the commands share: examples in the help, and the groups of options for reading files and for learners."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -9,6 +10,16 @@ import click
 from treecli.support.threads import limit_threads
 
 FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers say what is wrong with a file
+
+
+def split_words(text: str) -> list[str]:
+    """Split at spaces outside quotes, or raise ValueError if a quote is left open.
+
+    A backslash is an ordinary character, because Windows separates folders with it.
+    """
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return list(words)
 
 
 class Examples(click.Command):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treecli.cli.command import FILE, Command, Grouped, given
+from treecli.cli.command import FILE, Command, Grouped, given, split_words
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError
@@ -150,6 +150,6 @@ def _values_of(flag: str, args: list[str]) -> list[str]:
 
 def _words(specification: str) -> list[str]:
     try:
-        return shlex.split(specification) or [""]
+        return split_words(specification) or [""]
     except ValueError as error:
         raise OptionError(f"--learner {specification!r}: {error}") from None
