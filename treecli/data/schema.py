@@ -14,12 +14,17 @@ class Kind(StrEnum):
     STRING = "string"  # passed on as text, never learned from
 
 
+# Nominal values are held as text. Predictions in Python are turned back into the class's own type.
+PYTHON_TYPES = ("bool", "int", "float", "bytes", "interval")
+
+
 class Attribute(NamedTuple):
     name: str
     kind: Kind
     labels: tuple[str, ...] = ()
     date_format: str = ""
     left_out: str = ""  # why learners must not use this column, if so
+    python_type: str = ""  # of the values in a typed table, one of PYTHON_TYPES; "" for text and for files of text
 
     @property
     def is_number(self) -> bool:
