@@ -11,7 +11,8 @@ from treecli.kernels.route cimport Router
 @cython.final
 cdef class Ledger:
     cdef Nodes nodes
-    cdef Ints classes, origin
+    cdef Ints classes
+    cdef readonly Ints origin
     cdef Flag gaps
     cdef Bytes divided
     cdef FloatGrid undivided

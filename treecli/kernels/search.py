@@ -6,7 +6,7 @@ import numpy as np
 if not cython.compiled:
     from math import log2, pow
 
-    from treecli.kernels.arrays import Bytes, Floats, Index, Ints
+    from treecli.kernels.arrays import Bytes, Flag, Floats, Index, Ints
     from treecli.kernels.constants import EPSILON
     from treecli.kernels.impurity import Impurity
     from treecli.kernels.sorting import Sorter
@@ -30,6 +30,7 @@ class SplitRules:
         self.charge_labels = False  # and likewise for a label or a set
         self.observed = False  # lower each threshold from the midpoint to a training value
         self.min_gain = 0.0
+        self.until_pure = False  # where no test wins, split all the same: tests further down may gain
         self.min_errors = EPSILON  # a node with fewer is not worth splitting
         self.max_depth = -1
         self.tolerance = EPSILON  # by how much a score must beat the best so far
@@ -42,6 +43,7 @@ class SplitRules:
 class Candidates:
     def __init__(self, columns: Index) -> None:
         self.valid: Bytes = np.zeros(columns, np.uint8)
+        self.fallback: Bytes = np.zeros(columns, np.uint8)  # its test may be taken `until_pure`, even without gain
         self.gain: Floats = np.zeros(columns)  # after the charge
         self.charge: Floats = np.zeros(columns)
         self.information: Floats = np.zeros(columns)  # the split information
@@ -62,7 +64,7 @@ class Candidates:
                 averaged += 1
         self.mean_gain = total / max(averaged, 1)
         if rules.by_ratio and averaged == 0:
-            return -1
+            return self._fall_back(rules)
         winner: Index = -1
         best: float = 0
         for column in range(self.valid.shape[0]):
@@ -76,6 +78,16 @@ class Candidates:
                 merit = merit / self.information[column] if self.information[column] > 0 else 0.0
             self.merit[column] = merit
             if merit - best > rules.tolerance / rules.prices[column]:
+                winner, best = column, merit
+        return winner if winner >= 0 else self._fall_back(rules)
+
+    def _fall_back(self, rules: SplitRules) -> Index:
+        """The column to split by when none wins, or -1. Of those without gain it is the first of the cheapest."""
+        winner: Index = -1
+        best: float = 0
+        for column in range(self.valid.shape[0]):
+            merit = (self.gain[column] + rules.tolerance) / rules.prices[column]
+            if self.fallback[column] and merit > best:
                 winner, best = column, merit
         return winner
 
@@ -99,7 +111,7 @@ class SplitSearch:
         self.sorter = Sorter(workspace)
         self.tally = Tally(workspace)
         self.thresholds = ThresholdSearch(workspace, self.impurity, rules.steps)
-        self.subsets = SubsetSearch(self.tally, self.impurity)
+        self.subsets = SubsetSearch(self.tally, self.impurity, -1e300 if rules.until_pure else 0.0)
 
     def run(self) -> None:
         with cython.nogil:
@@ -142,7 +154,7 @@ class SplitSearch:
 
     def _examine_tallied(self, column: Index) -> None:
         if self.tally.size < 2 and self.rules.min_leaf > 0:
-            self.candidates.valid[column] = False
+            self.candidates.valid[column] = self.candidates.fallback[column] = False
             self.candidates.gain[column] = self.candidates.charge[column] = self.candidates.information[column] = 0
         elif not self.workspace.columns.nominal[column]:
             self._examine_numbers(column, 0)
@@ -169,9 +181,12 @@ class SplitSearch:
             self.thresholds.scan_tally(self.tally, minimum, margin)
         else:
             self.thresholds.scan_lane(minimum, margin, self.rules.charge_numbers and not self.thorough)
+            if self.rules.until_pure and self.thresholds.gain == 0:
+                self.thresholds.hold_middle()
         bits = log2(self.thresholds.boundaries) if self.rules.charge_numbers and self.thresholds.gain > 0 else 0.0
         self._record(column, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
         self.candidates.valid[column] = self.candidates.gain[column] >= self.rules.tolerance
+        self._offer(column, self.thresholds.boundaries > 0)
         self.candidates.below[column] = self.thresholds.below
         self.candidates.above[column] = self.thresholds.above
 
@@ -189,6 +204,7 @@ class SplitSearch:
         if self.rules.min_leaf == 0:
             heavy = self.workspace.columns.size[column]
         self.candidates.valid[column] = heavy >= 2
+        self._offer(column, heavy >= 2)
 
     def _examine_subsets(self, column: Index) -> None:
         self.impurity.begin()
@@ -200,8 +216,17 @@ class SplitSearch:
         bits = self.subsets.bits if self.rules.charge_labels else 0.0
         self._record(column, self.subsets.gain, self._two_terms(self.subsets.left_weight), bits)
         self.candidates.valid[column] = self.subsets.found
+        self._offer(column, self.subsets.found)
         if self.rules.charge_labels and self.candidates.gain[column] < self.rules.tolerance:
             self.candidates.valid[column] = False
+
+    def _offer(self, column: Index, allowed: Flag) -> None:
+        """A test is no fallback if the rows whose value is known have one class, since the others take every branch."""
+        classes: Index = 0
+        if allowed and self.rules.until_pure:
+            for c in range(self.impurity.classes):
+                classes += self.impurity.known[c] > EPSILON
+        self.candidates.fallback[column] = classes > 1
 
     def _record(self, column: Index, raw_gain: float, branch_terms: float, bits: float) -> None:
         total = self.workspace.total

@@ -10,6 +10,7 @@ from treecli.kernels.tally cimport Tally
 @cython.final
 cdef class SubsetSearch:
     cdef Tally tally
+    cdef double floor
     cdef Impurity impurity
     cdef Bytes member
     cdef Ints order

@@ -17,7 +17,8 @@ class SubsetSearch:
     and `bits` what it costs to have chosen this one.
     """
 
-    def __init__(self, tally: Tally, impurity: Impurity) -> None:
+    def __init__(self, tally: Tally, impurity: Impurity, floor: float) -> None:
+        self.floor = floor  # the gain to beat; far below 0, any split will do
         self.tally = tally
         self.impurity = impurity
         self.member: Bytes = np.zeros(tally.ranks.shape[0], np.uint8)
@@ -30,7 +31,7 @@ class SubsetSearch:
         """One label against the rest. As in J48, the first declared label holds the place even without any gain."""
         self._begin(minimum, 0)
         best: Index = -1
-        best_merit: float = 0
+        best_merit: float = self.floor
         tried: Index = 0
         for value in range(self.tally.size):
             self._move(value)
@@ -74,7 +75,8 @@ class SubsetSearch:
 
     def _begin(self, minimum: float, margin: float) -> None:
         self.minimum, self.margin = minimum, margin
-        self.gain = self.left_weight = self.bits = 0
+        self.gain = self.floor
+        self.left_weight = self.bits = 0
         self.found = False
         for value in range(self.tally.size):
             self.member[value] = 0

@@ -21,6 +21,7 @@ cdef class ThresholdSearch:
     cdef void sum_known(self) noexcept nogil
     cdef void scan_tally(self, Tally tally, double minimum, double margin) noexcept nogil
     cdef void scan_lane(self, double minimum, double margin, Flag charged) noexcept nogil
+    cdef void hold_middle(self) noexcept nogil
     cdef void _frame(self, double minimum) noexcept nogil
     cdef Flag _scan(self, double bar, double margin) noexcept nogil
     cdef Flag _scan_whole(self, double to_beat, double margin) noexcept nogil

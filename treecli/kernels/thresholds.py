@@ -75,6 +75,8 @@ class ThresholdSearch:
                 gain = self.impurity.gain(left_weight)
                 if gain > self.gain + margin:
                     self._hold(gain, left_weight, tally.ranks[i], tally.ranks[i + 1])
+                elif self.gain == 0 and (self.boundaries == 1 or 2 * left_weight <= self.impurity.known_weight):
+                    self._hold(0, left_weight, tally.ranks[i], tally.ranks[i + 1])  # as in `hold_middle`
 
     def scan_lane(self, minimum: float, margin: float, charged: Flag) -> None:
         """For a column in order. If the gain will be `charged`, one that cannot pay for that may be given as 0."""
@@ -84,6 +86,17 @@ class ThresholdSearch:
         # Starting at the charge saves holding most boundaries. It changes nothing if the first to pass does so clearly.
         if not (charged and self._scan(log(self.boundaries), margin)):
             self._scan(0, margin)
+
+    def hold_middle(self) -> None:
+        """After a scan that found no gain, hold the last boundary up to half the weight, or else the first.
+
+        Splitting near the middle keeps the tree shallow where no split ever gains.
+        """
+        left_weight: float = 0
+        for i in range(self.workspace.start, self.last):
+            left_weight += 1.0 if self.workspace.whole else self._weight(i)
+            if self._may_follow(i) and (self.above == 0 or 2 * left_weight <= self.impurity.known_weight):
+                self._hold(0, left_weight, self._rank(i), self._rank(i + 1))
 
     def _frame(self, minimum: float) -> None:
         """Find the places, from `first` to before `last`, that a threshold may follow, and count their boundaries."""

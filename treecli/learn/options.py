@@ -22,6 +22,7 @@ class Option(NamedTuple):
     needs: tuple[str, tuple[Any, ...]] | None = None  # it has no effect unless that setting has one of those values
     word: str | None = None  # that may stand in place of a number
     excludes: tuple[str, ...] = ()  # settings that cannot be given with it
+    whole_as_int: bool = False  # a float that is printed and saved as 2, not 2.0
 
     @property
     def long_flag(self) -> str:
@@ -49,6 +50,8 @@ class Option(NamedTuple):
             wanted = {str: "the name of a file", bool: "true or false", int: "a whole number", float: "a number"}
             raise OptionError(f"{self} must be {wanted[self.kind]}, not {value!r}")
         number = int(value) if isinstance(value, Integral) and self.kind is int else float(value)
+        if self.whole_as_int and float(number).is_integer():
+            number = value = int(number)
         low, high = max(self.low, -(2**63)), min(self.high, 2**63 - 1)
         if not low <= number <= high:
             raise OptionError(

@@ -111,6 +111,10 @@ def _split_rules(sample: Sample, settings: Settings, c45: bool) -> SplitRules:
         rules.observed = not settings["midpoints"]
     else:
         rules.tolerance = 1e-10
+        # A test without gain pays only through the tests below it, of which a stump has none.
+        rules.until_pure = settings.get("prune") == "none" and not rules.min_gain and rules.max_depth != 1
+        if rules.until_pure:  # even under -M 0 a test must part the rows, or growth would never end
+            rules.min_leaf = max(rules.min_leaf, 2 * EPSILON)
     if costs := settings.get("attribute_costs"):
         prices = np.array([costs.get(attribute.name, 0) + 1.0 for attribute in inputs])
         rules.priced, rules.prices = True, prices / prices.min(initial=np.inf)

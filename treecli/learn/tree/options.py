@@ -5,7 +5,15 @@ from treecli.learn.options import Option, with_defaults
 HELD_OUT = ("prune", ("reduced-error", "cost-complexity"))
 LARGEST = 2**31 - 1
 
-MIN_LEAF = Option(("-M", "--min-leaf"), int, "The least weight that two branches of a test must have.", 2, 0, LARGEST)
+MIN_LEAF = Option(
+    ("-M", "--min-leaf"),
+    float,
+    "The least weight that two branches of a test must have.",
+    2,
+    0,
+    LARGEST,
+    whole_as_int=True,
+)
 CONFIDENCE = Option(
     ("-C", "--confidence"),
     float,
@@ -48,7 +56,13 @@ GREEDY = (
     MIN_LEAF,
     MAX_DEPTH,
     MAX_LEAVES,
-    Option(("--min-gain",), float, "The least gain that a test must have, in bits or Gini.", 0.0, low=0),
+    Option(
+        ("--min-gain",),
+        float,
+        "The least gain that a test must have, in bits or Gini; 1e-6 is where Weka's Id3 stops.",
+        0.0,
+        low=0,
+    ),
     Option(("--attribute-costs",), str, "Prefer cheap tests, by a file with lines of name,cost."),
     Option(("--prune",), ("none", "pessimistic", "reduced-error", "cost-complexity"), "How to prune.", "pessimistic"),
     UNPRUNED,
