@@ -1,32 +1,91 @@
-"""Tables that come with types: pandas DataFrames, Parquet files, and what liac-arff loads."""
+"""Tables that come with types: Parquet, DataFrames, and what liac-arff loads. All are read as Arrow arrays."""
 
-from collections.abc import Collection, Iterator, Mapping
+import os
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet
 
+from treecli.data.formats import arrow_columns
+from treecli.data.formats.parquet_parts import Part, find_parts
 from treecli.data.formats.sheet import Block, Column, Sheet, Words
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.dates import milliseconds
-from treecli.data.spelling.numbers import number_text
 from treecli.support.errors import DataError
 
+# Some rows: how many, and their columns by name. A column that they lack is missing throughout.
+Batch = tuple[int, Mapping[str, Any]]
 
-class FrameSheet(Sheet):
+
+class ArrowSheet(Sheet):
+    """A table with an Arrow schema, whose rows come in batches."""
+
+    def __init__(self, source: str, fields: Sequence[Any], rows: int) -> None:
+        super().__init__(source)
+        self.rows = rows
+        self.attributes = list(map(_attribute, fields))
+        self.check_names()
+        self._find_categories()
+
+    @abstractmethod
+    def batches(self, names: list[str]) -> Iterator[Batch]:
+        """All the rows, with at least the named columns."""
+
+    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        done = 0
+        for rows, arrays in self.batches([self.attributes[column].name for column in wanted]):
+            if rows:
+                columns = {c: self._column(self.attributes[c], arrays, rows, c in as_text) for c in wanted}
+                lines, done = range(done + 1, done + rows + 1), done + rows
+                yield Block(columns, lines, None, done / self.rows)
+
+    def _find_categories(self) -> None:
+        """Each batch has its own dictionary, so the values of a categorical column take a pass to list."""
+        found: dict[str, dict[str, None]] = {a.name: {} for a in self.attributes if a.is_nominal}
+        for _, arrays in self.batches(list(found)) if found else ():
+            for name in found.keys() & arrays.keys():
+                found[name] |= dict.fromkeys(arrow_columns.words(arrays[name]).texts)
+        self.attributes = [a._replace(labels=tuple(found.get(a.name, ()))) for a in self.attributes]
+        self._codes = {name: {label: code for code, label in enumerate(labels)} for name, labels in found.items()}
+
+    def _column(self, attribute: Attribute, arrays: Mapping[str, Any], rows: int, as_text: bool) -> Column:
+        array, as_numbers = arrays.get(attribute.name), attribute.is_number and not as_text
+        if array is None or array.null_count == rows:
+            return np.full(rows, np.nan) if as_numbers else Words(attribute.labels, np.full(rows, -1, np.int32))
+        if pa.types.is_nested(array.type):
+            raise DataError(f"{attribute.name!r} is nested; leave it out with --ignore", self.source)
+        if as_numbers:
+            return arrow_columns.numbers(array)
+        words = arrow_columns.words(array)
+        if not attribute.is_nominal:
+            return words
+        codes = self._codes[attribute.name]
+        return Words(attribute.labels, words.recoded(np.array([codes[text] for text in words.texts], np.int32)))
+
+
+class FrameSheet(ArrowSheet):
+    """Anything with the Arrow stream interface, such as a Polars frame, or that `pandas.DataFrame` takes."""
+
     format = "frame"
 
     def __init__(self, frame: Any) -> None:
-        super().__init__("data")
-        self.frame = pd.DataFrame(frame)
-        self.attributes = [_attribute(str(name), series) for name, series in self.frame.items()]
-        self.check_names()
+        # pandas has the interface too, but would pass on its index and refuse columns of mixed objects.
+        of_pandas = any(kind.__module__.partition(".")[0] == "pandas" for kind in type(frame).__mro__)
+        try:
+            if hasattr(frame, "__arrow_c_stream__") and not of_pandas:
+                self.table = pa.table(frame)
+            else:
+                from treecli.data.formats.from_pandas import arrow_table
 
-    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        columns = {c: _column(self.frame.iloc[:, c], self.attributes[c].kind, c in as_text) for c in wanted}
-        yield Block(columns, range(1, len(self.frame) + 1), None, 1.0)
+                self.table = arrow_table(frame)
+        except (TypeError, ValueError, pa.ArrowException) as error:
+            raise DataError(f"this {type(frame).__name__} cannot be read as a table ({error})", "data") from None
+        super().__init__("data", _fields(self.table.schema), self.table.num_rows)
+
+    def batches(self, names: list[str]) -> Iterator[Batch]:
+        return map(_batch, self.table.to_batches())
 
 
 class LoadedArffSheet(FrameSheet):
@@ -34,74 +93,82 @@ class LoadedArffSheet(FrameSheet):
     declared = True
 
     def __init__(self, loaded: Mapping[str, Any]) -> None:
-        frame = pd.DataFrame(loaded["data"], columns=[name for name, _ in loaded["attributes"]], dtype=object)
-        for name, kind in loaded["attributes"]:
-            if kind != "STRING":
-                frame[name] = frame[name].astype(float if isinstance(kind, str) else pd.CategoricalDtype(kind))
-        super().__init__(frame)
+        from treecli.data.formats.from_pandas import frame_of_arff
+
+        super().__init__(frame_of_arff(loaded))
         self.relation = loaded.get("relation", "data")
 
 
-class ParquetSheet(Sheet):
+class ParquetSheet(ArrowSheet):
+    """One file, or the parts in a folder."""
+
     format = "parquet"
 
-    def __init__(self, stream: BinaryIO, source: str) -> None:
-        super().__init__(source)
-        try:
-            self.file = pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
-        except (pa.ArrowException, OSError) as error:
-            raise DataError(f"this Parquet file is damaged ({error})", source) from None
-        self.fields = [field for field in self.file.schema_arrow if not field.name.startswith("__index_level_")]
-        self.attributes = [Attribute(field.name, _parquet_kind(field.type)) for field in self.fields]
-        self.check_names()
+    def __init__(self, content: BinaryIO | list[Part], source: str) -> None:
+        self.parts = content if isinstance(content, list) else [Part(content, source, {})]
+        fields: dict[str, Any] = {}
+        rows = 0
+        for part in self.parts:
+            with _opened(part) as file:
+                rows += file.metadata.num_rows
+                own = _fields(file.schema_arrow)
+            _add_fields(fields, own, part.name)
+        # The columns that folders name come first, so that the class is the last column of the files.
+        named = dict.fromkeys(name for part in self.parts for name in part.partition if name not in fields)
+        leading = [pa.field(name, pa.string()) for name in named]
+        super().__init__(source, leading + (list(fields.values()) if len(self.parts) > 1 else own), rows)
 
-    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        done = 0
-        try:
-            for batch in self.file.iter_batches(columns=[self.fields[column].name for column in wanted]):
-                columns = {}
-                for column in wanted:
-                    array, attribute = batch.column(self.fields[column].name), self.attributes[column]
-                    if pa.types.is_nested(array.type):
-                        raise DataError(f"{attribute.name!r} is nested; leave it out with --ignore", self.source)
-                    series = array.to_pandas(date_as_object=False, integer_object_nulls=column in as_text)
-                    columns[column] = _column(series, attribute.kind, column in as_text)
-                lines, done = range(done + 1, done + len(batch) + 1), done + len(batch)
-                yield Block(columns, lines, None, done / self.file.metadata.num_rows)
-        except (pa.ArrowException, OSError) as error:
-            raise DataError(f"this Parquet file is damaged ({error})", self.source) from None
+    @classmethod
+    def of_folder(cls, path: str | os.PathLike[str]) -> "ParquetSheet":
+        folder = os.path.normpath(path)
+        return cls(find_parts(folder), folder)
 
-
-def _parquet_kind(kind: Any) -> Kind:
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return Kind.NUMERIC
-    return Kind.DATE if pa.types.is_timestamp(kind) or pa.types.is_date(kind) else Kind.STRING
+    def batches(self, names: list[str]) -> Iterator[Batch]:
+        for part in self.parts:
+            with _opened(part) as file:
+                stored = set(file.schema_arrow.names)
+                constant = {name: value for name, value in part.partition.items() if name in names}
+                for rows, arrays in map(_batch, file.iter_batches(columns=[name for name in names if name in stored])):
+                    yield rows, {name: pa.repeat(value, rows) for name, value in constant.items()} | dict(arrays)
 
 
-def _attribute(name: str, series: pd.Series) -> Attribute:
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        labels = tuple(map(_text, series.cat.categories))
-        return (
-            Attribute(name, Kind.NOMINAL, labels) if len(set(labels)) == len(labels) else Attribute(name, Kind.STRING)
-        )
-    return Attribute(
-        name, Kind.NUMERIC if series.dtype.kind in "iuf" else Kind.DATE if series.dtype.kind == "M" else Kind.STRING
-    )
+@contextmanager
+def _opened(part: Part) -> Iterator[Any]:
+    import pyarrow.parquet
 
-
-def _column(series: pd.Series, kind: Kind, as_text: bool) -> Column:
-    if kind is Kind.NOMINAL:
-        return Words(tuple(map(_text, series.cat.categories)), np.asarray(series.cat.codes, np.int32))
-    if kind is Kind.NUMERIC and not as_text:
-        return series.to_numpy(np.float64, na_value=np.nan)
-    if kind is Kind.DATE and not as_text:
-        return milliseconds(pd.DatetimeIndex(series))
     try:
-        codes, distinct = pd.factorize(series)
-    except TypeError:  # lists and the like
-        codes, distinct = pd.factorize(series.astype(str))
-    return Words(list(map(_text, distinct.tolist())), codes.astype(np.int32, copy=False))
+        # Spark's INT96 timestamps would be read as nanoseconds, which wrap around outside the years 1677 to 2262.
+        with pyarrow.parquet.ParquetFile(part.file, pre_buffer=False, coerce_int96_timestamp_unit="us") as file:
+            yield file
+    except (pa.ArrowException, OSError) as error:
+        raise DataError(f"this Parquet file is damaged ({error})", part.name) from None
 
 
-def _text(value: Any) -> str:
-    return number_text(value) if isinstance(value, float) else str(value)
+def _fields(schema: Any) -> list[Any]:
+    """Without the index of the DataFrame that the table came from."""
+    index = (schema.pandas_metadata or {}).get("index_columns", ())
+    return [field for field in schema if field.name not in index and not field.name.startswith("__index_level_")]
+
+
+def _add_fields(fields: dict[str, Any], more: list[Any], source: str) -> None:
+    """Parts may lack columns or store them in other widths, but a column must be of one kind in all."""
+    for field in more:
+        known = fields.get(field.name)
+        if known is None or pa.types.is_null(known.type):
+            fields[field.name] = field
+        elif not pa.types.is_null(field.type):
+            kinds = {arrow_columns.kind_of(known.type), arrow_columns.kind_of(field.type)}
+            if len(kinds) > 1 and kinds != {Kind.NOMINAL, Kind.STRING}:
+                raise DataError(f"{field.name!r} is {field.type} here, but {known.type} in an earlier part", source)
+            if pa.types.is_floating(field.type):
+                fields[field.name] = field
+
+
+def _attribute(field: Any) -> Attribute:
+    is_binned = field.metadata == arrow_columns.INTERVALS
+    python_type = "interval" if is_binned else arrow_columns.python_type_of(field.type)
+    return Attribute(field.name, arrow_columns.kind_of(field.type), python_type=python_type)
+
+
+def _batch(batch: Any) -> Batch:
+    return batch.num_rows, dict(zip(batch.schema.names, batch.columns, strict=True))
