@@ -11,6 +11,15 @@ from treecli.render.formats import format_names, render
 from treecli.support.errors import DataError, OptionError
 from treecli.support.files import check_output
 
+# Each of these would leave the options after it without effect.
+RIVALS = {
+    "--format html": ("--interactive", "--attribute", "--node", "--depth"),
+    "--format json": ("--interactive", "--attribute", "--rows"),
+    "--interactive": ("--attribute", "--node", "--depth", "--rows", "--plot"),
+    "--attribute": ("--depth", "--rows"),
+    "--node": ("--depth",),
+}
+
 
 @click.command(
     "explain",
@@ -33,7 +42,7 @@ from treecli.support.files import check_output
 @click.option("--rows", "with_rows", is_flag=True, help="List the node's rows, or put all of them in the HTML page.")
 @click.option("--interactive", is_flag=True, help="Grow your own tree.")
 @format_option(format_names("workings"))
-@showing.plot_option("the --attribute's entropy and gain or, without one, error against tree size")
+@showing.plot_option("the --attribute's impurity and gain or, without one, error against tree size")
 @jobs_option
 @click.pass_context
 def command(
@@ -56,10 +65,11 @@ def command(
     data, recipe = reading.one_source(data, training), learning.recipe(ctx)
     inputs = (data, *recipe.paths.values())
     reading.check_one_stdin(*inputs, "-" if interactive else None)
-    if (interactive or attribute) and format_name != "text":
-        raise OptionError(
-            f"--format {format_name} and --{'interactive' if interactive else 'attribute'} contradict each other"
-        )
+    chosen = {"--node": node is not None, "--depth": depth is not None, "--attribute": attribute, "--rows": with_rows}
+    chosen |= {"--interactive": interactive, "--plot": plot, f"--format {format_name}": True}
+    for option, rivals in RIVALS.items():
+        if chosen.get(option) and (rival := next(filter(chosen.get, rivals), None)):
+            raise OptionError(f"{option} and {rival} contradict each other")
     if plot:
         check_output(plot, inputs)
     table = reading.read_data(data, ctx)

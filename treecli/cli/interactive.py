@@ -1,9 +1,9 @@
 """treecli explain --interactive"""
 
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from treecli.cli.command import split_words
 from treecli.cli.terminal import complain, emit
 from treecli.data.choosing import Chooser
 from treecli.data.schema import Kind
@@ -25,7 +25,7 @@ look NAME           see an attribute's thresholds or labels
 node N              go to a node; splitting it again replaces what is below
 next                go to the next leaf that has several classes
 undo                take back the last change
-finish              let the learner grow the rest
+finish              let the learner grow and prune the rest; your splits stay
 tree                draw your tree
 compare             set it beside the learner's own
 save FILE           save it as a model
@@ -148,6 +148,6 @@ class Session:
 
 def _words(line: str) -> list[str]:
     try:
-        return shlex.split(line)
+        return split_words(line)
     except ValueError as error:
         raise OptionError(str(error).lower()) from None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
 from treecli.data.options import ReadOptions
@@ -19,6 +19,9 @@ from treecli.support import progress
 from treecli.support.errors import OptionError, notice
 from treecli.support.records import record
 from treecli.support.threads import in_threads
+
+if TYPE_CHECKING:
+    from treecli.learn.tree.learners import Observer
 
 INNER_FOLDS = 5
 MOST_COMBINATIONS = 10_000
@@ -37,8 +40,8 @@ class TunedRecipe(Recipe):
         files = super().for_table(table, reading).files
         return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
 
-    def fit(self, sample: Sample) -> Model:
-        return self.best(sample).fit(sample)
+    def fit(self, sample: Sample, observer: "Observer | None" = None) -> Model:
+        return self.best(sample).fit(sample, observer)
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         model = super().train(table, reading)

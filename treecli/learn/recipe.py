@@ -20,6 +20,7 @@ from treecli.support.errors import DataError
 from treecli.support.records import record
 
 if TYPE_CHECKING:
+    from treecli.learn.tree.learners import Observer
     from treecli.models.cuts import Cuts
 
 
@@ -67,12 +68,14 @@ class Recipe:
         }
         return replace(self, files={name: readers[name](path) for name, path in self.paths.items()})
 
-    def fit(self, sample: Sample) -> Model:
+    def fit(self, sample: Sample, observer: "Observer | None" = None) -> Model:
+        """Only the greedy tree learners take an observer."""
         if sample.class_weights.sum() < EPSILON:
             raise DataError("no row to train on has a class and a weight", sample.table.source)
         training = Training(len(sample.labelled), tuple(sample.class_weights.tolist()))
         seen, settings, cuts = self.as_the_learner_sees(sample)
-        body = learning_function(self.learner)(seen, settings)
+        learn = learning_function(self.learner)
+        body = learn(seen, settings, observer) if observer else learn(seen, settings)
         mistake_costs = settings["cost_matrix"] if settings["minimize_cost"] else None
         prices = self.files.get("attribute_costs", {})
         return Model(sample.schema, self.learner, self.settings, body, training, mistake_costs, prices, cuts)
@@ -115,9 +118,9 @@ def _accuracy(model: Model, sample: Sample) -> float:
     return model.accuracy(sample.table, sample.labelled)
 
 
-def learning_function(learner: str) -> Callable[[Sample, Settings], Body]:
+def learning_function(learner: str) -> Callable[..., Body]:
     module, _, name = LEARNERS[learner].function.partition(":")
-    function: Callable[[Sample, Settings], Body] = getattr(import_module(module), name)
+    function: Callable[..., Body] = getattr(import_module(module), name)
     return function
 
 

@@ -4,88 +4,135 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats
+from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.learn.discretize.unsupervised import midpoints
-from treecli.learn.tree.survey import Survey
-from treecli.models.impurity import entropy, gain
+from treecli.learn.tree.survey import Boundaries, Candidate, Survey
 from treecli.render.screen import Screen, grid
-from treecli.render.words import amount, label_text, percent, value_text
+from treecli.render.words import amount, counted, label_text, none_of, percent, value_text
 from treecli.render.workings_text import heading
 from treecli.render.workings_words import Narrator
 
 MOST_ON_A_TERMINAL = 40
 
+Rows = list[list[str]]
+
 
 def lines(narrator: Narrator, survey: Survey, node: int, position: int, screen: Screen) -> Iterator[str]:
     yield from (*heading(narrator, node, screen), "")
-    is_nominal = narrator.schema.attributes[position].is_nominal
-    rows, notes = (_labels if is_nominal else _thresholds)(narrator, survey, position, screen)
-    bold = screen.paint("bold")
-    yield from (*grid(rows, screen, lambda row, _: bold if row == 0 or rows[row][-1] == "best" else str), "")
-    known = survey.branches(position, () if is_nominal else 0.0).sum() / survey.weights.sum()
-    if known < 1 - 1e-9:
-        notes.append(f"The value is known for {percent(known)} of the rows, and gains are scaled by that.")
+    if narrator.schema.attributes[position].is_nominal:
+        tables, notes = _nominal(narrator, survey, position)
+    else:
+        tables, notes = _numeric(narrator, survey, position, screen)
+    for rows in tables:
+        yield from (*_grid(rows, screen), "")
     yield from (line for note in notes for line in screen.wrapped(note))
 
 
-def _labels(narrator: Narrator, survey: Survey, position: int, screen: Screen) -> tuple[list[list[str]], list[str]]:
-    counts, labels = survey.branches(position, ()), narrator.schema.attributes[position].labels
-    shares = counts.sum(axis=1) / (counts.sum() or 1)
-    rows = [[narrator.name(position), "Rows", "Share", "Entropy", _legend(narrator)]]
-    for label, weights, share in zip(labels, counts, shares, strict=True):
-        if share:
-            rows.append(
-                [label_text(label), amount(weights.sum()), percent(share), f"{entropy(weights):.3f}", _counts(weights)]
-            )
-    before, after = entropy(counts.sum(axis=0)), float(shares @ entropy(counts))
-    found = gain(counts) * counts.sum() / survey.weights.sum()
-    return rows, [
-        f"The entropy is {before:.3f} before the split and on average {after:.3f} after it: a gain of {found:.3f}."
-    ]
+def branches_of(narrator: Narrator, survey: Survey, candidate: Candidate) -> tuple[list[str], FloatGrid]:
+    """The name and the class weights of each branch of a test. Without a test, each nominal value is a branch."""
+    attribute, test = narrator.schema.attributes[candidate.position], candidate.test
+    if isinstance(test, float):
+        names = [f"{sign} {value_text(attribute, test)}" for sign in ("<=", ">")]
+    elif test:
+        listed = [label_text(attribute.labels[label]) for label in test]
+        names = [narrator.test(candidate), none_of(narrator.name(candidate.position), listed)]
+    else:
+        names = list(map(label_text, attribute.labels))
+    return names, survey.branches(candidate.position, () if test is None else test)
 
 
-def _thresholds(narrator: Narrator, survey: Survey, position: int, screen: Screen) -> tuple[list[list[str]], list[str]]:
+def _grid(rows: Rows, screen: Screen) -> list[str]:
+    bold = screen.paint("bold")
+    return grid(rows, screen, lambda row, _: bold if row == 0 or rows[row][-1] == "best" else str)
+
+
+def _nominal(narrator: Narrator, survey: Survey, position: int) -> tuple[list[Rows], list[str]]:
+    candidate, rules = survey.candidate(position), narrator.rules
+    names, counts = branches_of(narrator, survey, Candidate(position, None))
+    tables, notes = [_branch_table(narrator, survey, narrator.name(position), names, counts)], []
+    if candidate.test:
+        names, counts = branches_of(narrator, survey, candidate)
+        tables.append(_branch_table(narrator, survey, "Best test", names, counts))
+    elif rules.one_label or rules.subsets:
+        notes.append("No allowed test of two branches gains anything. These figures are for a branch for each value.")
+    before, after, known = survey.impurities(counts)
+    change = f"{narrator.impurity_name} is {before:.3f} before the split and on average {after:.3f} after it"
+    gain = f"a {narrator.gain_name} of {known * (before - after):.3f}"
+    if known < 1 - 1e-9:
+        notes.append(f"Where the value is known, the {change}, which is {before - after:.3f} less.")
+        notes.append(f"It is known for {percent(known)} of the {narrator.rows_name}, and that share of it is {gain}.")
+    else:
+        notes.append(f"The {change}: {gain}.")
+    if candidate.obstacle == "too small":
+        notes.append(f"The test is not allowed, because two branches must each weigh at least {rules.min_leaf:g} (-M).")
+    return tables, notes
+
+
+def _branch_table(narrator: Narrator, survey: Survey, title: str, names: list[str], counts: FloatGrid) -> Rows:
+    impurity = "Gini" if narrator.rules.gini else "Entropy"
+    rows = [[title, narrator.rows_name.capitalize(), "Share", impurity, _legend(narrator)]]
+    for name, weights in zip(names, counts, strict=True):
+        if weight := weights.sum():
+            figures = amount(weight), percent(weight / counts.sum()), f"{survey.impurity(weights):.3f}"
+            rows.append([name, *figures, _counts(weights)])
+    return rows
+
+
+def _numeric(narrator: Narrator, survey: Survey, position: int, screen: Screen) -> tuple[list[Rows], list[str]]:
     attribute, found = narrator.schema.attributes[position], survey.boundaries(position)
     middles = [float(f"{middle:.15g}") for middle in midpoints(found.values[:-1], found.values[1:]).tolist()]
+    if not middles:
+        return [], ["There are not two values here to put a threshold between."]
     shown = np.arange(len(middles))
-    notes = [f"Counts are {_legend(narrator)}. Only a class boundary can have the most gain."]
+    notes = [f"Counts are {_legend(narrator)}."]
+    if found.changes_class.any():
+        notes[0] += " No threshold gains more than the best class boundary."
     if screen.width and len(shown) > MOST_ON_A_TERMINAL:
         shown = np.union1d(np.linspace(0, len(shown) - 1, MOST_ON_A_TERMINAL - 1).astype(int), [found.best or 0])
         notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; a pipe gets them all.")
-    rows = [[f"{narrator.name(position)} <=", "Up to it", "Above it", "Gain", "Boundary", ""]]
+    rows = [[f"{narrator.name(position)} <=", "Up to it", "Above it", narrator.gain_name.capitalize(), "Boundary", ""]]
+    allowed = found.allowed
     for i in shown.tolist():
-        remark = "best" if i == found.best else "" if found.allowed[i] else "not allowed"
-        cells = (
-            _counts(found.left[i]),
-            _counts(found.right[i]),
-            f"{found.gains[i]:.3f}",
-            "yes" * bool(found.changes_class[i]),
-        )
-        rows.append([value_text(attribute, middles[i]), *cells, remark])
-    if not found.allowed.all():
+        remark = "best" if i == found.best else "tied" if found.tied[i] else "" if allowed[i] else "not allowed"
+        cells = _counts(found.left[i]), _counts(found.right[i]), f"{found.gains[i]:.3f}"
+        rows.append([value_text(attribute, middles[i]), *cells, "yes" * bool(found.changes_class[i]), remark])
+    if (known := survey.impurities(survey.branches(position, 0.0))[2]) < 1 - 1e-9:
         notes.append(
-            f"Each side must weigh at least {amount(found.minimum)}, and the two values must not be all but equal."
+            f"The value is known for {percent(known)} of the {narrator.rows_name}, and gains are scaled by that."
         )
-    candidate = survey.candidate(position)
-    if found.best is None or not isinstance(candidate.test, float):
-        return rows, [*notes, "No allowed threshold gains anything."]
-    low, high, middle = (
-        value_text(attribute, value) for value in (*found.values[found.best :][:2], middles[found.best])
-    )
-    notes.append(f"The best lies between {low} and {high}, with a gain of {found.gains[found.best]:.3f}.")
+    if found.too_light.any():
+        notes.append(f"Each side must weigh at least {found.minimum:g}.")
+    if found.too_close.any():
+        notes.append("No threshold may lie between values that are within 0.00001 of each other.")
+    return [rows], [*notes, *_about_the_best(narrator, survey.candidate(position), found, middles)]
+
+
+def _about_the_best(narrator: Narrator, candidate: Candidate, found: Boundaries, middles: list[float]) -> Iterator[str]:
+    if (best := found.best) is None:
+        yield "No allowed threshold gains anything."
+        return
+    attribute, gain = narrator.schema.attributes[candidate.position], found.gains[best]
+    low, high, middle = (value_text(attribute, value) for value in (*found.values[best:][:2], middles[best]))
+    yield f"The best lies between {low} and {high}, with a {narrator.gain_name} of {gain:.3f}."
+    if found.tied.any():
+        choice = "lowest" if not found.tied[:best].any() else "one near the middle"
+        yield f"It ties with {counted(int(found.tied.sum()), 'other')}, and the {choice} is taken."
+    if not found.changes_class[best] and (found.changes_class & ~found.allowed & (found.gains > gain)).any():
+        yield "It is no class boundary, because the boundaries that gain more are not allowed."
     if candidate.penalty:
-        notes.append(f"Choosing among {found.allowed.sum():,} thresholds costs {candidate.penalty:.3f} of that.")
-    if survey.ground.rules.observed:
-        printed = value_text(attribute, candidate.test)
-        notes.append(
-            f"The midpoint {middle} becomes {printed}, because that is the largest training value not above it."
+        outcome = (
+            "which leaves no gain"
+            if candidate.obstacle == "penalty"
+            else f"which leaves {gain - candidate.penalty:.3f}"
         )
-    return rows, notes
+        yield f"Choosing among {found.allowed.sum():,} thresholds costs {candidate.penalty:.3f}, {outcome}."
+    if narrator.rules.observed and (threshold := value_text(attribute, candidate.threshold)) != middle:
+        yield f"The midpoint {middle} becomes {threshold}, because that is the largest training value not above it."
 
 
 def _legend(narrator: Narrator) -> str:
     classes = narrator.outline.classes
-    return "/".join(classes) if len(classes) <= 6 else "rows/errors"
+    return "/".join(classes) if len(classes) <= 6 else f"{narrator.rows_name}/errors"
 
 
 def _counts(weights: Floats) -> str:

@@ -49,6 +49,19 @@ def text(profile: Profile, view: View) -> Iterator[str]:
         names = [label_text(schema.attributes[position].name) for position, _ in profile.ranking]
         scores = [score for _, score in profile.ranking]
         yield from bar_chart(names, [[f"{score:.4f}"] for score in scores], scores, screen)
+        yield from (line for note in _ranking_notes(profile) for line in screen.wrapped(note))
+
+
+def _ranking_notes(profile: Profile) -> Iterator[str]:
+    """These scores are Weka's, and differ in two ways from the gains that `explain` shows."""
+    attributes = profile.table.schema.attributes
+    numeric = [score for position, score in profile.ranking if attributes[position].is_number]
+    if numeric:
+        yield "Numeric attributes are scored in bins, which are cut by MDL."
+    if 0 in numeric:
+        yield "One in which MDL finds no cut scores 0, though a threshold of it may still gain something."
+    if any(profile.columns[position].get("missing") for position, _ in profile.ranking):
+        yield "Rows whose value is missing are shared out among the known values."
 
 
 def as_json(profile: Profile, view: View) -> list[str]:

@@ -25,7 +25,7 @@ def lines(workings: Workings, view: View) -> Iterator[str]:
         yield from heading(narrator, node, screen)
         candidates, notes = narrator.explained(node)
         if candidates:
-            yield from candidate_grid(narrator.table(candidates, int(workings.grown.attribute[node])), screen)
+            yield from candidate_grid(narrator.table(candidates, narrator.chosen(node)), screen)
         yield from (line for note in notes for line in screen.wrapped(note))
         if view.rows is not None and (view.node is not None or node == 0):
             yield from ("", *_rows(workings, node, screen))
@@ -37,11 +37,16 @@ def lines(workings: Workings, view: View) -> Iterator[str]:
             "",
         )
     shown = set(nodes)
-    for method, group in groupby((d for d in workings.decisions if d.node in shown), narrator.method_of):
+    decisions = [(decision, remark) for decision, remark in narrator.decisions() if decision.node in shown]
+    for method, group in groupby(decisions, lambda pair: narrator.method_of(pair[0])):
         explanation, *headings = PRUNING[method]
         rows = [
-            [f"{d.node}: {narrator.outline.branches[d.node] or 'all rows'}", *narrator.estimates(d).values(), d.outcome]
-            for d in group
+            [
+                f"{d.node}: {narrator.outline.branches[d.node] or 'all rows'}{remark}",
+                *narrator.estimates(d).values(),
+                d.outcome,
+            ]
+            for d, remark in group
         ]
         yield from screen.wrapped(explanation)
         yield from (*grid([["Node", *headings, ""], *rows], screen, lambda row, _: str if row else bold), "")
@@ -62,7 +67,9 @@ def candidate_grid(rows: list[list[str]], screen: Screen) -> list[str]:
     return grid(
         rows,
         screen,
-        lambda row, _: bold if row == 0 or rows[row][-1] == "chosen" else dim if rows[row][-1] else str,
+        lambda row, _: (
+            bold if row == 0 or rows[row][-1] == "chosen" else dim if rows[row][-1] not in ("", "tied") else str
+        ),
         gap=1 if (screen.width or 99) < 90 else 2,
     )
 

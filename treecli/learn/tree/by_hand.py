@@ -1,14 +1,18 @@
-"""A tree that a person grows, one split at a time."""
+"""A tree that a person grows, one split at a time, and that the learner can finish."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.nodes import Nodes
-from treecli.learn.tree import pruning
+from treecli.learn.tree.compact import compact
+from treecli.learn.tree.ground import Ground
 from treecli.learn.tree.growth import grow
-from treecli.learn.tree.workings import Workings
+from treecli.learn.tree.learners import Induction
+from treecli.learn.tree.workings import Workings, weights_at
 from treecli.models.model import Model
 from treecli.models.tree import Tree
 from treecli.support.errors import OptionError
@@ -27,22 +31,20 @@ class HandGrown:
         return replace(self.workings.model_of(self.tree), learner="hand-grown")
 
     def open_leaves(self) -> list[int]:
-        """From the top down, those that have more than one class."""
-        tree = self.tree
-        mixed = (tree.kind == LEAF) & (tree.weight - tree.counts.max(axis=1) > EPSILON)
-        return tree.preorder[mixed[tree.preorder]].tolist()
+        return _mixed_leaves(self.tree)
 
     def split(self, node: int, position: int, threshold: float | None = None) -> None:
         """By the attribute's best test, or at the given value. What was below the node goes."""
-        survey, ground = self.workings.survey(node, self.tree), self.workings.ground
-        column, found = ground.sample.schema.inputs.index(position), survey.grower.candidates
+        survey, sample = self.workings.survey(node, self.tree), self.workings.ground.sample
+        column, found = sample.schema.inputs.index(position), survey.grower.candidates
         if threshold is not None:
-            if not survey.branches(position, threshold).sum(axis=1).all():
+            if survey.branches(position, threshold).sum(axis=1).min() < EPSILON:
                 raise OptionError("that threshold leaves one side without rows")
-            above = np.searchsorted(ground.values(column), threshold, side="right")
+            above = np.searchsorted(sample.table.distinct(position), threshold, side="right")
             found.below[column], found.above[column] = above - 1, above
         elif not survey.can_split(column):
-            raise OptionError("that attribute has no test that splits these rows")
+            remedy = "" if sample.schema.attributes[position].is_nominal else "; give a threshold of your own"
+            raise OptionError(f"the learner finds no test of that attribute here{remedy}")
         split = survey.grower.nodes
         root = survey.grower.try_split(column)
         if threshold is not None:
@@ -50,25 +52,101 @@ class HandGrown:
         self._graft({node: split.compacted(root)[0]})
 
     def finish(self) -> None:
-        """Let the learner grow, and prune, a subtree at each leaf."""
-        workings, subtrees = self.workings, {}
-        for node in self.open_leaves():
-            weights = workings.weights_at(self.tree, node)
-            nodes = subtrees[node] = grow(workings.ground, workings.whole.select(weights), int(self.tree.depth[node]))
-            workings.induction.collapse(nodes)
-            if workings.settings["prune"] != "none" or not workings.is_greedy:
-                own = replace(workings.ground, rows=workings.rows[weights > 0], weights=weights[weights > 0])
-                estimator = pruning.estimator(workings.settings["confidence"])
-                pruning.prune_pessimistically(nodes, own, estimator, not workings.settings["no_raising"])
-        self._graft(subtrees)
+        """Let the learner grow and prune the rest. The splits that were made by hand stay."""
+        workings, induction = self.workings, self.workings.induction
+        if len(self.tree) == 1:
+            assert isinstance(workings.final.body, Tree)
+            self.history.append(workings.final.body)
+        elif workings.is_greedy:
+            self.history.append(Continuation(induction.sample, induction.settings, induction.c45, self.tree).tree())
+        else:
+            self._graft(self._compact_subtrees())
 
     def undo(self) -> None:
         if len(self.history) == 1:
             raise OptionError("there is nothing to undo")
         self.history.pop()
 
+    def _compact_subtrees(self) -> dict[int, Nodes]:
+        """A search of its own at each leaf. Those that err most have the first claim on --max-leaves."""
+        tree, workings, subtrees = self.tree, self.workings, {}
+        sample, max_depth, max_leaves = workings.ground.sample, *map(workings.settings.get, ("max_depth", "max_leaves"))
+        leaves = tree.size
+        for node in sorted(self.open_leaves(), key=lambda node: tree.counts[node].max() - tree.weight[node]):
+            weights = np.zeros(len(sample.table))
+            weights[workings.rows] = workings.weights_at(tree, node)
+            limits = {
+                "max_depth": None if max_depth is None else max(max_depth - int(tree.depth[node]), 0),
+                "max_leaves": None if max_leaves is None else max(max_leaves - leaves, 0) + 1,
+            }
+            own = replace(sample, rows=sample.rows[weights[sample.rows] > 0], weights=weights)
+            subtree = compact(own, {**workings.settings, **limits})
+            subtrees[node], leaves = subtree.nodes, leaves + subtree.size - 1
+        return subtrees
+
     def _graft(self, subtrees: dict[int, Nodes]) -> None:
         nodes, _ = self.tree.nodes.compacted()
         for node, subtree in subtrees.items():
             nodes.graft(node, subtree)
         self.history.append(self.workings.ground.tree(nodes, self.tree.laplace))
+
+
+@dataclass(eq=False, repr=False)
+class Continuation(Induction):
+    """The learner's own stages, begun from a tree whose tests are fixed. Its nodes keep their numbers throughout."""
+
+    start: Tree
+
+    @property
+    def fixed(self) -> Ints:
+        return np.flatnonzero(self.start.kind != LEAF).astype(np.int32)
+
+    @property
+    def max_leaves(self) -> int | None:
+        limit = super().max_leaves
+        return limit and max(limit, self.start.size)
+
+    def grow_fully(self, ground: Ground, weights: Floats) -> Nodes:
+        start, max_depth = self.start, self.settings["max_depth"]
+        nodes, _ = start.nodes.compacted()
+        np.asarray(nodes.gain)[self.fixed] = np.inf  # so that they come first under --max-leaves
+        classes, mixed = ground.sample.table.classes[ground.rows], set(_mixed_leaves(start))
+        for node in range(len(start)):
+            reaching = weights_at(start, node, ground.sample, ground.rows, weights)
+            if reaching.sum() < EPSILON:  # as may happen in a fold
+                continue
+            np.asarray(nodes.counts)[node] = np.bincount(classes, reaching, start.counts.shape[1])
+            if node in mixed and (max_depth is None or start.depth[node] < max_depth):
+                nodes.graft(node, grow(ground, ground.workspace(reaching), int(start.depth[node])))
+        return nodes
+
+    def collapse(self, nodes: Nodes, log: list[Any] | None = None) -> None:
+        super().collapse(nodes)
+        self._restore(nodes)
+
+    def prune(self, nodes: Nodes, ground: Ground, log: list[Any] | None = None) -> None:
+        if self.settings["prune"] != "pessimistic":
+            super().prune(nodes, ground)
+            self._restore(nodes)
+            return
+        for node in _mixed_leaves(self.start):  # one at a time, or a subtree might be raised over a fixed test
+            weights = weights_at(self.start, node, ground.sample, ground.rows, ground.weights)
+            subtree, _ = nodes.compacted(node)
+            super().prune(subtree, replace(ground, rows=ground.rows[weights > 0], weights=weights[weights > 0]))
+            nodes.graft(node, subtree)
+
+    def leaf_prices(self, nodes: Nodes) -> Floats:
+        np.asarray(nodes.kind)[self.fixed] = LEAF  # or they would take the subtrees with them when they fall
+        prices = super().leaf_prices(nodes)
+        self._restore(nodes)
+        prices[self.fixed] = np.inf
+        return prices
+
+    def _restore(self, nodes: Nodes) -> None:
+        np.asarray(nodes.kind)[self.fixed] = self.start.kind[self.fixed]
+
+
+def _mixed_leaves(tree: Tree) -> list[int]:
+    """The leaves that have more than one class, from the top down."""
+    mixed = (tree.kind == LEAF) & (tree.weight - tree.counts.max(axis=1) > EPSILON)
+    return tree.preorder[mixed[tree.preorder]].tolist()

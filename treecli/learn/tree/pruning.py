@@ -45,7 +45,8 @@ def estimator(confidence: float, price: float = 0) -> Estimator:
 
 def prune_pessimistically(
     nodes: Nodes, ground: Ground, estimate: Estimator, raising: bool, log: list[Any] | None = None
-) -> None:
+) -> Ints:
+    """Return for each node the one whose test it now has, which is another where a subtree was raised."""
     table, schema = ground.sample.table, ground.sample.schema
     depth = int(subtrees.depths(nodes).max())
     labels = sum(len(schema.attributes[position].labels) for position in schema.inputs)
@@ -77,6 +78,19 @@ def prune_pessimistically(
                 advanced(pruner)
             np.asarray(ledger.done)[[node for node, _, _ in parts]] = True
         advanced(begun(0, ground.rows, ground.weights))
+    return np.asarray(ledger.origin)
+
+
+def collapse(nodes: Nodes, log: list[Any] | None = None) -> None:
+    if log is None:
+        subtrees.collapse(nodes)
+        return
+    kind, errors = np.asarray(nodes.kind)[: nodes.size], training_errors(nodes)
+    inner, below = kind != LEAF, (errors * (kind == LEAF))[:, None].copy()
+    subtrees.add_up(nodes, below)
+    subtrees.collapse(nodes)
+    undone = np.flatnonzero(inner & (kind == LEAF)).tolist()
+    log += [(node, errors[node], below[node, 0], math.inf, "collapsed") for node in undone]
 
 
 def prune_by_reduced_error(nodes: Nodes, held_out: Sample, log: list[Any] | None = None) -> None:
@@ -157,7 +171,7 @@ def cross_validated_errors(
 
 def prices_between_subtrees(own_prices: Floats) -> Floats:
     """One price for each tree in the nested series, in the geometric middle of its range (Breiman and others)."""
-    steps = np.unique(np.concatenate([[0.0], own_prices[own_prices > 1e-12]]))
+    steps = np.unique(np.concatenate([[0.0], own_prices[(own_prices > 1e-12) & (own_prices < np.inf)]]))
     steps = steps[np.concatenate([[True], np.diff(steps) > 1e-9 * steps[1:]])]
     return np.concatenate([np.sqrt(steps[:-1] * steps[1:]).clip(1e-12), [max(2 * steps[-1], 1e-12)]])
 

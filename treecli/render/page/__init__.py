@@ -1,6 +1,7 @@
 """One HTML file that works offline. Users' text reaches it only as JSON, and the page sets it only as text."""
 
 import json
+from collections import defaultdict
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from treecli.support.text import printable
 if TYPE_CHECKING:
     from treecli.evaluate.metrics import Evaluation
     from treecli.learn.tree.workings import Workings
+    from treecli.render.workings_words import Narrator
 
 MOST_ROWS = 5_000
 MOST_CANDIDATES, MOST_SURVEYED_CELLS = 40_000, 1_000_000_000  # past these, light nodes go without their tables
@@ -48,28 +50,55 @@ def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
 
 
 def of_workings(workings: "Workings", view: View) -> list[str]:
+    """The final tree, with what pruning took from the grown one hung on it as `cut` boxes."""
     from treecli.render.workings_words import Narrator
 
-    narrator, tree = Narrator(workings), workings.grown
-    content = _content(narrator.outline.model, view)
-    content["title"] = f"{summary(workings.final)}. This is the tree as grown"
-    by_node = {box["node"]: box for box in content["boxes"]}
-    columns = max(len(narrator.schema.inputs), 1)
-    most = max(min(MOST_CANDIDATES // columns, MOST_SURVEYED_CELLS // (columns * len(workings.rows))), 1)
+    narrator, counterparts = Narrator(workings), workings.counterparts()
+    content, grown = _content(workings.final, view), _content(narrator.outline.model, view)
+    kept, notes = content["boxes"], _notes(narrator)
+    by_node = {counterparts[box["node"]]: box for box in kept if box["node"] >= 0}
+    below: dict[int, list[dict[str, Any]]] = defaultdict(list)  # by the id of a box
+    for box in kept[1:]:
+        below[id(kept[box["parent"]])].append(box)
+    for box in grown["boxes"]:
+        if (node := box["node"]) >= 0:
+            if node not in by_node:
+                by_node[node] = box | {"cut": True}
+                below[id(by_node[int(workings.grown.parent[node])])].append(by_node[node])
+            by_node[node] |= notes[node]
+    for node, origin in workings.origins.items():
+        if origin != counterparts[node]:
+            by_node[counterparts[node]]["notes"].append(f"It now has the test of node {origin}.")
+    content["boxes"], waiting = [], [(kept[0], -1, 0)]
+    while waiting:
+        box, parent, depth = waiting.pop()
+        waiting += [(child, len(content["boxes"]), depth + 1) for child in reversed(below[id(box)])]
+        content["boxes"].append(box | {"parent": parent, "depth": depth})
+    if len(content["boxes"]) > len(kept):
+        content["title"] += ". Faded branches were grown and then removed"
+    if content["rows"]:
+        content["rows"]["grown_stops"] = grown["rows"]["stops"]
+    return _page(content)
+
+
+def _notes(narrator: "Narrator") -> dict[int, dict[str, Any]]:
+    """The workings at each node of the grown tree."""
+    tree, columns = narrator.tree, max(len(narrator.schema.inputs), 1)
+    most = max(min(MOST_CANDIDATES // columns, MOST_SURVEYED_CELLS // (columns * len(narrator.workings.rows))), 1)
+    found: dict[int, dict[str, Any]] = {}
     for place, node in enumerate(np.argsort(-tree.weight, kind="stable").tolist()):
-        if place < most:
-            candidates, notes = narrator.explained(node)
-            by_node[node]["candidates"] = narrator.table(candidates, int(tree.attribute[node])) if candidates else None
-        else:
-            notes = [f"`treecli explain --node {node}` shows the workings here."]
-        by_node[node]["notes"] = [f"Node {node}: {narrator.contents(node)}.", *notes]
-    for decision in workings.decisions:
+        elsewhere = f"`treecli explain --node {node}` shows the workings here."
+        candidates, notes = narrator.explained(node) if place < most else ([], [elsewhere])
+        found[node] = {
+            "candidates": narrator.table(candidates, narrator.chosen(node)) if candidates else None,
+            "notes": [f"Node {node}, as grown: {narrator.contents(node)}.", *notes],
+        }
+    for decision, remark in narrator.decisions():
         figures = ", ".join(
             f"{name.lower()} {figure}" for name, figure in narrator.estimates(decision).items() if figure
         )
-        by_node[decision.node]["notes"].append(f"{decision.outcome.capitalize()}: {figures}.")
-        by_node[decision.node]["outcome"] = decision.outcome
-    return _page(content)
+        found[decision.node]["notes"].append(f"{decision.outcome.capitalize()}{remark}: {figures}.")
+    return found
 
 
 def _content(model: Model, view: View) -> dict[str, Any]:
@@ -93,12 +122,24 @@ def _content(model: Model, view: View) -> dict[str, Any]:
     if view.rows is not None:
         rows = view.rows.all_rows()[:MOST_ROWS]
         table, places = model.as_the_body_sees(view.rows, rows)
+        stops = tree.walker(table).list_stops(places)
         content["rows"] = {
             "cells": row_cells(view.rows, rows),
-            "stops": tree.walker(table).list_stops(places),
+            "stops": _mark_spans(content["boxes"], stops),
             "of": len(view.rows),
         }
     return content
+
+
+def _mark_spans(found: list[dict[str, Any]], stops: list[list[int]]) -> list[list[int]]:
+    """Give each box the `span` of places at which its rows stop, and return each row's stops as such places."""
+    for place, box in enumerate(found):
+        box["span"] = [place if box["node"] >= 0 else box["parent"]] * 2
+    for box in reversed(found[1:]):
+        span = found[box["parent"]]["span"]
+        span[1] = max(span[1], box["span"][1])
+    places = {box["node"]: place for place, box in enumerate(found)}
+    return [[places[node] for node in nodes] for nodes in stops]
 
 
 def _page(content: dict[str, Any]) -> list[str]:

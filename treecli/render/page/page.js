@@ -95,14 +95,15 @@ function choose(box) {
     row.firstChild.prepend(add(row, "span", "", { class: "swatch", style: `background: ${colour(box.counts[place][0])}` }));
   });
   for (const note of box.notes ?? []) add(details, "p", note);
-  if (box.cut) add(details, "p", "This node is not in the final tree.");
+  if (box.cut) add(details, "p", "This branch is not in the final tree.");
   if (box.candidates) addTable(details, box.candidates);
   if (content.rows) highlightRows(box);
 }
 
 function highlightRows(box) {
-  const { stops, elements, of } = content.rows;
-  const reaches = box.node < 0 ? (stop) => stop === box.up : (stop) => box.index <= stop.index && stop.index <= box.last;
+  const { elements, of } = content.rows;
+  const stops = box.cut ? content.rows.grown_stops : content.rows.stops;
+  const reaches = (stop) => box.span[0] <= stop && stop <= box.span[1];
   const reached = elements.filter((row, place) => row.classList.toggle("reached", stops[place].some(reaches)));
   const among = of > elements.length ? `the first ${elements.length} of ${of}` : of;
   byId("reaching").textContent = `${reached.length} of ${among} rows reach this node`;
@@ -194,12 +195,10 @@ function link() {
   boxes.forEach((box, index) => {
     const up = boxes[box.parent];
     const total = box.counts.reduce((sum, [, weight]) => sum + weight, 0);
-    const cut = Boolean(up && (up.cut || up.outcome === "pruned" || up.outcome === "collapsed"));
-    Object.assign(box, { index, last: index, up, total, cut, children: [] });
+    Object.assign(box, { index, up, total, cut: Boolean(box.cut), children: [] });
     up?.children.push(box);
     perLevel[box.depth] = (perLevel[box.depth] ?? 0) + 1;
   });
-  for (const box of boxes.toReversed()) if (box.up) box.up.last = Math.max(box.up.last, box.last);
   let [depth, shown] = [1, 1 + (perLevel[1] ?? 0)];
   while (shown + perLevel[depth + 1] <= FIRST_SHOWN) shown += perLevel[++depth];
   for (const box of boxes) box.folded = box.depth >= depth && box.children.length > 0;
@@ -214,8 +213,6 @@ byId("explorer").hidden = !boxes.length;
 if (boxes.length) {
   link();
   if (content.rows) {
-    const ofNode = new Map(boxes.map((box) => [box.node, box]));
-    content.rows.stops = content.rows.stops.map((nodes) => nodes.map((node) => ofNode.get(node)));
     add(byId("rows"), "h2", "", { id: "reaching" });
     content.rows.elements = addTable(byId("rows"), content.rows.cells);
   }

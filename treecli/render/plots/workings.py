@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from treecli.kernels.arrays import FloatGrid
 from treecli.learn.discretize.unsupervised import midpoints
-from treecli.learn.tree.survey import Survey
+from treecli.learn.tree.survey import Candidate, Survey
 from treecli.learn.tree.workings import Workings
-from treecli.models.impurity import entropy, gain
+from treecli.models.impurity import shares_of
+from treecli.render.attribute_text import branches_of
 from treecli.render.plots.marks import label_axis, short
 from treecli.render.screen import colour_of, shortened
-from treecli.render.words import value_text
+from treecli.render.words import counted, percent
 from treecli.render.workings_words import Narrator
 
 BLUE, ORANGE, GREY = colour_of(0), colour_of(1), "#777777"
@@ -20,18 +20,18 @@ BLUE, ORANGE, GREY = colour_of(0), colour_of(1), "#777777"
 def attribute(figure: Any, narrator: Narrator, survey: Survey, node: int, position: int) -> None:
     own = narrator.schema.attributes[position]
     figure.suptitle(f"{short(own.name, 40)} at node {node}: {shortened(narrator.path(node), 60)}")
+    candidate = survey.candidate(position)
     if own.is_nominal:
         figure.set_size_inches(7, 4.4)
-        _entropy_chart(figure.subplots(), survey.branches(position, ()), list(own.labels))
+        _impurity_chart(figure.subplots(), narrator, survey, candidate)
         return
-    test = survey.candidate(position).test
+    test = candidate.test
     figure.set_size_inches(10.5 if isinstance(test, float) else 6, 4.2)
     panels = figure.subplots(1, 1 + isinstance(test, float), squeeze=False)[0]
-    _gain_by_threshold(panels[0], survey, position)
+    _gain_by_threshold(panels[0], narrator.gain_name.capitalize(), survey, position)
     label_axis(panels[0].xaxis, own)
     if isinstance(test, float):
-        value = value_text(own, test)
-        _entropy_chart(panels[1], survey.branches(position, test), [f"<= {value}", f"> {value}"])
+        _impurity_chart(panels[1], narrator, survey, candidate)
 
 
 def size(figure: Any, workings: Workings) -> None:
@@ -41,7 +41,9 @@ def size(figure: Any, workings: Workings) -> None:
     axes.plot(curve.leaves, 100 * curve.training, color=BLUE, label="training rows", **style)
     axes.plot(curve.leaves, 100 * curve.validation, color=ORANGE, linestyle="--", label=curve.method, **style)
     leaves = workings.final.body.size
-    axes.axvline(leaves, color=GREY, linestyle=":", label=f"{workings.final.learner}'s tree: {leaves:,} leaves")
+    axes.axvline(
+        leaves, color=GREY, linestyle=":", label=f"{workings.final.learner}'s tree: {counted(leaves, 'leaf', 'leaves')}"
+    )
     axes.set(xlabel="Leaves", ylabel="Error (%)", title="Error against tree size", ylim=(0, None))
     if curve.leaves.max() > 100:
         axes.set_xscale("log")
@@ -51,15 +53,18 @@ def size(figure: Any, workings: Workings) -> None:
     figure.legend(loc="outside lower center", ncols=3)
 
 
-def _entropy_chart(axes: Any, counts: FloatGrid, labels: list[str]) -> None:
-    """Each value is as wide as its share of the rows and as tall as its entropy, so the gain is what is left empty."""
-    before, shares, heights = entropy(counts.sum(axis=0)), counts.sum(axis=1) / (counts.sum() or 1), entropy(counts)
+def _impurity_chart(axes: Any, narrator: Narrator, survey: Survey, candidate: Candidate) -> None:
+    """Each branch is as wide as its share of the rows and as tall as its impurity, so their area is the average."""
+    labels, counts = branches_of(narrator, survey, candidate)
+    before, after, known = survey.impurities(counts)
+    shares, heights = shares_of(counts.sum(axis=1)), survey.impurity(counts)
     order = [value for value in np.argsort(-heights, kind="stable").tolist() if shares[value] > 0]
     edges = np.cumsum([0, *shares[order]])
     if order:
-        axes.stairs(heights[order], edges, fill=True, color=BLUE, label="entropy left after the split")
+        axes.stairs(heights[order], edges, fill=True, color=BLUE)
     axes.vlines(edges[1:-1][:100], 0, heights[order][:-1][:100], color="white", linewidth=1)
-    axes.axhline(before, color="black", linestyle="--", linewidth=1, label=f"entropy before: {before:.3f}")
+    axes.axhline(before, color="black", linestyle="--", linewidth=1, label=f"before: {before:.3f}")
+    axes.axhline(after, color=ORANGE, linewidth=1.5, label=f"average after: {after:.3f}")
     ticks: list[tuple[float, str]] = []
     for value, middle in zip(order, (edges[:-1] + edges[1:]) / 2, strict=True):
         if shares[value] >= 0.01 and (not ticks or middle - ticks[-1][0] > 0.035):
@@ -71,14 +76,18 @@ def _entropy_chart(axes: Any, counts: FloatGrid, labels: list[str]) -> None:
     )
     axes.set_xticks([place for place, _ in ticks], [label for _, label in ticks], **turned)
     axes.tick_params(axis="x", length=0)
-    axes.set(xlim=(0, 1), ylim=(0, 1.2 * max(before, heights.max(initial=0), 0.1)), ylabel="Entropy (bits)")
+    axes.set(xlim=(0, 1), ylim=(0, 1.2 * max(before, heights.max(initial=0), 0.1)))
+    scaled = known < 1 - 1e-9
+    gap = f"{percent(known)} of the gap" if scaled else "the gap"
     axes.set(
-        xlabel="Each value's share of the rows", title=f"The gain, {gain(counts):.3f}, is the empty area under the line"
+        xlabel=f"Each branch's share of the {narrator.rows_name}" + " whose value is known" * scaled,
+        ylabel="Gini impurity" if narrator.rules.gini else "Entropy (bits)",
+        title=f"The {narrator.gain_name}, {known * (before - after):.3f}, is {gap} between the lines",
     )
     axes.legend(loc="upper center", ncols=2)
 
 
-def _gain_by_threshold(axes: Any, survey: Survey, position: int) -> None:
+def _gain_by_threshold(axes: Any, measure: str, survey: Survey, position: int) -> None:
     found = survey.boundaries(position)
     middles = midpoints(found.values[:-1], found.values[1:])
     axes.plot(middles, found.gains, color=BLUE, linewidth=1)
@@ -97,4 +106,4 @@ def _gain_by_threshold(axes: Any, survey: Survey, position: int) -> None:
     if found.best is not None:
         axes.plot(middles[found.best], found.gains[found.best], "*", color=ORANGE, markersize=14, label="best")
         axes.legend(loc="upper center", ncols=3)
-    axes.set(ylabel="Gain", title="Gain against threshold", ylim=(0, 1.25 * found.gains.max(initial=1e-3)))
+    axes.set(ylabel=measure, title=f"{measure} against threshold", ylim=(0, 1.25 * found.gains.max(initial=1e-3)))

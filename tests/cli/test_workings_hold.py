@@ -1,0 +1,226 @@
+"""What `explain` prints adds up, and each sentence holds of its table. The checks read only the printed text."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import DATASETS, random_table
+
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.kernels.constants import LEAF
+from treecli.learn.recipe import Recipe
+from treecli.learn.tree.workings import Workings
+from treecli.render import attribute_text
+from treecli.render.screen import Screen
+from treecli.render.workings_words import Narrator
+
+SETTINGS = [
+    {},
+    {"criterion": "gain"},
+    {"criterion": "gini", "min_leaf": 4},
+    {"binary_splits": True},
+    {"reduced_error": True, "min_leaf": 0.5},
+    {"learner": "id3"},
+    {"learner": "id3", "criterion": "gain-ratio", "min_gain": 0.1},
+    {"learner": "cart"},
+    {"learner": "cart", "unpruned": True, "max_leaves": 6},
+]
+NUMBER = r"(\d+(?:\.\d+)?(?:e-\d+)?)"
+
+
+def workings_of(seed):
+    """Every other table has its class first, one in three an ignored column, and one in four attribute costs."""
+    table = random_table(seed, rows=60)
+    attributes, order = list(table.schema.attributes), [6, *range(6)] if seed % 2 else list(range(7))
+    if seed // 2 % 3 == 0:
+        attributes[0] = attributes[0]._replace(left_out="ignored")
+    schema = replace(table.schema, attributes=tuple(attributes[p] for p in order), target=order.index(6))
+    table = Table.of(schema, [table.column(p) for p in order], table.weights)
+    recipe = Recipe.of(**SETTINGS[seed % len(SETTINGS)])
+    if seed // 2 % 4 == 1:
+        costs = np.random.default_rng(seed).choice([1, 2, 5, 400], 7).tolist()
+        recipe = replace(recipe, files={"attribute_costs": {a.name: c for a, c in zip(attributes, costs, strict=True)}})
+    return Workings(recipe, Sample.of(table))
+
+
+def figures(pattern, text):
+    found = re.search(pattern.replace("#", NUMBER), text)
+    return found and [float(figure) for figure in found.groups()]
+
+
+def about(value, slack=0.0016):
+    """Each figure is rounded on its own."""
+    return pytest.approx(value, abs=slack)
+
+
+def impurity(counts, gini):
+    shares = np.array([count for count in counts if count]) / sum(counts)
+    return 1 - (shares**2).sum() if gini else -(shares * np.log2(shares)).sum()
+
+
+def cells_of(block):
+    return [re.split(r"\s{2,}", line) for line in block.splitlines()]
+
+
+@pytest.mark.parametrize("seed", range(72))
+def test_the_verdict_follows_from_the_table_of_candidates(seed):
+    workings = workings_of(seed)
+    narrator, criterion = Narrator(workings), workings.settings["criterion"]
+    for node in range(len(workings.grown)):
+        candidates, notes = narrator.explained(node)
+        text = " ".join(notes)
+        assert ("A leaf for" in text) == (workings.grown.kind[node] == LEAF)
+        if not candidates:
+            continue
+        heading, *rows = narrator.table(candidates, narrator.chosen(node))
+        rows = [dict(zip(heading, row, strict=True)) for row in rows]
+        assert {row["Test"] for row in rows if row[""] == "tied"} <= {row["Test"] for row in rows if "ties" in text}
+        worths, scores = [], {}
+        for row in (row for row in rows if row["Gain"]):
+            gain, penalty, information = (float(row.get(name, 0)) for name in ("Gain", "Penalty", "Split info"))
+            if row[""] == "penalty":
+                assert gain <= penalty + 0.001
+                continue
+            assert float(row["Ratio"]) * information == about(gain - penalty, 0.005)
+            worth = (float(row["Gini gain"]) if criterion == "gini" else gain) - penalty
+            if "Cost" in row:
+                assert float(row["Worth"]) * (1 + float(row["Cost"])) == pytest.approx(2**worth - 1, 0.01, 0.003)
+                worth = float(row["Worth"])
+            worths.append((row[""], worth))
+            if row[""] in ("chosen", "tied", ""):
+                scores[row["Test"]] = worth / max(information, 1e-9) if criterion == "gain-ratio" else worth
+        if average := re.search(rf"those allowed: (?:(.*) / (\d+) = )?{NUMBER}\.", text):
+            mean, slack = float(average[3]), (figures("short by up to # ", text) or [0])[0]
+            if average[1]:
+                assert sum(map(float, average[1].strip("()").split(" + "))) / int(average[2]) == about(mean)
+            assert all(worth <= mean + 0.001 for remark, worth in worths if remark == "below average")
+            assert all(worth >= mean - slack - 0.0016 for remark, worth in worths if remark in ("chosen", "tied"))
+        if claim := figures(r"the highest [a-zG /]+[:,] #", text):
+            assert rows[0][""] == "chosen"
+            assert f"{rows[0]['Test']} wins" in text or f"{rows[0]['Test']} ties" in text
+            for test in (row["Test"] for row in rows if row[""] in ("chosen", "tied")):
+                assert scores[test] == pytest.approx(claim[0], 0.03, 0.004)
+            assert max(scores.values()) == pytest.approx(claim[0], 0.03, 0.004)
+        elif "--max-leaves" not in text:
+            assert max(scores.values(), default=0) == about(0) or "No test wins" in text
+
+
+@pytest.mark.parametrize("seed", range(72))
+def test_the_sentences_on_an_attribute_hold_of_its_table(seed):
+    workings = workings_of(seed)
+    narrator, gini = Narrator(workings), workings.settings["criterion"] == "gini"
+    for node in [node for node in range(len(workings.grown)) if workings.grown.weight[node] > 8][:5]:
+        survey = workings.survey(node)
+        for position in narrator.schema.inputs:
+            printed = "\n".join(attribute_text.lines(narrator, survey, node, position, Screen()))
+            *_, table, text = printed.split("\n\n")
+            known = (figures("known for #%", text) or [100])[0] / 100
+            if "not two values" in text:
+                continue
+            heading, *rows = cells_of(table)
+            assert ("Gini" in " ".join(heading)) == gini
+            check = check_values if narrator.schema.attributes[position].is_nominal else check_thresholds
+            gain, candidate = check(rows, text, known, gini, survey.weights.sum()), survey.candidate(position)
+            if candidate.test is not None:
+                assert gain == about(candidate.gini_gain if gini else candidate.gain)
+
+
+def check_values(rows, text, known, gini, weight):
+    counts = np.array([[float(count) for count in row[4].split("/")] for row in rows])
+    before, after = figures("is # before the split and on average # after", text)
+    (gain,) = figures("gain of #", text)
+    assert after == about(sum(float(row[2][:-1]) / 100 * float(row[3]) for row in rows))
+    assert gain == about(known * (before - after))
+    if rows:
+        assert before == about(impurity(counts.sum(axis=0), gini), 0.03)
+        assert known * weight == about(sum(float(row[1]) for row in rows), 0.2)
+    return gain
+
+
+def check_thresholds(rows, text, known, gini, weight):
+    gains = np.array([float(row[3]) for row in rows])
+    boundary, best, tied, barred = (
+        np.array([word in row[4:] for row in rows]) for word in ("yes", "best", "tied", "not allowed")
+    )
+    least = (figures("at least #", text) or [0])[0]
+    for row, gain, is_barred in zip(rows, gains, barred, strict=True):
+        sides = np.array([[float(count) for count in side.split("/")] for side in row[1:3]])
+        weights = sides.sum(axis=1)
+        after = sum(w * impurity(side, gini) for w, side in zip(weights, sides, strict=True) if w) / weights.sum()
+        assert gain == about(known * (impurity(sides.sum(axis=0), gini) - after), 0.02)
+        assert weights.min() > least - 0.02 if not is_barred else weights.min() < least + 0.02 or "0.00001" in text
+    if "more than the best class boundary" in text:
+        assert gains.max() == gains[boundary].max()
+    if not best.any():
+        assert "No allowed threshold gains" in text
+        assert not gains[~barred].any()
+        return 0
+    (gain,) = figures("gain of #", text)
+    assert set(gains[best | tied]) == {gain} == {gains[~barred].max()}
+    assert (figures("ties with # other", text) or [0]) == [tied.sum()]
+    if "no class boundary" in text:
+        assert not boundary[best].any()
+        assert barred[boundary & (gains > gain)].all()
+    if charge := figures("among # thresholds costs #", text):
+        assert charge == [(~barred).sum(), about(np.log2((~barred).sum()) / weight)]
+        assert (figures("which leaves #", text) or [0]) == [about(max(gain - charge[1], 0))]
+    return gain
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_each_pruning_decision_follows_from_its_figures(seed):
+    workings = workings_of(seed)
+    method = workings.settings["prune"]
+    for _, as_leaf, as_tree, as_branch, outcome in workings.decisions:
+        if outcome == "collapsed":
+            assert as_leaf == about(as_tree)
+        elif method == "pessimistic":
+            raised = "raised" if as_branch < as_tree + 0.100001 else "kept"
+            assert outcome == ("pruned" if as_leaf < min(as_tree, as_branch) + 0.100001 else raised)
+        else:
+            assert (outcome == "pruned") == (as_leaf < as_tree + (1e-6 if method == "reduced-error" else 1e-12))
+
+
+def test_a_best_threshold_that_is_no_class_boundary_is_accounted_for(cli):
+    text = cli("explain", DATASETS / "iris.arff", "--node", 5, "--attribute", "petalwidth").out
+    assert "It is no class boundary, because the boundaries that gain more are not allowed." in text
+
+
+def test_missing_values_are_in_the_arithmetic(cli):
+    text = cli("explain", DATASETS / "vote.arff", "--attribute", "physician-fee-freeze").out
+    assert re.findall(r"\d+\.\d+", text.split("\n\n")[-1]) == ["0.964", "0.206", "0.758", "97.47", "0.739"]
+
+
+def test_a_tie_is_called_a_tie(cli):
+    text = cli("explain", DATASETS / "iris.arff", "--learner", "cart", "--node", 0).out
+    assert "petallength <= 2.45 ties with petalwidth <= 0.8 for the highest Gini gain, 0.333" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "caption"),
+    [
+        ("weather.arff --attribute temperature", "The gain, 0.045, is the gap between the lines"),
+        ("weather.arff --attribute outlook --learner cart", "The Gini gain, 0.102, is the gap between the lines"),
+        ("vote.arff --attribute physician-fee-freeze", "The gain, 0.739, is 97.47% of the gap between the lines"),
+    ],
+)
+def test_the_charts_caption_gives_the_learners_gain(cli, tmp_path, arguments, caption):
+    name, *flags = arguments.split()
+    cli("explain", DATASETS / name, *flags, "--plot", tmp_path / "chart.svg")
+    assert caption in (tmp_path / "chart.svg").read_text("utf-8")
+
+
+def test_inspect_says_why_a_numeric_attribute_scores_nothing(cli):
+    assert "MDL finds no cut scores 0" in cli("inspect", DATASETS / "weather.arff").out
+    assert "MDL" not in cli("inspect", DATASETS / "weather.nominal.arff").out
+
+
+@pytest.mark.parametrize(
+    "flags", ["--node 1 --format html", "--depth 1 --format html", "--rows --format json", "--node 1 --interactive"]
+)
+def test_an_option_without_effect_is_refused_by_name(cli, flags):
+    run = cli("explain", DATASETS / "weather.arff", *flags.split())
+    assert (run.status, run.out) == (2, "")
+    assert flags.split()[0] in run.err

@@ -1,0 +1,111 @@
+"""Trees that are begun by hand and finished by the learner."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import DATASETS, dataset, random_table, train
+
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.learn.recipe import Recipe
+from treecli.learn.tree.by_hand import Continuation, HandGrown
+from treecli.learn.tree.workings import Workings
+from treecli.models.storage.model import load_model, model_text, save_model
+
+SETTINGS = [
+    {},
+    {"max_leaves": 5},
+    {"reduced_error": True},
+    {"learner": "id3", "max_depth": 2},
+    {"learner": "cart"},
+    {"learner": "cart", "holdout": 30, "max_leaves": 4},
+    {"learner": "stump"},
+    {"learner": "compact", "max_leaves": 5, "max_depth": 3},
+]
+
+
+def by_hand(table, **options):
+    return HandGrown(Workings(Recipe.of(**options), Sample.of(table)))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_threshold_parts_the_rows_by_the_values_of_its_own_column(seed, tmp_path):
+    table = random_table(seed)
+    attributes, order = list(table.schema.attributes), [6, *range(6)] if seed % 2 else list(range(7))
+    if seed % 3:
+        attributes[0] = attributes[0]._replace(left_out="ignored")
+    schema = replace(table.schema, attributes=tuple(attributes[p] for p in order), target=order.index(6))
+    table = Table.of(schema, [table.column(p) for p in order], table.weights)
+    hand, position = by_hand(table, learner=["j48", "cart"][seed // 12]), order.index(2)
+    hand.split(0, position, 0.1)
+    values, weights = table.column(position), table.weights * (table.classes >= 0)
+    sides = np.array([weights[values <= 0.1].sum(), weights[values > 0.1].sum()])
+    assert hand.tree.weight[1:] == pytest.approx(sides / sides.sum() * weights.sum())
+    save_model(hand.model(), str(tmp_path / "model.json"))
+    assert load_model(str(tmp_path / "model.json")).body.counts == pytest.approx(hand.tree.counts)
+
+
+def test_a_session_with_an_ignored_column(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").mkdir()
+    typed = b"split humidity 82\nsave models\\mine.json\n"
+    text = cli("explain", DATASETS / "weather.arff", "--ignore", "outlook", "--interactive", stdin=typed).out
+    assert "humidity <= 82: yes (7/1)" in text
+    assert "humidity > 82: no (7/3)" in text
+    assert (tmp_path / "models\\mine.json").exists()
+
+
+@pytest.mark.parametrize("options", [{"max_leaves": 3}, {"learner": "cart"}])
+def test_finishing_an_empty_tree_gives_the_learners_own(options):
+    hand = by_hand(dataset("soybean"), **options)
+    hand.finish()
+    assert np.array_equal(hand.tree.counts, train(dataset("soybean"), **options).body.counts)
+
+
+@pytest.mark.parametrize("seed", range(21))
+def test_the_stages_of_a_continuation_are_the_learners(seed):
+    hand = by_hand(random_table(seed), **SETTINGS[seed % 7])
+    induction = hand.workings.induction
+    tree = Continuation(induction.sample, induction.settings, induction.c45, hand.tree).tree()
+    assert tree.counts == pytest.approx(hand.workings.final.body.counts)
+
+
+@pytest.mark.parametrize("seed", range(32))
+def test_splits_by_hand_stay_and_the_learners_limits_hold(seed):
+    options = SETTINGS[seed % 8]
+    hand = by_hand(random_table(seed, rows=150), **options)
+    hand.split(0, 2, 0.1)
+    hand.split(1, 1, 0.1)
+    begun = hand.tree
+    hand.finish()
+    assert hand.tree.attribute[:2].tolist() == [2, 1]
+    assert hand.tree.threshold[:2].tolist() == [0.1, 0.1]
+    assert hand.tree.counts[:5] == pytest.approx(begun.counts)
+    assert hand.tree.size <= options.get("max_leaves", 150)
+    assert hand.tree.depth.max() <= max(hand.workings.settings["max_depth"] or 150, 2)
+
+
+@pytest.mark.parametrize("options", [{}, {"learner": "id3"}, {"reduced_error": True}, {"max_leaves": 20}])
+def test_the_learners_own_first_split_leads_to_its_own_tree(options):
+    hand = by_hand(dataset("soybean"), **options)
+    hand.split(0, int(hand.workings.grown.attribute[0]))
+    hand.finish()
+    assert hand.tree.counts == pytest.approx(hand.workings.final.body.counts)
+
+
+def test_cart_prunes_the_noise_below_a_split_by_hand():
+    table = random_table(0, rows=600, classes=2, missing=0)
+    sizes = []
+    for options in {}, {"unpruned": True}:
+        hand = by_hand(table, learner="cart", **options)
+        hand.split(0, 2, 0.1)
+        hand.finish()
+        sizes.append(hand.tree.size)
+    assert 2 < sizes[0] < sizes[1] / 2
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_watching_a_learner_does_not_change_its_model(seed):
+    table, options = random_table(seed), SETTINGS[seed % 8]
+    assert model_text(by_hand(table, **options).workings.final) == model_text(train(table, **options))

@@ -1,0 +1,51 @@
+"""What the HTML page is given to draw."""
+
+import json
+import re
+
+import pytest
+from helpers import DATASETS, dataset, random_table
+
+from treecli.data.sample import Sample
+from treecli.learn.recipe import Recipe
+from treecli.learn.tree.workings import Workings
+from treecli.render import page
+from treecli.render.formats import View
+
+SETTINGS = [
+    {},
+    {"min_leaf": 1, "confidence": 0.05},
+    {"binary_splits": True},
+    {"reduced_error": True},
+    {"learner": "cart"},
+]
+
+
+def content_of(html):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])
+
+
+def kept_rules(content):
+    """For each box that is not faded: its conditions, its verdict, and the rows that light up."""
+    paths = []
+    for box in content["boxes"]:
+        paths.append([*(paths[box["parent"]] if paths else []), box["condition"]])
+        if not box.get("cut"):
+            first, last = box["span"]
+            yield paths[-1], box["verdict"], [any(first <= s <= last for s in row) for row in content["rows"]["stops"]]
+
+
+@pytest.mark.parametrize("source", ["labor", "soybean", *range(40)])
+def test_what_is_drawn_as_kept_is_the_final_tree(source):
+    table, options = (dataset(source), {}) if isinstance(source, str) else (random_table(source), SETTINGS[source % 5])
+    workings, view = Workings(Recipe.of(**options), Sample.of(table)), View(rows=table)
+    drawn, final = content_of(page.of_workings(workings, view)[0]), content_of(page.of_model(workings.final, view)[0])
+    assert list(kept_rules(drawn)) == list(kept_rules(final))
+    noted = [int(re.match(r"Node (\d+)", box["notes"][0])[1]) for box in drawn["boxes"] if "notes" in box]
+    assert sorted(noted) == list(range(len(workings.grown)))
+
+
+def test_the_branches_that_raising_removed_are_faded(cli):
+    boxes = content_of(cli("explain", DATASETS / "labor.arff", "--format", "html").out)["boxes"]
+    assert [box.get("cut") for box in boxes if box["condition"].startswith("longterm")] == [True, True]
+    assert [box.get("cut") for box in boxes if box["condition"].startswith("statutory")] == [None, None]
