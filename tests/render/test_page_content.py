@@ -49,3 +49,17 @@ def test_the_branches_that_raising_removed_are_faded(cli):
     boxes = content_of(cli("explain", DATASETS / "labor.arff", "--format", "html").out)["boxes"]
     assert [box.get("cut") for box in boxes if box["condition"].startswith("longterm")] == [True, True]
     assert [box.get("cut") for box in boxes if box["condition"].startswith("statutory")] == [None, None]
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_the_rows_of_a_test_file_have_the_columns_that_the_tree_does_not_test(cli, tmp_path, saved):
+    iris, model = DATASETS / "iris.arff", tmp_path / "model.json"
+    cli("train", iris, "-o", model)
+    run = cli("evaluate", iris, *(["--model", model] if saved else ["-T", iris]), "--format", "html", "--rows")
+    assert content_of(run.out)["rows"]["cells"][1] == ["1", "5.1", "3.5", "1.4", "0.2", "Iris-setosa"]
+
+
+def test_a_test_file_may_still_lack_a_column_that_the_tree_does_not_test(cli):
+    test = b"sepalwidth,petallength,petalwidth,class\n3.5,1.4,0.2,Iris-setosa\n"
+    run = cli("evaluate", DATASETS / "iris.arff", "-T", "-", "--format", "html", "--rows", stdin=test)
+    assert content_of(run.out)["rows"]["cells"][1] == ["1", "?", "3.5", "1.4", "0.2", "Iris-setosa"]

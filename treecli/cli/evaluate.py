@@ -90,14 +90,16 @@ def command(
         return
     first = next(iter(data), None)
     if model:
-        evaluation = _of_saved_model(ctx, model, reading.one_source(first, test))
+        evaluation = _of_saved_model(ctx, model, reading.one_source(first, test), with_rows)
     else:
         from treecli.evaluate.single import evaluate_on_test, evaluate_recipe
 
         table, options = reading.read_data(reading.one_source(first, None), ctx), reading.read_options(ctx)
         recipe = recipes[0]
         evaluation = (
-            evaluate_on_test(recipe, table, test, options) if test else evaluate_recipe(recipe, table, plan, options)
+            evaluate_on_test(recipe, table, test, options, with_rows)
+            if test
+            else evaluate_recipe(recipe, table, plan, options)
         )
     lines = list(
         render("evaluation", evaluation, format_name, showing.page_view(ctx, format_name, evaluation.table, with_rows))
@@ -113,7 +115,7 @@ def command(
         emit(lines)
 
 
-def _of_saved_model(ctx: click.Context, path: str, data: str) -> "Evaluation":
+def _of_saved_model(ctx: click.Context, path: str, data: str, with_rows: bool) -> "Evaluation":
     from treecli.data.costs import read_cost_matrix
     from treecli.evaluate.single import evaluate_model
     from treecli.models.storage.model import load_model
@@ -121,4 +123,4 @@ def _of_saved_model(ctx: click.Context, path: str, data: str) -> "Evaluation":
     learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix"})
     model, costs = load_model(path), given(ctx, learning.SECTION).get("cost_matrix")
     matrix = read_cost_matrix(costs, model.schema.classes) if costs else None
-    return evaluate_model(model, data, reading.read_options(ctx), matrix)
+    return evaluate_model(model, data, reading.read_options(ctx), matrix, with_rows)

@@ -37,13 +37,18 @@ def read_matching(
         yield from Matching(sheet, schema, options, needed).batches(keep)
 
 
-def read_matching_table(source: Source, schema: Schema, options: ReadOptions, needed: Collection[int]) -> Table:
-    """With classes and weights. Classes that the model never saw are added to the table's schema."""
+def read_matching_table(
+    source: Source, schema: Schema, options: ReadOptions, needed: Collection[int], optional: Collection[int] = ()
+) -> Table:
+    """With classes and weights. Classes that the model never saw are added to the table's schema.
+
+    The `optional` columns are read too, if the file has them.
+    """
     assert schema.target is not None
-    positions = sorted({*needed, schema.target})
+    positions = sorted({*needed, *optional, schema.target})
     stack = Stack(len(positions) + 1, np.float64)  # codes too, and the weights
     with open_sheet(source, options) as sheet:
-        matching = Matching(sheet, schema, options, positions)
+        matching = Matching(sheet, schema, options, {*needed, schema.target}, optional)
         for table, _ in matching.batches():
             check_size(stack.rows + len(table), len(schema.attributes), sheet.source)
             stack.append([*map(table.column, positions), table.weights], len(table), 2 * stack.rows + len(table))
@@ -57,7 +62,14 @@ def read_matching_table(source: Source, schema: Schema, options: ReadOptions, ne
 
 
 class Matching:
-    def __init__(self, sheet: Sheet, schema: Schema, options: ReadOptions, needed: Collection[int]) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        schema: Schema,
+        options: ReadOptions,
+        needed: Collection[int],
+        optional: Collection[int] = (),
+    ) -> None:
         self.sheet, self.schema, self.options = sheet, schema, options
         self.chooser = Chooser(self._names(), sheet.source, sheet.unused)
         found = {position: self.chooser.by_name(schema.attributes[position].name) for position in sorted(needed)}
@@ -66,6 +78,7 @@ class Matching:
                 f"the model needs the column{'s' * (len(absent) > 1)} {', '.join(absent[:10])}, which this file lacks"
             )
             raise DataError(cause, sheet.source)
+        found |= {position: self.chooser.by_name(schema.attributes[position].name) for position in optional}
         self.columns = {position: column for position, column in found.items() if column is not None}
         self.weight = self._weight_column(options.weight) if options.weight and schema.target in needed else None
         self.new_classes: dict[str, int] = {}

@@ -20,17 +20,20 @@ def evaluate_recipe(recipe: Recipe, table: Table, plan: Plan, reading: ReadOptio
     return evaluation
 
 
-def evaluate_on_test(recipe: Recipe, table: Table, test: Source, reading: ReadOptions) -> Evaluation:
+def evaluate_on_test(
+    recipe: Recipe, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
+) -> Evaluation:
     recipe = recipe.for_table(table, reading)
-    return evaluate_model(recipe.fit(Sample.of(table)), test, reading, recipe.files.get("cost_matrix"))
+    return evaluate_model(recipe.fit(Sample.of(table)), test, reading, recipe.files.get("cost_matrix"), all_columns)
 
 
 def evaluate_model(
-    model: Model, test: Source, reading: ReadOptions, mistake_costs: FloatGrid | None = None
+    model: Model, test: Source, reading: ReadOptions, mistake_costs: FloatGrid | None = None, all_columns: bool = False
 ) -> Evaluation:
+    """`all_columns` also reads those that the model does not test, so that the rows can be shown."""
     from treecli.data.match import read_matching_table
 
-    table = read_matching_table(test, model.schema, reading, model.tested())
+    table = read_matching_table(test, model.schema, reading, model.tested(), model.schema.inputs if all_columns else ())
     if mistake_costs is None:
         mistake_costs = model.mistake_costs
     if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
