@@ -1,20 +1,22 @@
-"""Spreadsheets. Except in columns of plain numbers, their cells become text and take the same way as a CSV's."""
+"""Spreadsheets. Except in columns of plain numbers or times, cells become text and take the same way as a CSV's."""
 
-import io
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import datetime, time, timedelta
+from itertools import islice
 from typing import Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from treecli.data.formats.layout import SAMPLE_ROWS, find_layout
-from treecli.data.formats.sheet import Block, Sheet, Words
+from treecli.data.formats.sheet import Block, Column, Sheet, Words
+from treecli.data.formats.workbook_grid import read_grid
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.numbers import decimal_marks, is_number
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
+
+_RECALCULATE = "open the workbook in a spreadsheet program, recalculate it and save it"
 
 
 class WorkbookSheet(Sheet):
@@ -22,71 +24,63 @@ class WorkbookSheet(Sheet):
 
     def __init__(self, content: bytes, source: str, options: ReadOptions) -> None:
         super().__init__(source)
-        try:
-            sheet = self._choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet)
-        except CalamineError as error:
-            raise DataError(f"this is not a workbook that can be read ({error})", source) from None
-        self.first_line = (sheet.start or (0, 0))[0] + 1
-        self.grid: list[list[Any]] = sheet.to_python()
+        self.grid = read_grid(content, source, options.sheet)
+        if lost := [line for line, _ in self.grid.unsaved if set(self.grid.rows.get(line, ())) <= {""}]:
+            notice(f"{source}, line {lost[0]}: skipped a row of formulas that have no saved values; {_RECALCULATE}")
+        top = list(islice(self.grid.rows.items(), SAMPLE_ROWS))
         # Numbers that were typed as text set the decimal mark, and real numbers are then spelled with it.
-        marks = decimal_marks({cell for cells in self.grid[:SAMPLE_ROWS] for cell in cells if isinstance(cell, str)})
+        marks = decimal_marks({cell for _, cells in top for cell in cells if isinstance(cell, str)})
         self.decimal = options.decimal or ("," if marks == {","} else ".")
-        top = [list(map(self._text, cells)) for cells in self.grid[:SAMPLE_ROWS]]
-        self.layout = find_layout(list(enumerate(top, self.first_line)), source, options.header)
-        self.attributes = [
-            Attribute(name or f"column{column + 1}", self._kind(column))
-            for column, name in enumerate(self.layout.names)
-        ]
-        self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
+        self.layout = find_layout([(line, list(map(self._text, cells))) for line, cells in top], source, options.header)
+        names = self.layout.names
+        self.unnamed = {column for column, name in enumerate(names) if not name}
         self.unused = {column for column in self.unnamed if not any(self.layout.sample(column))}
+        rows = ((line, list(map(self._text, cells))) for line, cells in self.grid.rows.items())
+        self.lines = list(self.layout.block(rows, (), 1.0).lines)
+        # Only now, or a title or a note that is merged across the table would look like one of its rows.
+        self.grid.fill_merged(self.lines, set(range(len(names))) - self.unused)
+        self.attributes = [Attribute(name or f"column{c + 1}", self._kind(c)) for c, name in enumerate(names)]
         self.check_names(self.layout.first_line)
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        numeric = {c for c in wanted if self.attributes[c].kind is Kind.NUMERIC and c not in as_text}
-        # To find the rows of data, it is enough to know that there is a number.
-        rows = (
-            [("0" if c in numeric and type(cell) is float else self._text(cell)) for c, cell in enumerate(cells)]
-            for cells in self.grid
-        )
-        block = self.layout.block(enumerate(rows, self.first_line), set(wanted) - numeric, 1.0)
-        data = [self.grid[line - self.first_line] for line in block.lines]
-        for column in numeric:
-            cells = [cells[column] for cells in data]
-            block.columns[column] = _shown(cells) if _are_numbers(cells) else Words.of(map(self._text, cells))
-        yield block
+        data = set(self.lines)
+        for line, column in self.grid.unsaved:
+            if column is not None and column in wanted and line in data:
+                cause = f"the formulas in {self.attributes[column].name!r} have no saved values"
+                raise DataError(f"{cause}; {_RECALCULATE}, or use --ignore", self.source, line)
+        yield Block({column: self._column(column, column in as_text) for column in wanted}, self.lines, None, 1.0)
+
+    def _cells(self, column: int) -> list[Any]:
+        rows = self.grid.rows
+        return [rows[line][column] for line in self.lines]
 
     def _kind(self, column: int) -> Kind:
-        cells = [self.grid[line - self.first_line][column] for line, _ in self.layout.body]
-        plain = any(cells) and _are_numbers(cells) and not is_number(self.layout.names[column])
-        return Kind.NUMERIC if plain else Kind.STRING
+        types = {type(cell) for cell in self._cells(column) if cell != ""}
+        if types and types <= {float, int} and not is_number(self.layout.names[column]):
+            return Kind.NUMERIC
+        return Kind.TIME if types and types <= {time, timedelta} else Kind.STRING
+
+    def _column(self, column: int, as_text: bool) -> Column:
+        cells, kind = self._cells(column), self.attributes[column].kind
+        if as_text or kind is Kind.STRING:
+            return Words.of(map(self._text, cells))
+        if kind is Kind.TIME:
+            return np.array([np.nan if cell == "" else _milliseconds(cell) for cell in cells])
+        return _shown(cells)
 
     def _text(self, cell: Any) -> str:
+        if type(cell) is str:
+            return cell
         if isinstance(cell, float):
             return f"{cell:.15g}".replace(".", self.decimal or ".")  # all that a spreadsheet shows
         if isinstance(cell, bool):
             return str(cell).upper()
         return cell.isoformat(timespec="milliseconds").removesuffix(".000") if isinstance(cell, datetime) else str(cell)
 
-    def _choose(self, workbook: CalamineWorkbook, name: str | None) -> Any:
-        if name is not None:
-            if name not in workbook.sheet_names:
-                raise DataError(f"there is no sheet {name!r}, only {', '.join(workbook.sheet_names)}", self.source)
-            return workbook.get_sheet_by_name(name, load_merged_cells=False)
-        sheets = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-        if not (filled := [sheet for sheet in sheets if sheet.height]):
-            raise DataError("this file is empty", self.source)
-        largest = max(filled, key=lambda sheet: sheet.height * sheet.width)
-        if len(filled) > 1:
-            notice(f"{self.source}: reading {largest.name!r}, the largest of {len(filled)} sheets; see --sheet")
-        return largest
 
-
-def _are_numbers(cells: list[Any]) -> bool:
-    return all(type(cell) is float or cell == "" for cell in cells)
+def _milliseconds(cell: time | timedelta) -> float:
+    span = cell if isinstance(cell, timedelta) else datetime.combine(datetime.min, cell) - datetime.min
+    return float(round(span / timedelta(milliseconds=1)))
 
 
 def _shown(cells: list[Any]) -> Floats:
