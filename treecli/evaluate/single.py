@@ -1,5 +1,8 @@
 """Evaluating one learner or one model on one data set."""
 
+from copy import copy
+from functools import partial
+
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
@@ -16,7 +19,7 @@ def evaluate_recipe(recipe: Recipe, table: Table, plan: Plan, reading: ReadOptio
     recipe = recipe.for_table(table, reading)
     title = f"{recipe} on {table.schema.relation}: {plan.description(table)}"
     evaluation = Evaluation(table, run_plan(recipe, table, plan), title, recipe.files.get("cost_matrix"))
-    evaluation.full_model = lambda: recipe.train(table, reading)
+    evaluation.full_model = partial(recipe.train, table, reading)
     return evaluation
 
 
@@ -40,5 +43,5 @@ def evaluate_model(
         raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
     evaluation = Evaluation(table, [try_model(model, table, table.all_rows())], title, mistake_costs)
-    evaluation.full_model = lambda: model
+    evaluation.full_model = partial(copy, model)  # unlike a lambda, this can be pickled
     return evaluation

@@ -1,6 +1,7 @@
 """A decision tree, whoever grew it."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -47,6 +48,10 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.kind)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the fields. The rest is worked out again, and the kernels' `Nodes` cannot be pickled."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def child_count(self) -> Ints:

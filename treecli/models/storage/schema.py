@@ -3,7 +3,7 @@
 from typing import Any
 
 from treecli.data.limits import MAX_CLASSES
-from treecli.data.schema import Attribute, Kind, Schema
+from treecli.data.schema import PYTHON_TYPES, Attribute, Kind, Schema
 from treecli.models.storage.fields import member, require, texts
 
 
@@ -32,6 +32,8 @@ def _attribute_document(attribute: Attribute) -> dict[str, Any]:
     document: dict[str, Any] = {"name": attribute.name, "type": attribute.kind}
     if attribute.is_nominal:
         document["labels"] = attribute.labels
+    if attribute.is_nominal and attribute.python_type:
+        document["python_type"] = attribute.python_type
     if attribute.date_format:
         document["date_format"] = attribute.date_format
     return document
@@ -43,4 +45,7 @@ def _read_attribute(document: Any) -> Attribute:
     labels = texts(document, "labels") if kind == Kind.NOMINAL else ()
     require(len(set(labels)) == len(labels), f"attribute {name!r} has one label twice")
     date_format = member(document, "date_format", str) if "date_format" in document else ""
-    return Attribute(name, Kind(kind), labels, date_format, "left out of training" if "left_out" in document else "")
+    python_type = member(document, "python_type", str) if "python_type" in document else ""
+    require(python_type in ("", *PYTHON_TYPES), f"attribute {name!r} has an unknown Python type")
+    left_out = "left out of training" if "left_out" in document else ""
+    return Attribute(name, Kind(kind), labels, date_format, left_out, python_type)
