@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from contextlib import suppress
 
@@ -10,16 +9,34 @@ from contextlib import suppress
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its threads take time to start
     gc.set_threshold(200_000)  # importing makes many objects and no garbage
-    from treecli.cli.main import main
-    from treecli.support.memory import reuse_buffers
+    try:
+        _open_standard_streams()
+        from treecli.cli.main import main
+        from treecli.support.memory import reuse_buffers
+        from treecli.support.signals import stop_on_signals
 
-    reuse_buffers()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that no partial file is left
-    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
-    status = main()
-    with suppress(OSError):
+        reuse_buffers()
+        stop_on_signals()
+        status = main()
+    except KeyboardInterrupt:
+        status = 130
+    except SystemExit as stop:
+        status = int(stop.code or 0)
+    with suppress(OSError, KeyboardInterrupt, SystemExit):  # after a success, nothing is left to flush
         sys.stdout.flush()
     os._exit(status)  # without waiting for threads inside kernels, or for the interpreter to take itself apart
+
+
+def _open_standard_streams() -> None:
+    """Fill the place of a closed stream, which the next file to be opened would otherwise take."""
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: SIM115
+    if sys.stdout is None:
+        os.open(os.devnull, os.O_RDONLY)  # so that printing a result fails
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w", errors="backslashreplace")  # noqa: SIM115
+    # Always buffered: under PYTHONUNBUFFERED, Python's own stream drops whatever a short write leaves over.
+    sys.stdout = open(1, "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
 
 
 if __name__ == "__main__":

@@ -7,9 +7,26 @@ from typing import Any
 
 import click
 
+from treecli.cli.terminal import be_quiet
+from treecli.support.errors import OptionError
+from treecli.support.files import is_standard_output, until_reader_leaves
 from treecli.support.threads import limit_threads
 
-FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers say what is wrong with a file
+
+class FileName(click.Path):
+    """A path that the shell can complete. The readers and writers say what is wrong with the file itself."""
+
+    def __init__(self, is_output: bool) -> None:
+        super().__init__(allow_dash=True, readable=False)
+        self.is_output = is_output
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # as from a shell variable that is not set
+            self.fail("the name of the file is empty", param, ctx)
+        return "-" if self.is_output and is_standard_output(value) else value
+
+
+FILE, OUTPUT = FileName(is_output=False), FileName(is_output=True)
 
 
 def split_words(text: str) -> list[str]:
@@ -31,10 +48,9 @@ class Examples(click.Command):
                 formatter.write(f"  {example}\n")
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with until_reader_leaves():  # click would call that a failure
             return super().invoke(ctx)
-        except BrokenPipeError:  # the reader has all that it wants; click would call that a failure
-            return 0
+        return 0
 
 
 class Grouped(click.Option):
@@ -54,7 +70,36 @@ def given(ctx: click.Context, section: str) -> dict[str, Any]:
     return values
 
 
+def refuse(cause: str, **options: Any) -> None:
+    """Refuse by name the first of these options that was given, which is any that is not None, False or empty."""
+    for name, value in options.items():
+        if value is not None and value is not False and value != ():
+            raise OptionError(f"--{name.replace('_', '-')} {cause}")
+
+
 class Command(Examples):
+    """Has --quiet and a help in sections, and refuses a second value where only one can count."""
+
+    def __init__(self, *arguments: Any, **attributes: Any) -> None:
+        super().__init__(*arguments, **attributes)
+        quiet = click.Option(
+            ["-q", "--quiet"],
+            is_flag=True,
+            expose_value=False,
+            callback=lambda ctx, param, wanted: be_quiet() if wanted else None,
+            help="Print no notices and no progress.",
+        )
+        self.params.append(quiet)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        *_, typed = self.make_parser(ctx).parse_args(list(args))
+        remaining = super().parse_args(ctx, args)
+        single = [p for p in typed if isinstance(p, click.Option) and not (p.multiple or p.is_bool_flag)]
+        for place, option in enumerate(single):
+            if any(option.name == earlier.name for earlier in single[:place]) and not ctx.resilient_parsing:
+                raise OptionError(f"{'/'.join(option.opts)} takes one value, but is given more than once")
+        return remaining
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for param in self.get_params(ctx):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli import learning, reading, showing
-from treecli.cli.command import FILE, Command, given, jobs_option
+from treecli.cli.command import FILE, OUTPUT, Command, given, jobs_option, refuse
 from treecli.cli.terminal import emit
 from treecli.learn.discretize.options import ON_ITS_OWN
 from treecli.learn.options import resolve
@@ -38,9 +38,9 @@ METHOD = "Finding the cuts"
 @click.option("-D", "--binary", is_flag=True, help="Make one two-valued attribute for each cut.")
 @click.option("--labels", type=click.Choice(["readable", "weka", "numbered"]), help="How to spell the bins.")
 @click.option("-Y", "labels", flag_value="numbered", help="The same as --labels numbered.")
-@click.option("--cuts", "cuts_path", type=FILE, metavar="FILE", help="Save the cuts as JSON that can be edited.")
+@click.option("--cuts", "cuts_path", type=OUTPUT, metavar="FILE", help="Save the cuts as JSON that can be edited.")
 @click.option("--apply", type=FILE, metavar="FILE", help="Use saved cuts.")
-@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write the binned table to this file.")
+@click.option("-o", "--output", type=OUTPUT, metavar="FILE", help="Write the binned table to this file.")
 @click.option(
     "--format", "format_name", type=click.Choice(["arff", "csv", "text"]), help="text is the cuts, not the table."
 )
@@ -68,9 +68,13 @@ def command(
     data = reading.one_source(data, named)
     inputs = (data, *filter(None, [choices["apply"]]))
     reading.check_one_stdin(*inputs)
-    check_outputs((output, cuts_path, plot), inputs)
+    check_outputs((output, cuts_path), inputs, plot)
     if output and format_name == "text":
         raise OptionError("-o and --format text contradict each other")
+    if cuts_path == "-" and not output:
+        refuse("has no effect with --cuts -, which prints only the cuts' file", format=format_name)
+    if format_name == "text" and not cuts_path:
+        refuse("has no effect on --format text", labels=choices["labels"], binary=choices["binary"])
     stdout_is_free = "-" not in (output, cuts_path)
     show_cuts = stdout_is_free and (format_name == "text" or (sys.stdout.isatty() and bool(output or not format_name)))
     if not output and stdout_is_free and not show_cuts:
@@ -79,14 +83,18 @@ def command(
     if plot:
         showing.plots().save("bins", plot, binning.saved.cuts, binning.with_class())
     with ExitStack() as files:  # both files or neither
-        if cuts_path:
-            files.enter_context(output_file(cuts_path)).write(cuts_text(binning.saved).encode())
+        if cuts_path and cuts_path != "-":
+            stream = files.enter_context(output_file(cuts_path))
+            stream.write(cuts_text(binning.saved).encode())
+            stream.flush()  # a full disk must show before the table is in place
         if output:
             ending = output.rpartition(".")[2].lower()
             stream = files.enter_context(output_file(output))
             stream.writelines(
                 binning.file(format_name or (ending if ending in ("arff", "csv") else None), stream.isatty())
             )
+    if cuts_path == "-":
+        emit([cuts_text(binning.saved).removesuffix("\n")])
     if show_cuts:
         from treecli.render import cuts_text as cuts_view
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import click
 
 from treecli.cli import experiment, learning, reading, showing
-from treecli.cli.command import FILE, Grouped, format_option, given, jobs_option
+from treecli.cli.command import FILE, OUTPUT, Grouped, format_option, given, jobs_option, refuse
 from treecli.cli.terminal import emit
 from treecli.render.formats import FORMATS, format_names, render
-from treecli.support.errors import OptionError
+from treecli.support.errors import OptionError, notice
 from treecli.support.files import check_outputs, output_file
 
 if TYPE_CHECKING:
@@ -27,7 +27,11 @@ PLAN = "Choosing the test rows"
         Grouped(["-s", "--seed"], PLAN, type=int, metavar="N", help="The seed that shuffles the rows.  [default: 1]"),
         Grouped(["--leave-one-out"], PLAN, is_flag=True, help="A fold for each row."),
         Grouped(
-            ["--split", "-split-percentage", "split"], PLAN, type=float, metavar="PERCENT", help="Train on this share."
+            ["--split", "-split-percentage", "split"],
+            PLAN,
+            type=float,
+            metavar="PERCENT",
+            help="Train on this share.",
         ),
         Grouped(["--preserve-order", "-preserve-order"], PLAN, is_flag=True, help="Do not shuffle before the split."),
         *experiment.options(),
@@ -46,7 +50,7 @@ PLAN = "Choosing the test rows"
 @reading.training_file_option
 @click.option("-T", "--test", type=FILE, metavar="FILE", help="Train on DATA and test on this file.")
 @click.option("-l", "--model", type=FILE, metavar="FILE", help="Test this saved model on DATA.")
-@click.option("--predictions", type=FILE, metavar="FILE", help="Write what each row was given when it was tested.")
+@click.option("--predictions", type=OUTPUT, metavar="FILE", help="Write what each row was given when it was tested.")
 @format_option(format_names("evaluation", "experiment"))
 @showing.plot_option("the confusion matrix and the ROC and precision-recall curves")
 @click.option("--chart", type=click.Choice(["confusion", "roc", "pr"]), help="Plot only this one.")
@@ -75,17 +79,21 @@ def command(
     data, recipes = (*data, *filter(None, [training])), learning.recipes(ctx)
     inputs = (*data, *filter(None, [test, model]), *{path for recipe in recipes for path in recipe.paths.values()})
     reading.check_one_stdin(*inputs)
-    check_outputs((predictions, plot, given(ctx, experiment.SECTION).get("results")), inputs)
+    check_outputs((predictions, given(ctx, experiment.SECTION).get("results")), inputs, plot)
     if chart and not plot:
         raise OptionError("--chart needs --plot")
+    if predictions == "-" and format_name not in ("text", "csv"):
+        raise OptionError("--format has no effect with --predictions -, which prints only the predictions")
     held_out = "--model" if model else "--test" if test else ""
     if held_out and (rivals := given(ctx, PLAN) | given(ctx, experiment.SECTION)):
         raise OptionError(f"{held_out} and --{next(iter(rivals)).replace('_', '-')} contradict each other")
     plan = Plan(**given(ctx, PLAN))
+    if plan.preserve_order and "seed" in given(ctx, PLAN):
+        notice("--seed has no effect with --preserve-order, which shuffles nothing")
     several = len(data) > 1 or len(recipes) > 1 or given(ctx, experiment.SECTION)
     if data and (several or (format_name not in FORMATS["evaluation"] and not held_out)):
-        if held_out or plot:
-            raise OptionError(f"{held_out or '--plot'} is for one data set and one learner, not for an experiment")
+        cause = "is for one data set and one learner, not for an experiment"
+        refuse(cause, model=model, test=test, plot=plot, rows=with_rows)
         experiment.run(ctx, data, recipes, plan, predictions, format_name)
         return
     first = next(iter(data), None)
@@ -122,5 +130,6 @@ def _of_saved_model(ctx: click.Context, path: str, data: str, with_rows: bool) -
 
     learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix"})
     model, costs = load_model(path), given(ctx, learning.SECTION).get("cost_matrix")
+    learning.check_roles(ctx, model)
     matrix = read_cost_matrix(costs, model.schema.classes) if costs else None
     return evaluate_model(model, data, reading.read_options(ctx), matrix, with_rows)

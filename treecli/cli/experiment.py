@@ -1,21 +1,22 @@
 """treecli evaluate, for several data sets, learners or runs"""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from typing import TYPE_CHECKING
 
 import click
 
 from treecli.cli import reading, showing
-from treecli.cli.command import FILE, Grouped, given
+from treecli.cli.command import OUTPUT, Grouped, given
 from treecli.cli.terminal import complain, emit
 from treecli.evaluate.experiment.measures import ALIASES, MEASURES
 from treecli.render.formats import check_format, render
-from treecli.support.errors import OptionError
-from treecli.support.files import output_file
+from treecli.support.errors import OptionError, notice
+from treecli.support.files import output_file, until_reader_leaves
 
 if TYPE_CHECKING:
-    from treecli.evaluate.plan import Plan
+    from treecli.data.table import Table
+    from treecli.evaluate.plan import Plan, Trial
     from treecli.learn.recipe import Recipe
 
 SECTION = "Experiments"
@@ -43,7 +44,7 @@ def options() -> list[click.Parameter]:
             metavar="NAME",
             help=f"One of {', '.join(MEASURES)}.  [default: accuracy]",
         ),
-        Grouped(["--results"], SECTION, type=FILE, metavar="FILE", help="Record each fold as CSV, and resume from it."),
+        Grouped(["--results"], SECTION, type=OUTPUT, metavar="FILE", help="Record each fold as CSV, to resume from."),
         Grouped(["--timings"], SECTION, is_flag=True, help="Also report the time that each fold takes."),
         Grouped(["--scheduler"], SECTION, metavar="tcp://HOST:PORT", help="Run on this Dask cluster."),
     ]
@@ -69,6 +70,9 @@ def run(
     measure, runs = chosen.get("metric", "accuracy"), chosen.get("runs", 1)
     if measure == "average_cost" and not all(recipe.settings["cost_matrix"] for recipe in recipes):
         raise OptionError("--metric average_cost needs --cost-matrix")
+    reports_costs = measure == "average_cost" or "results" in chosen
+    if not reports_costs and any(r.settings["cost_matrix"] and not r.learns_from_costs for r in recipes):
+        notice("an experiment shows the costs of -m (--cost-matrix) only with --metric average_cost")
     if runs > 1 and (plan.preserve_order or plan.leave_one_out):
         raise OptionError(f"--runs would repeat the same {'split' if plan.preserve_order else 'folds'}")
     experiment = Experiment(paths, recipes, plan, runs, reading.read_options(ctx), measure, "timings" in chosen)
@@ -85,14 +89,17 @@ def run(
             experiment.journal = Journal(chosen["results"])
         if predictions:
             writer = TrialWriter(stack.enter_context(output_file(predictions)), every_class=len(paths) == 1)
-            experiment.on_trial = lambda table, dataset, learner, run, fold, trial: writer.write(
-                table, [trial], fold, dataset=dataset, learner=learner, run=str(run + 1)
-            )
+
+            def write(table: "Table", dataset: str, learner: str, run: int, fold: int, trial: "Trial") -> None:
+                # The results file must be finished even if the reader of the predictions leaves.
+                with until_reader_leaves() if predictions == "-" and experiment.journal else nullcontext():
+                    writer.write(table, [trial], fold, dataset=dataset, learner=learner, run=str(run + 1))
+
+            experiment.on_trial = write
         experiment.run(execute)
-        comparison = compare(experiment)
-        if not comparison.rows:
+        if all(results.error for results in experiment.results):
             ctx.exit(1)
     if predictions != "-":
-        emit(render("experiment", comparison, format_name, showing.view(ctx)))
-    if len(comparison.rows) < len(paths):
+        emit(render("experiment", compare(experiment), format_name, showing.view(ctx)))
+    if any(results.error for results in experiment.results):
         ctx.exit(1)

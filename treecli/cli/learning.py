@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from treecli.cli import reading
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
@@ -16,6 +17,7 @@ from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
     from treecli.learn.recipe import Recipe
+    from treecli.models.model import Model
 
 SECTION = "Options of the learner (--learner NAME --help shows another's)"
 TUNING = "Tuning"
@@ -100,6 +102,8 @@ def recipe(ctx: click.Context) -> "Recipe":
     first, *others = recipes(ctx)
     if others:
         raise OptionError(f"`treecli {ctx.info_name}` makes one model: --tune picks from a grid, `evaluate` compares")
+    if first.settings["cost_matrix"] and not first.learns_from_costs:
+        raise OptionError("-m (--cost-matrix) needs --minimize-cost or --tune to change a model; `evaluate` reports it")
     return first
 
 
@@ -112,10 +116,24 @@ def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str
         raise OptionError(f"--{names[0].replace('_', '-')} is for learning, and has no effect on {subject}")
 
 
+def check_roles(ctx: click.Context, model: "Model") -> None:
+    """A saved model fixes its class and the types of its columns. Options may repeat those, but not change them."""
+    from treecli.data.choosing import Chooser
+
+    options, schema = reading.read_options(ctx), model.schema
+    chooser = Chooser([attribute.name for attribute in schema.attributes], "the model")
+    if options.target not in (None, "first", "last") and chooser.one(options.target or "", "--class") != schema.target:
+        raise OptionError(f"--class cannot change the class of a saved model, which is {schema.class_attribute.name!r}")
+    for option, choices, is_number in ("--nominal", options.nominal, False), ("--numeric", options.numeric, True):
+        for position in set(chooser.several(choices, option)) & model.tested():
+            if (attribute := schema.attributes[position]).is_number != is_number:
+                raise OptionError(f"{option} cannot change the type of {attribute.name!r} in a saved model")
+
+
 def parse_options(learner: str, words: list[str], table: Iterable[Option]) -> dict[str, Any]:
     if not words:
         return {}
-    parser = click.Command(learner, params=parameters(table), add_help_option=False)
+    parser = Command(learner, params=parameters(table), add_help_option=False)
     try:
         return given(parser.make_context(learner, list(words)), SECTION)
     except click.UsageError as error:

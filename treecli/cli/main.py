@@ -1,6 +1,7 @@
 """The table of commands, and how errors become exit statuses."""
 
-import sys
+import errno
+import io
 from importlib import import_module
 
 import click
@@ -9,6 +10,7 @@ from treecli import __version__
 from treecli.cli import terminal
 from treecli.cli.command import Examples
 from treecli.support.errors import TreecliError
+from treecli.support.files import until_reader_leaves
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
 COMMANDS = (
@@ -64,23 +66,23 @@ def treecli() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    status = 0
     try:
-        with terminal.attended():
+        with terminal.attended(), until_reader_leaves():
             status = treecli.main(arguments, "treecli", standalone_mode=False)
-            sys.stdout.flush()
         return status or 0
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        terminal.tell(usage.getvalue())
         return error.exit_code
     except TreecliError as error:
         terminal.complain(str(error))
         return error.exit_status
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        return 0
     except MemoryError:
         terminal.complain("there is not enough memory for this")
     except OSError as error:
-        terminal.complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+        cause = "standard output is closed" if error.errno == errno.EBADF else str(error.strerror or error)
+        terminal.complain(f"{error.filename}: {cause}" if error.filename else cause)
     return 1

@@ -3,7 +3,7 @@
 import click
 
 from treecli.cli import reading, terminal
-from treecli.cli.command import FILE, Command, jobs_option
+from treecli.cli.command import FILE, OUTPUT, Command, jobs_option
 from treecli.support.files import check_output, output_file
 
 
@@ -22,7 +22,7 @@ from treecli.support.files import check_output, output_file
 @click.option("--keep", multiple=True, metavar="COLUMNS", help="Copy these columns: names, positions or ranges.")
 @click.option("--probabilities", is_flag=True, help="Add a column p_LABEL for each class.")
 @click.option("--why", is_flag=True, help="Add the deciding rule; where several blend, the heaviest.")
-@click.option("-o", "--output", type=FILE, metavar="FILE", default="-", help="Write to this file.")
+@click.option("-o", "--output", type=OUTPUT, metavar="FILE", default="-", help="Write to this file.")
 @jobs_option
 @click.pass_context
 def command(
@@ -32,10 +32,10 @@ def command(
 
     Writes CSV with a row for each row of DATA, in order. Columns are matched by name, and the class is not needed.
     """
-    from treecli.data.match import Batch, read_matching
+    from treecli.data.match import read_matching
     from treecli.data.write import CsvWriter
     from treecli.models.storage.model import load_model
-    from treecli.render.predictions import PredictionColumns
+    from treecli.render.predictions import Piece, PredictionColumns, in_pieces
     from treecli.support.threads import in_threads
 
     reading.check_one_stdin(model_file, data)
@@ -48,10 +48,10 @@ def command(
         if writer.on_terminal:
             terminal.hide_progress()
 
-        def score(batch: Batch) -> tuple[list[str], list[bytearray]]:
-            columns = predicted(model.predict(batch.table))
-            kept = {f"{name} (input)" if name in columns else name: words for name, words in batch.kept.items()}
+        def score(piece: Piece) -> tuple[list[str], list[bytearray]]:
+            columns = predicted(model.predict(piece.table, piece.rows))
+            kept = {f"{name} (input)" if name in columns else name: words for name, words in piece.kept.items()}
             return [*kept, *columns], list(writer.rows([*kept.values(), *columns.values()]))
 
-        for index, (names, rows) in enumerate(in_threads(score, batches)):
+        for index, (names, rows) in enumerate(in_threads(score, in_pieces(batches))):
             stream.writelines(rows if index else [f"{writer.line(names)}\n".encode(), *rows])

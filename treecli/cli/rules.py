@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treecli.cli import learning, reading, showing
-from treecli.cli.command import FILE, format_option, jobs_option
+from treecli.cli.command import FILE, format_option, given, jobs_option
 from treecli.render.formats import format_names
 from treecli.support.errors import OptionError
 from treecli.support.files import check_output
@@ -43,6 +43,7 @@ def command(
     data, recipe = reading.one_source(data, training), learning.recipe(ctx)
     inputs = (data, *filter(None, [test]), *recipe.paths.values())
     reading.check_one_stdin(*inputs)
+    showing.check_showing(ctx, "rules", output, format_name)
     if output:
         check_output(output, inputs)
     model, view = _model(ctx, data, recipe), showing.view(ctx)
@@ -72,4 +73,8 @@ def _model(ctx: click.Context, path: str, recipe: "Recipe") -> "Model":
         raise OptionError(f"--learner {recipe.learner} needs the training data, and {name_of(path)} is a model")
     learning.refuse_learner_options(ctx, "a saved model", but={"learner"})
     model = parse_model(source.content if isinstance(source, Held) else read_bytes(path), name_of(path))
+    if given(ctx, reading.SECTION) and not ctx.params["test"]:
+        option = next(param for param in ctx.command.params if param.name in given(ctx, reading.SECTION))
+        raise OptionError(f"{option.opts[-1]} is for reading data, and {name_of(path)} is a model")
+    learning.check_roles(ctx, model)
     return replace(model, body=TreeRules.of(model.body)) if isinstance(model.body, Tree) else model

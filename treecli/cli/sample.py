@@ -1,17 +1,16 @@
 """treecli sample"""
 
-import sys
-
 import click
 
-from treecli.cli.command import Command
+from treecli.cli.command import Examples
 from treecli.cli.terminal import emit
 from treecli.data.bundled import SAMPLES, sample_path
+from treecli.support.files import output_file
 
 
 @click.command(
     "sample",
-    cls=Command,
+    cls=Examples,
     epilog="""
     treecli sample
     treecli sample iris > iris.arff
@@ -22,6 +21,7 @@ from treecli.data.bundled import SAMPLES, sample_path
 def command(name: str | None) -> None:
     """List the bundled data sets, or print one."""
     if name:
-        sys.stdout.buffer.write(sample_path(name).read_bytes())
+        with output_file("-") as stream:
+            stream.write(sample_path(name).read_bytes())
     else:
         emit(f"{sample:<17}{description}" for sample, description in SAMPLES.items())

@@ -1,5 +1,6 @@
 """The options that say how to print a model, and printing or saving one."""
 
+import os
 import sys
 from dataclasses import replace
 from importlib import import_module
@@ -8,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treecli.cli.command import FILE, Decorator, Grouped, given
+from treecli.cli.command import OUTPUT, Decorator, Grouped, given
 from treecli.cli.reading import listed
 from treecli.cli.terminal import emit
-from treecli.render.formats import View, render_model
+from treecli.render.formats import View, check_view, render_model
 from treecli.render.screen import Screen
 from treecli.support.errors import OptionError
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from treecli.models.model import Model
 
 SECTION = "Showing the model"
+FORMAT_OF_ENDING = {"html": "html", "htm": "html", "dot": "dot", "svg": "svg", "sql": "sql", "py": "python"}
+FORMAT_OF_ENDING |= {"csv": "csv", "md": "markdown"}
 
 
 def view_options(*families: str) -> list[click.Parameter]:
@@ -64,6 +67,17 @@ def view(ctx: click.Context) -> View:
     return replace(View(Screen(sys.stdout.isatty()), **values), keep=listed(values.get("keep", ())))
 
 
+def check_showing(ctx: click.Context, family: str, output: str | None, name: str) -> None:
+    """Refuse, before a model is learned, the options that would not shape what `save_and_show` writes."""
+    check_view(family, name, view(ctx))
+    if wanted := FORMAT_OF_ENDING.get(os.path.splitext(output or "")[1][1:].lower()):
+        raise OptionError(f"-o saves the model as JSON; for {output}, use --format {wanted} > {output}")
+    if output == "-":
+        options = [*view(ctx).chosen().values(), *["--format"] * (name not in ("text", "json"))]
+        if options := options + ["--test"] * bool(ctx.params.get("test")):
+            raise OptionError(f"{options[0]} has no effect with -o -, which prints only the model's file")
+
+
 def save_and_show(model: "Model", output: str | None, name: str, view: View) -> None:
     lines = iter(() if output == "-" else render_model(model, name, view))
     first = list(islice(lines, 1))  # a view that refuses does so here, before anything is saved
@@ -80,7 +94,7 @@ def plot_option(subject: str) -> Decorator:
             plots().check_plot(path)
         return path
 
-    return click.option("--plot", type=FILE, metavar="FILE", callback=check, help=f"Draw {subject} as SVG or PNG.")
+    return click.option("--plot", type=OUTPUT, metavar="FILE", callback=check, help=f"Draw {subject} as SVG or PNG.")
 
 
 rows_option = click.option("--rows", "with_rows", is_flag=True, help="Put the rows of data in the HTML page.")
@@ -93,9 +107,13 @@ def page_view(ctx: click.Context, format_name: str, table: "Table", with_rows: b
 
 
 def plots() -> Any:
+    import logging
+
+    os.environ.pop("MPLBACKEND", None)  # files need no backend, and Jupyter names one that may not be installed here
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     return import_module("treecli.render.plots")
 
 
 model_output_option = click.option(
-    "-o", "-d", "--output", type=FILE, metavar="FILE", help="Save the model; - prints its file and nothing else."
+    "-o", "-d", "--output", type=OUTPUT, metavar="FILE", help="Save the model; - prints its file and nothing else."
 )

@@ -11,6 +11,7 @@ from typing import Any
 
 from treecli.support import progress
 from treecli.support.errors import Notice
+from treecli.support.files import discard, until_reader_leaves
 from treecli.support.text import printable
 
 PATIENCE = 0.5  # seconds before progress is shown
@@ -18,9 +19,16 @@ PATIENCE = 0.5  # seconds before progress is shown
 
 def emit(lines: Iterable[str]) -> None:
     remaining = iter(lines)
-    while chunk := list(islice(remaining, 2048)):
-        chunk.append("")
-        sys.stdout.write("\n".join(chunk))
+    with until_reader_leaves():
+        while chunk := list(islice(remaining, 2048)):
+            chunk.append("")
+            sys.stdout.write("\n".join(chunk))
+
+
+def be_quiet() -> None:
+    """Give no notices and show no progress for the rest of this command. Errors are still printed."""
+    warnings.simplefilter("ignore", Notice)
+    hide_progress()
 
 
 def hide_progress() -> None:
@@ -55,7 +63,15 @@ def attended() -> Iterator[None]:
 def _say(kind: str, message: str) -> None:
     with _status.lock:
         _status.clear()
-        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
+        tell(f"{kind}: {printable(message)}\n")
+
+
+def tell(text: str) -> None:
+    """Write to standard error. The work goes on even if nobody can be told about it."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
 
 
 class StatusLine:
@@ -68,7 +84,7 @@ class StatusLine:
     def clear(self) -> None:
         with self.lock:
             if self.shown:
-                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+                tell("\r\x1b[K")
             self.shown = False
 
     def keep_showing(self) -> None:
@@ -88,7 +104,7 @@ class StatusLine:
                         share = f"{min(task.done / task.total, 1):.0%} " if task.total else ""
                         console.print(f"{share}{time.monotonic() - started:.0f} s", end="")
                     self.shown = True
-                    print(f"\r{captured.get()}\x1b[K", end="", file=sys.stderr, flush=True)
+                    tell(f"\r{captured.get()}\x1b[K")
             time.sleep(0.1)
 
 

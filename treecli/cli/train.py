@@ -46,7 +46,8 @@ def command(
     data, recipe = reading.one_source(data, training), learning.recipe(ctx)
     inputs = (data, *recipe.paths.values())
     reading.check_one_stdin(*inputs)
-    check_outputs((output, plot), inputs)
+    showing.check_showing(ctx, "tree", output, format_name)
+    check_outputs([output], inputs, plot)
     if axes and not plot:
         raise OptionError("--axes needs --plot")
     table = reading.read_data(data, ctx)

@@ -36,6 +36,10 @@ class TunedRecipe(Recipe):
     def __str__(self) -> str:
         return f"{super().__str__()} --tune '{self.grid}'"
 
+    @property
+    def learns_from_costs(self) -> bool:
+        return True
+
     def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
         files = super().for_table(table, reading).files
         return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
@@ -86,6 +90,8 @@ def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool
             own = {key: axis for key, axis in own.items() if axis[0].name not in given and _applies(axis[0], base)}
         unused -= set(own)
         values = {option.name: [_parsed(option, word) for word in text.split(",")] for option, text in own.values()}
+        if grid and len(values) < sum(key in own for key, _, _ in axes):
+            raise OptionError("--grid names an option twice; list its values together, as in 'M=2,10'")
         if clash := next((option for option, _ in own.values() if option.name in given), None):
             raise OptionError(f"{clash} and --grid both set it for {learner}")
         combinations = [

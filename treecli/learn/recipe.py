@@ -53,6 +53,11 @@ class Recipe:
         options = options_of(self.learner, self.settings.get("tree"))
         return {o.name: self.settings[o.name] for o in options if o.kind is str and self.settings[o.name]}
 
+    @property
+    def learns_from_costs(self) -> bool:
+        """Whether a cost matrix shapes the model, and is not only for an evaluation to report."""
+        return bool(self.settings["minimize_cost"])
+
     def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
         """Read the files that the settings name, once for all the models that this table's rows will train."""
         if self.files or not self.paths:

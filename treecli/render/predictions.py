@@ -1,18 +1,47 @@
 """The columns that `predict` writes."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 
 from treecli.data.formats.sheet import Words
 from treecli.data.table import Table
 from treecli.data.write import CsvWriter, number_words
-from treecli.kernels.arrays import FloatGrid
+from treecli.kernels.arrays import FloatGrid, Ints
 from treecli.models.model import Model, Prediction
+from treecli.support.threads import spans
 
 if TYPE_CHECKING:
+    from treecli.data.match import Batch
     from treecli.evaluate.plan import Trial
+
+MOST_PROBABILITIES = 1 << 22  # that are worked out at once; each row has one for every class
+
+
+class Piece(NamedTuple):
+    """Some rows of a batch, with their cells of the columns that are passed on."""
+
+    table: Table
+    rows: Ints
+    kept: dict[str, Words]
+
+
+def in_pieces(batches: Iterable["Batch"]) -> Iterator[Piece]:
+    """Cut batches so that memory stays level however many classes there are."""
+    for batch in batches:
+        table, rows = batch.table, batch.table.all_rows()
+        count = -(-len(rows) * len(table.schema.classes) // MOST_PROBABILITIES)
+        if count <= 1:
+            yield Piece(table, rows, batch.kept)
+            continue
+        for start, end in spans(len(rows), count):
+            kept = {name: _selected(words, rows[start:end]) for name, words in batch.kept.items()}
+            yield Piece(table, rows[start:end], kept)
+
+
+def _selected(words: Words, rows: Ints) -> Words:
+    return Words.of(words.texts[code] if code >= 0 else None for code in words.codes[rows].tolist())
 
 
 class PredictionColumns:

@@ -1,1 +1,1 @@
-"""Errors, notices, progress, threads and safe output files."""
+"""Errors, notices, progress, threads, signals and safe output files."""

@@ -56,7 +56,9 @@ def _settle_in(workload: Workload, cores: Any) -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.set_wakeup_fd(-1)  # it is the parent's
+    for number in signal.SIGINT, signal.SIGHUP:  # a terminal sends these to the parent too, which decides
+        signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
     work_alone()

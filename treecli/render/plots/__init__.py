@@ -34,14 +34,16 @@ def check_plot(path: str) -> None:
 
 
 def save(name: str, path: str, *subject: Any) -> None:
-    import matplotlib
+    import matplotlib.style
     from matplotlib.figure import Figure
 
     module, _, function = PLOTS[name].partition(":")
     kind, picture = path[-3:].lower(), io.BytesIO()
-    with matplotlib.rc_context(STYLE):
+    # Of the user's own settings only the fonts are kept, which labels may need. Others, such as TeX, break the plots.
+    fonts: Any = {key: matplotlib.rcParams[key] for key in matplotlib.rcParams if key.startswith("font.")}
+    with matplotlib.style.context(["default", fonts, STYLE]):
         figure = Figure(layout="constrained")
         getattr(import_module(f"{__name__}.{module}"), function)(figure, *subject)
         figure.savefig(picture, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else {})
-    with output_file(path) as stream:
+    with output_file(path, is_picture=True) as stream:
         stream.write(picture.getvalue())
