@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -109,12 +110,25 @@ class Cluster:
             self.client.unregister_worker_plugin(name)
 
     def _check_versions(self) -> None:
-        def version() -> str:  # local, so that it is sent whole to workers that lack treecli
+        """Python's comes first, by a question of Dask's own: a function sent as bytecode crashes any other Python."""
+        found: Any = self.client.get_versions()
+        scheduler, workers = f"the scheduler at {self.address}", found["workers"]
+        ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+        for name, versions in ({scheduler: found["scheduler"]} | _named(workers)).items():
+            if (python := ".".join(versions["host"]["python"].split(".")[:2])) != ours:
+                raise TreecliError(f"{name} runs Python {python}, but this is Python {ours}; use the same on both")
+
+        def version() -> str:  # local, so that it is sent whole to machines that lack treecli
             try:
                 return "treecli " + __import__("treecli").__version__
             except (ImportError, AttributeError):
                 return "no treecli"
 
-        for worker, found in self.client.run(version, on_error="ignore").items():
-            if found != f"treecli {__version__}":
-                raise TreecliError(f"the worker at {worker} has {found}, but this is treecli {__version__}")
+        installed = _named(self.client.run(version, workers=list(workers), on_error="ignore"))
+        for name, has in (installed | {scheduler: self.client.run_on_scheduler(version)}).items():
+            if has != f"treecli {__version__}":
+                raise TreecliError(f"{name} has {has}, but this is treecli {__version__}")
+
+
+def _named(by_address: dict[str, Any]) -> dict[str, Any]:
+    return {f"the worker at {address}": value for address, value in by_address.items()}
