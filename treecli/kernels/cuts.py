@@ -96,45 +96,36 @@ class EntropyCutter:
         return weight * log(weight)
 
 
-def cluster_starts(weights: Floats, sums: Floats, clusters: Index) -> Any:
-    """Where each cluster but the first starts, in the k-means optimum of distinct, rising values.
+def add_cluster(weights: Floats, sums: Floats, clusters: Index, earlier: Floats, starts: Ints) -> Any:
+    """One round of the recurrence for the k-means optimum of distinct, rising values.
 
-    `weights` and `sums` are running totals from 0, of the weights and of weight times value. The best start of the last
-    cluster never falls as more values are taken, which lets each round of the recurrence divide and conquer.
+    `weights` and `sums` are running totals from 0, of the weights and of weight times value. `earlier[n]` is the
+    greatest sum of squares between `clusters` clusters of the first n values. Return the same for one cluster more,
+    and put in `starts[n]` where that cluster starts. The start never falls as n rises, so it can divide and conquer.
     """
     size: Index = weights.shape[0] - 1
-    starts: IntGrid = np.zeros((clusters, size + 1), np.int32)
-    earlier: Floats = np.zeros(size + 1)
     later: Floats = np.zeros(size + 1)
     pending: IntGrid = np.zeros((128, 4), np.int32)
-    for end in range(1, size + 1):
-        later[end] = sums[end] * sums[end] / weights[end]
-    for cluster in range(1, clusters):
-        earlier, later = later, earlier
-        pending[0, 0], pending[0, 1], pending[0, 2], pending[0, 3] = cluster + 1, size, cluster, size - 1
-        count: Index = 1
-        with cython.nogil:
-            while count:
-                count -= 1
-                low, high, first, last = pending[count, 0], pending[count, 1], pending[count, 2], pending[count, 3]
-                end = (low + high) // 2
-                best: float = -1
-                best_start: Index = first
-                for start in range(first, min(last, end - 1) + 1):
-                    total = sums[end] - sums[start]
-                    spread = earlier[start] + total * total / (weights[end] - weights[start])
-                    if spread > best:
-                        best, best_start = spread, start
-                later[end], starts[cluster, end] = best, best_start
-                if low < end:
-                    pending[count, 1], pending[count, 3] = end - 1, best_start
-                    count += 1
-                if end < high:
-                    pending[count, 0], pending[count, 1] = end + 1, high
-                    pending[count, 2], pending[count, 3] = best_start, last
-                    count += 1
-    found = np.zeros(clusters - 1, np.int64)
-    for cluster in range(clusters - 1, 0, -1):
-        size = starts[cluster, size]
-        found[cluster - 1] = size
-    return found
+    pending[0, 0], pending[0, 1], pending[0, 2], pending[0, 3] = clusters + 1, size, clusters, size - 1
+    count: Index = 1
+    with cython.nogil:
+        while count:
+            count -= 1
+            low, high, first, last = pending[count, 0], pending[count, 1], pending[count, 2], pending[count, 3]
+            end: Index = (low + high) // 2
+            best: float = -1
+            best_start: Index = first
+            for start in range(first, min(last, end - 1) + 1):
+                total = sums[end] - sums[start]
+                spread = earlier[start] + total * total / (weights[end] - weights[start])
+                if spread > best:
+                    best, best_start = spread, start
+            later[end], starts[end] = best, best_start
+            if low < end:
+                pending[count, 1], pending[count, 3] = end - 1, best_start
+                count += 1
+            if end < high:
+                pending[count, 0], pending[count, 1] = end + 1, high
+                pending[count, 2], pending[count, 3] = best_start, last
+                count += 1
+    return np.asarray(later)

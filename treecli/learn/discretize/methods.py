@@ -1,6 +1,7 @@
 """Learning the cuts of a sample's numeric attributes."""
 
 import math
+import sys
 from collections.abc import Iterable
 
 import numpy as np
@@ -43,6 +44,9 @@ def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: 
 
 
 def _unsupervised(values: Floats, weights: Floats, method: str, settings: Settings) -> Floats:
+    finite = np.abs(values) < sys.float_info.max  # the largest number stands for infinity
+    if method in ("width", "kmeans") and finite.sum() > 1:  # these measure distances; infinities join the outer bins
+        values, weights = values[finite], weights[finite]
     total = float(weights.sum())
     bins = 10 if settings["bins"] == "auto" else settings["bins"]
     if settings["find_bins"] or settings["bins"] == "auto":

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats
-from treecli.kernels.cuts import cluster_starts
+from treecli.kernels.arrays import Floats, Longs
+from treecli.kernels.cuts import add_cluster
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:
@@ -14,7 +14,7 @@ def midpoints(below: Floats, above: Floats) -> Floats:
 
 
 def equal_width(values: Floats, bins: int) -> Floats:
-    return np.unique(values[0] + _width(values, bins) * np.arange(1, bins))
+    return np.unique(_upper_edges(values, bins)[:-1])
 
 
 def equal_frequency(values: Floats, weights: Floats, cuts: int, target: float) -> Floats:
@@ -53,8 +53,20 @@ def kmeans(values: Floats, weights: Floats, bins: int) -> Floats:
         return midpoints(values[:-1], values[1:])
     centred = values / 2 - values[len(values) // 2] / 2  # so that sums neither overflow nor lose the detail
     centred /= np.abs(centred).max()
-    starts = cluster_starts(np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * centred)), bins)
+    starts = _cluster_starts(np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * centred)), bins)
     return midpoints(values[starts - 1], values[starts])
+
+
+def _cluster_starts(weights: Floats, sums: Floats, clusters: int) -> Longs:
+    """Where each cluster but the first starts. The loop is here, not in the kernel, so that Ctrl-C can stop it."""
+    spreads = np.append(0, sums[1:] * sums[1:] / weights[1:])
+    last_starts = np.zeros((clusters, len(weights)), np.int32)
+    for cluster in range(1, clusters):
+        spreads = add_cluster(weights, sums, cluster, spreads, last_starts[cluster])
+    starts = [len(weights) - 1]
+    for cluster in range(clusters - 1, 0, -1):
+        starts.append(last_starts[cluster, starts[-1]])
+    return np.array(starts[:0:-1], np.int64)
 
 
 def likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
@@ -63,11 +75,16 @@ def likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
     best, least = 1, math.inf
     for bins in range(1, most + 1):
         width = _width(values, bins)
-        ends = np.searchsorted(values, values[0] + width * np.arange(1, bins + 1), side="right")
+        ends = np.searchsorted(values, _upper_edges(values, bins), side="right")
         held = np.diff(running[ends], prepend=0)
         if held.min() >= 2 and (score := -(held * np.log((held - 1) / width)).sum()) < least:
             best, least = bins, score
     return best
+
+
+def _upper_edges(values: Floats, bins: int) -> Floats:
+    """Worked out in halves, because the range of the values may be more than a float can hold."""
+    return (values[0] / 2 + (values[-1] / 2 - values[0] / 2) / bins * np.arange(1, bins + 1)) * 2
 
 
 def _width(values: Floats, bins: int) -> float:
