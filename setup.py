@@ -18,20 +18,21 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # Fused multiply-add would round differently from Weka, and from one processor to the next.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-O0" if CHECKED else "-O3", "-g0", "-fno-wrapv", "-ffp-contract=off", "-fno-math-errno"]
+if sys.platform == "win32":
+    FLAGS = []
 
 # A kernel is a module with a header. Two of those only name types and constants, and have nothing to compile.
-kernels = sorted({header.stem for header in Path("treecli/kernels").glob("*.pxd")} - {"arrays", "constants"})
+headers = sorted(Path("treecli/kernels").rglob("*.pxd"))
+kernels = [header.with_suffix("") for header in headers if header.stem not in ("__init__", "arrays", "constants")]
 extensions = cythonize(
-    [
-        Extension(f"treecli.kernels.{name}", [f"treecli/kernels/{name}.py"], extra_compile_args=FLAGS)
-        for name in kernels
-    ],
+    [Extension(".".join(kernel.parts), [f"{kernel.as_posix()}.py"], extra_compile_args=FLAGS) for kernel in kernels],
     build_dir="build/checked" if CHECKED else "build/cython",
     compiler_directives=DIRECTIVES,
+    show_performance_hints=not CHECKED,  # or each check is reported as slow
 )
 for extension in extensions:
-    extension.optional = True
+    extension.optional = not (CHECKED or os.environ.get("TREECLI_STRICT"))
 
 setup(
     packages=[*find_packages(include=["treecli*"]), "treecli.datasets"],

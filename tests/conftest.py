@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from typing import NamedTuple
 
@@ -6,6 +7,24 @@ import pytest
 
 from treecli.cli.main import main
 from treecli.support.threads import limit_threads
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under TREECLI_STRICT a skipped test fails, so that CI cannot pass without its browser."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("TREECLI_STRICT"):
+        report.outcome, report.longrepr = "failed", f"TREECLI_STRICT allows no skips. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def no_unraisable_errors(monkeypatch):
+    """A kernel cannot raise, so a failed bounds check only reaches this hook. Commands silence pytest's warning."""
+    errors = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda error: errors.append(f"{error.exc_value!r} in {error.object}"))
+    yield
+    assert not errors
 
 
 class Run(NamedTuple):
