@@ -106,7 +106,7 @@ class Induction:
         elif settings["prune"] == "cost-complexity":
             own_prices = self.leaf_prices(nodes)
             prices, errors = self.errors_by_price(nodes, own_prices, settings["pruning_folds"])
-            smallest_of_the_best = np.flatnonzero(errors < errors.min() + EPSILON)[-1]
+            smallest_of_the_best = pruning.last_of_least(errors)
             pruning.prune_at_price(nodes, own_prices, prices[smallest_of_the_best], log)
         return None
 

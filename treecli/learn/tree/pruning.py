@@ -96,12 +96,23 @@ def collapse(nodes: Nodes, log: list[Any] | None = None) -> None:
 def prune_by_reduced_error(nodes: Nodes, held_out: Sample, log: list[Any] | None = None) -> None:
     errors = held_out_errors(nodes, held_out)
     inner = np.flatnonzero(np.asarray(nodes.kind)[: nodes.size] != LEAF)
-    as_tree = subtrees.prune_to_cheapest(nodes, errors.as_leaf, errors.as_test, EPSILON)
+    slack = EPSILON * _scale(errors.as_leaf)
+    as_tree = subtrees.prune_to_cheapest(nodes, errors.as_leaf, errors.as_test, slack)
     if log is not None:
         log += [
             (node, errors.as_leaf[node], as_tree[node], math.inf, _outcome(nodes, node))
             for node in inner[::-1].tolist()
         ]
+
+
+def last_of_least(errors: Floats) -> int:
+    """The last position whose errors equal the least, but for rounding."""
+    return int(np.flatnonzero(errors < errors.min() + EPSILON * _scale(errors))[-1])
+
+
+def _scale(weights: Floats | FloatGrid) -> float:
+    """The unit in which to compare sums of weights. It is 1 unless they are so large that EPSILON would round away."""
+    return max(float(weights.max()) / 1e8, 1.0)
 
 
 def _outcome(nodes: Nodes, node: int) -> str:
@@ -113,7 +124,7 @@ def held_out_errors(nodes: Nodes, held_out: Sample) -> HeldOutErrors:
     stopped = np.zeros((nodes.size, len(table.schema.classes)))  # a validation file may have more classes
     walker = walker_of(nodes, table)
     walker.count_stops(held_out.labelled, table.classes, held_out.weights, stopped)
-    right = np.arange(nodes.size), majority(counts)
+    right = np.arange(nodes.size), majority(counts / _scale(counts))
     as_test = stopped.sum(axis=1) - stopped[right]
     subtrees.add_up(nodes, stopped)
     return HeldOutErrors(stopped.sum(axis=1) - stopped[right], as_test)
