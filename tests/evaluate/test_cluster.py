@@ -103,6 +103,15 @@ def test_no_workers_and_another_version(cli, cluster, tmp_path):
     assert "has treecli 0.0.1" in run.err
 
 
+def test_another_python_is_refused_before_any_code_is_sent(cli, cluster, monkeypatch):
+    cluster.add_worker()
+    monkeypatch.setattr("treecli.evaluate.experiment.cluster.PYTHON", "3.99")
+    for sender in "run", "run_on_scheduler", "submit", "register_plugin":
+        monkeypatch.delattr(f"distributed.Client.{sender}")
+    run = cli(*EXPERIMENT, "--scheduler", cluster.address)
+    assert (run.status, "but this is Python 3.99" in run.err) == (1, True)
+
+
 def test_an_unreachable_scheduler(cli):
     with socket.socket() as reserved:  # bound but not listening, so nothing else can be there
         reserved.bind(("127.0.0.1", 0))

@@ -94,9 +94,9 @@ class Command(Examples):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         *_, typed = self.make_parser(ctx).parse_args(list(args))
         remaining = super().parse_args(ctx, args)
-        single = [p for p in typed if isinstance(p, click.Option) and not (p.multiple or p.is_bool_flag)]
+        single = [p for p in typed if isinstance(p, click.Option) and not (p.multiple or p.is_flag)]
         for place, option in enumerate(single):
-            if any(option.name == earlier.name for earlier in single[:place]) and not ctx.resilient_parsing:
+            if option in single[:place] and not ctx.resilient_parsing:
                 raise OptionError(f"{'/'.join(option.opts)} takes one value, but is given more than once")
         return remaining
 

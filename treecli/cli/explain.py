@@ -71,7 +71,7 @@ def command(
         if chosen.get(option) and (rival := next(filter(chosen.get, rivals), None)):
             raise OptionError(f"{option} and {rival} contradict each other")
     if plot:
-        check_output(plot, inputs)
+        check_output(plot, inputs, is_picture=True)
     table = reading.read_data(data, ctx)
     workings = Workings(recipe.for_table(table, reading.read_options(ctx)), Sample.of(table))
     view = replace(showing.view(ctx), node=node, depth=depth, rows=table if with_rows else None)

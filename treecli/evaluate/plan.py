@@ -40,6 +40,8 @@ class Plan:
             raise OptionError(f"-x (--folds) must be at least 2, not {self.folds}")
         if self.split is not None and not 0 < self.split < 100:
             raise OptionError(f"--split must be a percentage between 0 and 100, not {self.split:g}")
+        if self.split is not None and self.split < 1:
+            raise OptionError(f"--split is a percentage, from 1; for that share write --split {100 * self.split:g}")
 
     def fold_count(self, table: Table) -> int:
         if self.split is not None:

@@ -20,6 +20,7 @@ except ImportError:
     raise TreecliError("--scheduler needs Dask: install treecli with the extra `cluster`") from None
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS, LOST_WORKERS_SECONDS = 4, 3, 30
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 class Holder(distributed.WorkerPlugin):
@@ -113,10 +114,9 @@ class Cluster:
         """Python's comes first, by a question of Dask's own: a function sent as bytecode crashes any other Python."""
         found: Any = self.client.get_versions()
         scheduler, workers = f"the scheduler at {self.address}", found["workers"]
-        ours = f"{sys.version_info.major}.{sys.version_info.minor}"
         for name, versions in ({scheduler: found["scheduler"]} | _named(workers)).items():
-            if (python := ".".join(versions["host"]["python"].split(".")[:2])) != ours:
-                raise TreecliError(f"{name} runs Python {python}, but this is Python {ours}; use the same on both")
+            if (python := ".".join(versions["host"]["python"].split(".")[:2])) != PYTHON:
+                raise TreecliError(f"{name} runs Python {python}, but this is Python {PYTHON}; use the same on both")
 
         def version() -> str:  # local, so that it is sent whole to machines that lack treecli
             try:
