@@ -138,7 +138,7 @@ def test_a_model_is_not_saved_under_a_misleading_name(cli, folder, name):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_an_experiment_and_leaves_no_file(large, folder, number):
-    arguments = "evaluate large.csv --runs 2000 --predictions out.csv --jobs 2".split()
+    arguments = ["evaluate", "large.csv", "--runs", "2000", "--predictions", "out.csv", "--jobs", "2"]
     process = subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     wait_until(lambda: any(path.stat().st_size for path in folder.glob("*.partial")))
     process.send_signal(number)
