@@ -14,7 +14,7 @@ from treecli.kernels.arrays import Floats, NDArray
 
 INTERVALS = {b"python_type": b"interval"}  # the metadata of a field whose texts stand for pandas intervals
 
-_TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_TICKS_PER_MILLISECOND = {"ms": 1, "us": 10**3, "ns": 10**6}
 _MILLISECONDS_PER_DAY = 86_400_000
 
 
@@ -93,10 +93,7 @@ def _milliseconds(ticks: NDArray[Any], arrow_type: Any) -> Floats:
         return ticks.astype(np.float64) * (_MILLISECONDS_PER_DAY if pa.types.is_date32(arrow_type) else 1)
     if arrow_type.unit == "s":
         return ticks * 1000.0
-    per_millisecond = _TICKS_PER_SECOND[arrow_type.unit] // 1000
-    if pa.types.is_timestamp(arrow_type):  # dates are held in whole milliseconds, from whatever format
-        return (ticks // per_millisecond).astype(np.float64)
-    return ticks / per_millisecond
+    return (ticks // _TICKS_PER_MILLISECOND[arrow_type.unit]).astype(np.float64)  # whole ones, as from text
 
 
 @cache

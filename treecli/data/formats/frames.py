@@ -24,6 +24,8 @@ class ArrowSheet(Sheet):
 
     def __init__(self, source: str, fields: Sequence[Any], rows: int) -> None:
         super().__init__(source)
+        if not fields:
+            raise DataError("this table has no columns", source)
         self.rows = rows
         self.attributes = list(map(_attribute, fields))
         self.check_names()
@@ -95,7 +97,11 @@ class LoadedArffSheet(FrameSheet):
     def __init__(self, loaded: Mapping[str, Any]) -> None:
         from treecli.data.formats.from_pandas import frame_of_arff
 
-        super().__init__(frame_of_arff(loaded))
+        try:
+            frame = frame_of_arff(loaded)
+        except (TypeError, ValueError) as error:
+            raise DataError(f"this dict is not as liac-arff loads it ({error})", "data") from None
+        super().__init__(frame)
         self.relation = loaded.get("relation", "data")
 
 

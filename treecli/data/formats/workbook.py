@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -35,7 +36,8 @@ class WorkbookSheet(Sheet):
         names = self.layout.names
         self.unnamed = {column for column, name in enumerate(names) if not name}
         self.unused = {column for column in self.unnamed if not any(self.layout.sample(column))}
-        rows = ((line, list(map(self._text, cells))) for line, cells in self.grid.rows.items())
+        text = lru_cache(1 << 14, typed=True)(self._text)  # most cells repeat another
+        rows = ((line, list(map(text, cells))) for line, cells in self.grid.rows.items())
         self.lines = list(self.layout.block(rows, (), 1.0).lines)
         # Only now, or a title or a note that is merged across the table would look like one of its rows.
         self.grid.fill_merged(self.lines, set(range(len(names))) - self.unused)

@@ -8,22 +8,20 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from treecli.data.formats.workbook_xml import Range, Survey, surveyed
+from treecli.data.formats.workbook_xml import Survey, surveyed
 from treecli.support.errors import DataError, notice
 
 
 class Grid:
     """An empty cell is "". Of each run of empty rows, only the first is held."""
 
-    def __init__(self, workbook: CalamineWorkbook, name: str, survey: Survey) -> None:
+    def __init__(self, workbook: CalamineWorkbook, name: str, survey: Survey | None) -> None:
         self.name = name
-        try:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-            self.merged: Sequence[Range] = sheet.merged_cell_ranges
-        except MergedCellsNotSupported:
-            sheet, self.merged = workbook.get_sheet_by_name(name, load_merged_cells=False), survey.merged
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=survey is None)
+        survey = survey or Survey(tuple(sheet.merged_cell_ranges))
+        self.merged = survey.merged
         first_column = (sheet.start or (0, 0))[1]
         self.columns = (survey.columns or range(first_column + sheet.width))[first_column:]  # their places in the sheet
         self.rows: dict[int, list[Any]] = {}  # by line, from 1
@@ -76,7 +74,10 @@ def read_grid(content: bytes, source: str, name: str | None) -> Grid:
         ]
         if name is not None and name not in workbook.sheet_names:
             raise DataError(f"there is no sheet {name!r}, only {', '.join(workbook.sheet_names)}", source)
-        grids = [Grid(workbook, each, surveys.get(each, Survey())) for each in (names if name is None else [name])]
+        grids = [
+            Grid(workbook, each, None if surveys is None else surveys.get(each, Survey()))
+            for each in (names if name is None else [name])
+        ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ElementTree.ParseError) as error:
         raise DataError(f"this is not a workbook that can be read ({error})", source) from None
     if not (grids := [grid for grid in grids if grid.filled or grid.unsaved]):

@@ -4,7 +4,6 @@ import io
 import posixpath
 import re
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -25,30 +24,30 @@ _FORMULA_CELL = re.compile(
 class Survey(NamedTuple):
     """One sheet's facts."""
 
+    merged: tuple[Range, ...] = ()  # calamine has none for ods, and would parse an xlsx sheet again for them
     unsaved: tuple[Place, ...] = ()  # the formulas without a saved value
     rows: list[int] | None = None  # if it was squeezed, where each of its rows had been
     columns: list[int] | None = None
-    merged: tuple[Range, ...] = ()  # only for ods, as calamine knows those of the other formats
 
 
-def surveyed(content: bytes) -> tuple[bytes, dict[str, Survey]]:
-    """The workbook to give to calamine, and a survey of each sheet of an xlsx or ods file.
+def surveyed(content: bytes) -> tuple[bytes, dict[str, Survey] | None]:
+    """The workbook to give to calamine and, for xlsx and ods, surveys by the name of the sheet.
 
     Calamine allocates the whole rectangle around a sheet's cells, so one stray cell far from the table would take
     gigabytes. Such a sheet is *squeezed*: its long runs of empty rows and columns are shortened.
     """
     if not content.startswith(b"PK"):
-        return content, {}
+        return content, None
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "content.xml" in archive.namelist():
             return content, _ods_surveys(archive.read("content.xml"))
         if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
-            return content, {}
+            return content, None
         uncalculated = bool(re.search(rb'fullCalcOnLoad="(?:1|true)"', archive.read("xl/workbook.xml")))
         surveys, squeezed = {}, {}
         for name, path in _sheet_paths(archive).items():
             xml = archive.read(path)
-            surveys[name] = Survey(_unsaved_formulas(xml, uncalculated))
+            surveys[name] = Survey(_merged_ranges(xml), _unsaved_formulas(xml, uncalculated))
             if _is_sparse(xml):
                 squeezed[path], rows, columns = _squeezed(xml)
                 surveys[name] = surveys[name]._replace(rows=rows, columns=columns)
@@ -73,13 +72,18 @@ def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
     return {name: path for name, path in paths.items() if path in archive.NameToInfo}
 
 
+def _merged_ranges(xml: bytes) -> tuple[Range, ...]:
+    found = re.findall(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"', xml)
+    return tuple((_place(left, top), _place(right, bottom)) for left, top, right, bottom in found)
+
+
 def _unsaved_formulas(xml: bytes, uncalculated: bool) -> tuple[Place, ...]:
     """A program that writes formulas cannot work them out. openpyxl saves no value, and XlsxWriter 0 for every one."""
     cells = _FORMULA_CELL.findall(xml) if re.search(rb"f[ >/](?<=[<:]f.)", xml) else []
     if not (uncalculated and all(value == b"0" for _, value in cells)):
         cells = [(attributes, value) for attributes, value in cells if not value and b't="str"' not in attributes]
     places = (re.search(rb'\br="([A-Z]+)(\d+)"', attributes) for attributes, _ in cells)
-    return tuple((int(found[2]) - 1, _column_number(found[1])) for found in places if found)
+    return tuple(_place(*found.groups()) for found in places if found)
 
 
 def _is_sparse(xml: bytes) -> bool:
@@ -115,6 +119,10 @@ def _closed_up(used: Iterable[int]) -> dict[int, int]:
     return {old: new for new, old in enumerate(kept)}
 
 
+def _place(letters: bytes, digits: bytes) -> Place:
+    return int(digits) - 1, _column_number(letters)
+
+
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters))) - 1
 
@@ -129,7 +137,7 @@ def _ods_surveys(xml: bytes) -> dict[str, Survey]:
     def count(element: ElementTree.Element, name: str) -> int:
         return int(element.get(f"{_ODF_TABLE}number-{name}", 1))
 
-    merged: dict[str, list[Range]] = defaultdict(list)
+    merged: dict[str, list[Range]] = {}
     name, row = "", 0
     for event, element in ElementTree.iterparse(io.BytesIO(xml), ("start", "end")) if b"-spanned" in xml else ():
         if (event, element.tag) == ("start", f"{_ODF_TABLE}table"):
@@ -139,8 +147,10 @@ def _ods_surveys(xml: bytes) -> dict[str, Survey]:
             for cell in element:
                 height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
                 if height * width > 1:
-                    merged[name].append(((row, column), (row + repeats + height - 2, column + width - 1)))
+                    merged.setdefault(name, []).append(
+                        ((row, column), (row + repeats + height - 2, column + width - 1))
+                    )
                 column += count(cell, "columns-repeated")
             row += repeats
             element.clear()
-    return {name: Survey(merged=tuple(ranges)) for name, ranges in merged.items()}
+    return {name: Survey(tuple(ranges)) for name, ranges in merged.items()}
