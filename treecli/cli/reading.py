@@ -28,7 +28,7 @@ def reading_options(with_class: bool = True) -> list[click.Parameter]:
         Grouped(["--encoding"], SECTION, metavar="NAME", help="The encoding, if it is not UTF-8."),
         Grouped(["--header/--no-header"], SECTION, default=None, help="Whether the first line names the columns."),
         Grouped(["--sheet"], SECTION, metavar="NAME", help="The sheet of a workbook.  [default: the largest]"),
-        columns("--missing", "More spellings of a missing value.", "WORDS"),
+        columns("--missing", "More spellings of a missing value; COLUMN=WORD is for one column.", "WORDS"),
         columns("--date", "Read these columns as dates; COLUMN=dmy, =mdy or =%d%m%Y says how."),
     ]
     of_meaning: list[click.Parameter] = [
@@ -46,7 +46,9 @@ def reading_options(with_class: bool = True) -> list[click.Parameter]:
         metavar="COLUMN",
         help="The column to predict: a name, a position from 1, first or last.  [default: last]",
     )
-    return [target, *of_format, *of_meaning] if with_class else of_format
+    if with_class:
+        return [target, *of_format, *of_meaning]
+    return [*of_format, columns("--ignore", "Go on without these columns, as if their values were missing.")]
 
 
 def read_options(ctx: click.Context) -> ReadOptions:

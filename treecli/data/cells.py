@@ -1,17 +1,22 @@
 """Reading a column of words as numbers, dates or labels, and saying where that fails."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from treecli.data.choosing import Chooser
+from treecli.data.doubts import Doubt
 from treecli.data.formats.sheet import LARGEST, Sheet, Words
 from treecli.data.options import ReadOptions
 from treecli.data.spelling import dates
 from treecli.data.spelling.numbers import decimal_marks, read_number, read_numbers
+from treecli.data.spelling.times import read_times
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.kernels.arrays import Floats, Ints
-from treecli.support.errors import DataError, OptionError
+from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.records import record
 
 
@@ -20,7 +25,7 @@ class Cells:
     """One column's words, and where each row came from."""
 
     sheet: Sheet
-    options: ReadOptions
+    options: ReadOptions  # as they apply to this column
     name: str
     words: Words
     lines: Sequence[int] | Ints
@@ -48,6 +53,9 @@ class Cells:
 
     def error(self, text: int, cause: str) -> DataError:
         return DataError(f"{self.texts[text][:40]!r} in {self.name!r} {cause}", self.place(text))
+
+    def doubt(self, topic: str, text: int, cause: str, rows: int = 0) -> Doubt:
+        return Doubt(topic, self.name, str(self.error(text, cause)), int(rows))
 
     def try_numbers(self) -> Floats:
         """For each of the `known` texts; NaN where it is no number."""
@@ -95,6 +103,10 @@ class Cells:
             raise OptionError(f"--date {self.name}={order}: {error}") from None
         return self._spread(values, "is not a date; see --date, --missing, --nominal and --ignore")
 
+    def times(self, values: Floats | None = None) -> Floats:
+        values = read_times([self.texts[i] for i in self.known]) if values is None else values
+        return self._spread(values, "is not a time; see --missing, --nominal and --ignore")
+
     def _spread(self, values: Floats, complaint: str) -> Floats:
         by_text = np.full(len(self.texts), np.nan)
         by_text[self.known] = values
@@ -106,6 +118,25 @@ class Cells:
 
     def _mostly(self, values: Floats) -> bool:
         return 2 * int(np.isnan(values).sum()) <= len(values)
+
+
+def options_by_column(options: ReadOptions, chooser: Chooser) -> list[ReadOptions]:
+    """The options for each column, in which `--missing score=-9` has become -9 for that column alone."""
+    everywhere: list[str] = []
+    own: dict[int, list[str]] = {}
+    for item in options.missing:
+        splits = [(chooser.find(item[:at]), item[at + 1 :]) for at, mark in enumerate(item) if at and mark == "="]
+        if found := [(column, spelling) for column, spelling in splits if column is not None]:
+            own.setdefault(found[0][0], []).append(found[0][1])
+            continue
+        everywhere.append(item)
+        if meant := re.match(r"(\w[^=<>]*)=", item):
+            notice(f"{chooser.source} has no column {meant[1]!r}, so --missing takes all of {item!r} as a value")
+    shared = replace(options, missing=tuple(everywhere))
+    return [
+        replace(options, missing=(*everywhere, *own[column])) if column in own else shared
+        for column in range(len(chooser.names))
+    ]
 
 
 def without_missing_numbers(values: Floats, options: ReadOptions) -> Floats:

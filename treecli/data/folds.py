@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.table import Table
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Floats, Ints, Longs
 from treecli.kernels.shuffle import JavaRandom, group_by_class
 from treecli.support.errors import DataError
 
@@ -16,6 +16,7 @@ from treecli.support.errors import DataError
 class Fold(NamedTuple):
     training: Ints
     test: Ints
+    test_counts: Floats | None = None  # by row of the table, where a row's instances are shared between the two
 
 
 def shuffled(rows: Ints, random: JavaRandom) -> Ints:
@@ -82,6 +83,42 @@ def percentage_split(table: Table, rows: Ints, percent: float, seed: int | None)
     starts = np.sort(firsts[groups])
     trains = firsts[groups] <= (min(starts[size - 1], starts[-1] - 1) if size else -1)
     return Fold(rows[trains], rows[~trains])
+
+
+def folds_of_counts(table: Table, folds: int, seed: int) -> Iterator[Fold]:
+    """Stratified folds of the instances that the weights count, as if each had a row of its own."""
+    random, left = np.random.default_rng(seed % 2**32), table.weights.astype(np.int64)
+    by_class = [np.flatnonzero(table.classes == label) for label in np.unique(table.classes)]
+    ends = np.cumsum([0, *(left[rows].sum() for rows in by_class)])
+    for index in range(folds):
+        # With the classes one after the other, every `folds`th instance falls to this fold.
+        sizes = np.diff((ends + folds - 1 - index) // folds)
+        test = np.zeros_like(left)
+        for rows, size in zip(by_class, sizes.tolist(), strict=True):
+            test[rows] = _drawn(left[rows], size, random) if index < folds - 1 else left[rows]
+        left -= test
+        yield _shared_fold(table, test)
+
+
+def split_of_counts(table: Table, percent: float, seed: int | None) -> Fold:
+    """`percentage_split` of the instances that the weights count."""
+    counts = table.weights.astype(np.int64)
+    size = math.floor(counts.sum() * percent / 100 + 0.5)
+    if seed is None:
+        return _shared_fold(table, (counts.cumsum() - size).clip(0, counts))
+    return _shared_fold(table, counts - _drawn(counts, size, np.random.default_rng(seed % 2**32)))
+
+
+def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
+    """How many of each count are among `size` instances that are drawn without replacement."""
+    if counts.sum() >= 10**9:  # past numpy's limit, where drawing each instance on its own comes to the same
+        return random.binomial(counts, min(size / counts.sum(), 1))
+    return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
+
+
+def _shared_fold(table: Table, test: Longs) -> Fold:
+    rows = table.all_rows()
+    return Fold(rows[test < table.weights], rows[test > 0], test.astype(np.float64))
 
 
 def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:

@@ -1,26 +1,24 @@
 """Working out what a column of words is: numbers, dates, labels, or something not to learn from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from treecli.data.cells import Cells
+from treecli.data.doubts import Doubt
 from treecli.data.formats.sheet import Words
 from treecli.data.limits import MAX_LABELS, check_limit
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import looks_like_date
 from treecli.data.spelling.numbers import is_number, number_text
-from treecli.data.spelling.words import ALWAYS_MISSING, MISSING_LABELS
+from treecli.data.spelling.times import looks_like_time, read_times
+from treecli.data.spelling.words import ALWAYS_MISSING, MISSING_LABELS, folded
 from treecli.kernels.arrays import Floats, NDArray
-from treecli.support.errors import DataError, notice
+from treecli.support.errors import DataError
 
-_NAMES_AN_ID = (
-    r"(?i:(?:.*[\W_])?(?:id|key|index|idx)|id[\W_].*|row.?(?:names?|num|number|id)?|no\.?|nr\.?|#)"
-    r"|.*[a-z]I[Dd]|Unnamed: \d+"
-)
-_CODE = r"0\d+|\d{16,}"
+_CODE = re.compile(r"0\d+|\d{16,}")
 
 
 class ContinuousClass(DataError):
@@ -30,32 +28,35 @@ class ContinuousClass(DataError):
 class Typed(NamedTuple):
     attribute: Attribute
     values: NDArray[Any] | None  # numbers or codes; None for a string
+    doubts: tuple[Doubt, ...] = ()
 
 
 def infer(cells: Cells) -> Typed:
     known = [cells.texts[i] for i in cells.known]
-    probe = known[:: len(known) // 200 + 1]
-    if known and 2 * sum(map(looks_like_date, probe)) > len(probe):
+    if _mostly(looks_like_date, known):
         return as_dates(cells)
-    if (
-        known
-        and 2 * sum(is_number(text) for text in probe) >= len(probe)
-        and not any(map(re.compile(_CODE).fullmatch, known))
-    ):
+    doubts: list[Doubt] = []
+    if _mostly(looks_like_time, known):
+        strays = np.array(cells.known)[np.isnan(values := read_times(known))]
+        if 20 * (rows := cells.frequencies[strays].sum()) < cells.known_rows() or rows == 1:
+            return Typed(Attribute(cells.name, Kind.TIME), cells.times(values))
+        cause = "is not a time, so the column is read as labels; if it means no value, use --missing"
+        doubts.append(cells.doubt("time", strays[0], cause, rows))
+    elif _half_are_numbers(known) and (code := _first_code(cells)) is not None:
+        if all(map(is_number, _probe(known))):
+            cause = "looks like a code, so the column is not read as numbers; if it is a quantity, use --numeric"
+            doubts.append(cells.doubt("code", code, cause))
+    elif _half_are_numbers(known):
         values = cells.try_numbers()
-        strays = np.array(cells.known)[np.isnan(values)]
-        if not len(strays):
+        if not np.isnan(values).any():
             return Typed(Attribute(cells.name, Kind.NUMERIC), cells.numbers(values))
-        # A few whole numbers beside a recurring word, as in 1, 2, 3+, are labels. So are codes of all shapes.
-        numbers = values[~np.isnan(values)]
-        graded = len(numbers) <= 10 and (numbers == numbers.round()).all() and cells.frequencies[strays].min() > 1
-        if not graded and (len(strays) <= 3 or 20 * cells.frequencies[strays].sum() < cells.frequencies.sum()):
-            cells.numbers(values)  # names the first stray word
-        fix = "so the column is read as labels; if it means no value, use --missing"
-        notice(str(cells.error(strays[0], f"is not a number, {fix}")))
+        doubts.append(_check_mixture(cells, values, most_grades=10))
     if reason := _not_labels(known, cells.known_rows()):
-        return Typed(Attribute(cells.name, Kind.STRING, left_out=reason), None)
-    return as_labels(cells)
+        return Typed(
+            Attribute(cells.name, Kind.STRING, left_out=reason), None, tuple(d for d in doubts if d.topic == "code")
+        )
+    typed = as_labels(cells)
+    return typed._replace(doubts=(*(doubts or _stray_numbers(cells)), *typed.doubts))
 
 
 def as_dates(cells: Cells) -> Typed:
@@ -69,19 +70,20 @@ def as_labels(cells: Cells, insisted: bool = False) -> Typed:
     named = set(cells.options.missing)
     labels = Words.of(None if text.lower() in missing or text in named else text for text in cells.texts)
     check_limit(len(labels.texts), MAX_LABELS, f"labels in {cells.name!r}", cells.sheet.source)
-    if not cells.sheet.declared:
-        _point_out_doubtful_labels(cells, labels, insisted)
     unchanged = len(labels.texts) == len(cells.texts)
     codes = cells.words.codes if unchanged else cells.words.recoded(labels.codes)
-    return Typed(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes)
+    doubts = () if cells.sheet.declared else tuple(_doubtful_labels(cells, labels, insisted))
+    return Typed(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes, doubts)
 
 
 def as_class(cells: Cells, insisted: bool) -> Typed:
     known = [cells.texts[i] for i in cells.known]
-    if known and all(map(is_number, known)) and not any(map(re.compile(_CODE).fullmatch, known)):
-        if insisted and not all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
-            return as_labels(cells, insisted)
-        return numbers_as_labels(cells.name, cells.numbers(), cells.sheet.source, check=not insisted)
+    if _half_are_numbers(known) and _first_code(cells) is None:
+        if not all(map(is_number, known)):
+            if not insisted:
+                _check_mixture(cells, cells.try_numbers(), most_grades=30)
+        elif not insisted or all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
+            return numbers_as_labels(cells.name, cells.numbers(), cells.sheet.source, check=not insisted)
     return as_labels(cells, insisted)
 
 
@@ -101,11 +103,48 @@ def numbers_as_labels(name: str, values: Floats, source: str, check: bool) -> Ty
     return Typed(Attribute(name, Kind.NOMINAL, tuple(map(number_text, distinct.tolist()))), codes)
 
 
-def is_row_number(name: str, unnamed: bool, values: Floats) -> bool:
-    """Whole numbers that never repeat: under no name, or one such as `id`."""
-    if not (unnamed or re.fullmatch(_NAMES_AN_ID, name)) or len(values) < 3 or not (values == values.round()).all():
-        return False
-    return len(np.unique(values)) == len(values)
+def _probe(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: len(texts) // 200 + 1]
+
+
+def _mostly(test: Callable[[str], bool], texts: Sequence[str]) -> bool:
+    return 2 * sum(map(test, _probe(texts))) > len(_probe(texts))
+
+
+def _half_are_numbers(texts: Sequence[str]) -> bool:
+    return bool(texts) and not _mostly(lambda text: not is_number(text), texts)
+
+
+def _first_code(cells: Cells) -> int | None:
+    """A text such as 007, or one too long for a double, which would not read back as it was written."""
+    return next((text for text in cells.known if _CODE.fullmatch(cells.texts[text])), None)
+
+
+def _check_mixture(cells: Cells, values: Floats, most_grades: int) -> Doubt:
+    """Refuse numbers with a few stray words, or words with a few stray numbers. Any other mixture is nominal."""
+    known, is_word = np.array(cells.known), np.isnan(values)
+    words, numbers = known[is_word], values[~is_word]
+    word_rows, rows = cells.frequencies[words].sum(), cells.frequencies[known].sum()
+    # A few whole numbers beside a recurring word, as in 1, 2, 3+, are grades. Codes come in all shapes.
+    graded = len(numbers) <= most_grades and (numbers == numbers.round()).all() and (cells.frequencies[words] > 1).all()
+    if not graded and (len(words) <= 3 or 20 * word_rows < rows):
+        if len(words) > 1 and 5 * word_rows >= 4 * rows:
+            raise cells.error(
+                known[~is_word][0],
+                f"is a number among words, in {rows - word_rows:,} of {rows:,} rows; "
+                "correct the numbers, name them with --missing, or use --nominal or --ignore",
+            )
+        cells.numbers(values)  # names the first stray word
+    cause = "is not a number, so the column is read as labels; if it means no value, use --missing"
+    return cells.doubt("word", words[0] if len(words) else known[0], cause, word_rows)
+
+
+def _stray_numbers(cells: Cells) -> Iterator[Doubt]:
+    """A number or two among a few words that recur, as among yes and no, is likely to be a slip."""
+    numbers = [text for text in cells.known if is_number(cells.texts[text])] if len(cells.known) <= 5 else []
+    if numbers and cells.frequencies[numbers].max() == 1 and cells.known_rows() >= 10 * len(numbers) + 10:
+        cause = "is a number among words, and is kept as a label; if it means no value, use --missing"
+        yield cells.doubt("number", numbers[0], cause, len(numbers))
 
 
 def _is_continuous(distinct: Floats, rows: int) -> bool:
@@ -117,21 +156,26 @@ def _is_continuous(distinct: Floats, rows: int) -> bool:
 
 
 def _not_labels(texts: Sequence[str], rows: int) -> str:
+    """Why a tree could only memorise these texts, if so."""
     wordy = sum(text.count(" ") for text in texts[:200]) >= 3 * len(texts[:200])
-    if wordy and len(texts) > max(20, rows / 2):
-        return "free text"
     if len(texts) >= max(4, 0.9 * rows):
         return "free text" if wordy else "an identifier"
-    return ""
+    if wordy and len(texts) > max(20, rows / 2):
+        return "free text"
+    return "nearly an identifier" if len(texts) > max(20, 0.6 * rows) else ""
 
 
-def _point_out_doubtful_labels(cells: Cells, labels: Words, insisted: bool) -> None:
+def _doubtful_labels(cells: Cells, labels: Words, insisted: bool) -> Iterator[Doubt]:
+    def doubt(topic: str, codes: list[int], cause: str) -> Doubt:
+        rows = cells.frequencies[np.isin(labels.codes, codes)].sum()
+        return cells.doubt(topic, labels.first_row(codes[0]), cause, rows)
+
     if "NA" in labels.texts and not insisted:
-        first = labels.first_row(labels.texts.index("NA"))
-        notice(str(cells.error(first, "is kept as a label; if it means no value, use --missing NA")))
-    spellings: dict[str, str] = {}
-    for code, label in enumerate(labels.texts):
-        if (other := spellings.setdefault(label.casefold(), label)) != label:
-            cause = f"differs from {other!r} only in case, and is kept as a label of its own"
-            notice(str(cells.error(labels.first_row(code), cause)))
-            break
+        yield doubt("NA", [labels.texts.index("NA")], "is kept as a label; if it means no value, use --missing NA")
+    firsts: dict[str, str] = {}
+    if twins := [code for code, text in enumerate(labels.texts) if firsts.setdefault(folded(text), text) != text]:
+        twin = labels.texts[twins[0]]
+        other = firsts[folded(twin)]
+        how = "by a final full stop" if twin.endswith(".") != other.endswith(".") else "in the form of its letters"
+        how = "in case" if twin.casefold() == other.casefold() else how
+        yield doubt(how, twins, f"differs from {other!r} only {how}, and is kept as a label of its own")

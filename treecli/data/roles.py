@@ -1,12 +1,14 @@
 """What each column of a file is for, and the table that follows from it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from treecli.data import inference
-from treecli.data.cells import Cells, without_missing_numbers
+from treecli.data import inference, purpose
+from treecli.data.cells import Cells, options_by_column, without_missing_numbers
 from treecli.data.choosing import Chooser
+from treecli.data.doubts import Doubt, report
 from treecli.data.formats.sheet import Column, Sheet, Words
 from treecli.data.gather import Gathered
 from treecli.data.inference import Typed
@@ -16,7 +18,7 @@ from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.spelling.dates import ORDERS
 from treecli.data.spelling.words import MISSING_LABELS, cleaned
 from treecli.data.table import Table
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Floats, Ints
 from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.memory import give_back
 
@@ -43,13 +45,20 @@ class Reading:
                 if self.roles.setdefault(position, flag) != flag:
                     name = sheet.attributes[position].name
                     raise OptionError(f"{self.roles[position]} and {flag} both name the column {name!r}")
+        self.column_options = options_by_column(options, chooser)
+        if sheet.weight is not None and not options.weight:
+            self.roles.setdefault(sheet.weight, "--weight")
         # The last column is the last that could be the class.
         chooser.used = [
-            column for column in chooser.used if self.roles.get(column) not in ("--ignore", "--weight", "--group")
+            column
+            for column in chooser.used
+            if self.roles.get(column) not in ("--ignore", "--weight", "--group")
+            and (column in self.roles or not sheet.attributes[column].left_out)
         ]
-        self.target = None if options.target is None else chooser.one(options.target, "--class")
-        if sheet.target is not None and options.target == "last":
-            self.target = sheet.target
+        if options.target == "" and sheet.target is not None:
+            self.target: int | None = sheet.target
+        else:
+            self.target = None if options.target is None else chooser.one(options.target or "last", "--class")
         if self.target is not None and self.roles.get(self.target, "--nominal") != "--nominal":
             name = sheet.attributes[self.target].name
             raise OptionError(f"{self.roles[self.target]} names the class, {name!r}; choose another with --class")
@@ -60,77 +69,149 @@ class Reading:
 
     def as_text(self) -> set[int]:
         """The columns whose spelling matters, even if they hold numbers."""
+        kinds = [attribute.kind for attribute in self.sheet.attributes]
+        dated = {column for column, flag in self.roles.items() if flag == "--date"}
+        labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--group")}
+        labelled |= set() if self.target is None else {self.target}
         if self.sheet.format in ("csv", "xlsx"):
-            labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--date", "--group")}
-            return labelled | ({self.target} if self.target is not None else set())
-        return {c for c, flag in self.roles.items() if flag == "--date" and self.sheet.attributes[c].kind != Kind.DATE}
+            return dated | labelled
+        return {c for c in dated if kinds[c] is not Kind.DATE} | {c for c in labelled if kinds[c] is Kind.TIME}
 
     def table(self, gathered: Gathered) -> Table:
         sheet = self.sheet
         if not len(gathered.lines):
             raise DataError("there are no rows of data", sheet.source)
         groups = next((_groups(gathered.columns[c]) for c, flag in self.roles.items() if flag == "--group"), None)
-        columns = {column: self._typed(column, gathered) for column in range(len(sheet.attributes))}
+        columns: dict[int, Typed] = {}
+        try:
+            for column in range(len(sheet.attributes)):
+                columns[column] = self._typed(column, gathered)
+            self._leave_out_row_numbers(columns)
+        finally:  # what was noticed before an error may explain it
+            report(doubt for column, typed in columns.items() for doubt in self._doubts(column, typed))
         for column in sheet.unused:
             if columns[column].attribute.is_nominal and not columns[column].attribute.labels:
                 del columns[column]
         target = None if self.target is None else list(columns).index(self.target)
         schema = Schema(sheet.relation, tuple(typed.attribute for typed in columns.values()), target)
         weights = gathered.weights
-        for column in (column for column, flag in self.roles.items() if flag == "--weight"):
-            weights = weights * checked_weights(np.asarray(columns[column].values), gathered.lines, sheet.source)
+        weight = next((column for column, flag in self.roles.items() if flag == "--weight"), None)
+        if weight is not None:
+            own = checked_weights(np.asarray(columns[weight].values), gathered.lines, sheet.source)
+            weights = weights * scaled_weights(own, sheet.source)
         contents = [columns.pop(column).values for column in list(columns)]
         table = replace(Table.of(schema, contents, weights, sheet.source), groups=groups)
         give_back()
-        if target is not None:
-            _check_class(table, gathered)
+        if target is None:
+            return table
+        _check_class(table, gathered, guessed=not (self.options.target or sheet.declared) and sheet.target is None)
+        if weight is not None and groups is None:
+            return replace(table, counted=purpose.are_counts(sheet.attributes[weight].name, table))
         return table
 
+    def _is_declared(self, column: int) -> bool:
+        return self.sheet.declared or column in getattr(self.sheet, "typed", ())
+
     def _is_wanted(self, column: int) -> bool:
-        is_string = self.sheet.declared and self.sheet.attributes[column].kind is Kind.STRING
+        attribute = self.sheet.attributes[column]
+        is_string = attribute.kind is Kind.STRING and (self.sheet.declared or bool(attribute.left_out))
         return self.roles.get(column) != "--ignore" and (not is_string or column in (*self.roles, self.target))
 
     def _typed(self, column: int, gathered: Gathered) -> Typed:
         sheet, declared, role = self.sheet, self.sheet.attributes[column], self.roles.get(column)
-        content = gathered.columns.pop(column, None)
+        content, options = gathered.columns.pop(column, None), self.column_options[column]
         if content is None or role == "--group":
-            typed = Typed(
-                Attribute(declared.name, Kind.STRING, left_out=f"named by {role}" if role else "a string"), None
-            )
-        elif isinstance(content, Words):
-            typed = self._from_words(column, Cells(sheet, self.options, declared.name, content, gathered.lines))
+            reason = f"named by {role}" if role else declared.left_out or "a string"
+            return Typed(declared._replace(kind=Kind.STRING, labels=(), date_format="", left_out=reason), None)
+        if isinstance(content, Words):
+            typed = self._from_words(column, Cells(sheet, options, declared.name, content, gathered.lines))
         else:
             typed = Typed(declared, content)
-        attribute, values = typed
-        if attribute.is_number and values is not None:
-            values = without_missing_numbers(values, self.options)
+        if typed.attribute.is_number and typed.values is not None:
+            values = without_missing_numbers(typed.values, options)
+            typed = typed._replace(values=values)
             if role == "--nominal" or column == self.target:
-                if attribute.kind is Kind.DATE:
-                    raise DataError(f"{attribute.name!r} is a date, and cannot be read as labels", sheet.source)
-                return inference.numbers_as_labels(attribute.name, values, sheet.source, check=not role)
-            unnamed = column in sheet.unnamed and len(sheet.unnamed) < len(sheet.attributes)
-            if role == "--weight":
-                attribute = attribute._replace(left_out="named by --weight")
-            elif not (role or sheet.declared) and inference.is_row_number(attribute.name, unnamed, values):
-                attribute = attribute._replace(left_out="an identifier")
-        if attribute.left_out and not role and self.target is not None:
-            flag = "--numeric" if attribute.is_number else "--nominal"
-            notice(f"{sheet.source}: {attribute.name!r} is left out, as it is {attribute.left_out}; {flag} keeps it")
-        return Typed(attribute, values)
+                if typed.attribute.kind is Kind.DATE:
+                    raise DataError(f"{declared.name!r} is a date, and cannot be read as labels", sheet.source)
+                typed = inference.numbers_as_labels(declared.name, values, sheet.source, check=not role)
+        found = typed.attribute
+        if role or column == self.target:
+            left_out = "named by --weight" if role == "--weight" else ""
+        else:
+            left_out = declared.left_out or found.left_out
+        attribute = declared._replace(
+            kind=found.kind, labels=found.labels, date_format=found.date_format, left_out=left_out
+        )
+        return typed._replace(attribute=attribute)
 
     def _from_words(self, column: int, cells: Cells) -> Typed:
         declared, role = self.sheet.attributes[column], self.roles.get(column)
-        if role in ("--numeric", "--weight"):
+        kind = declared.kind if self._is_declared(column) else None
+        if role in ("--numeric", "--weight") or (kind is Kind.NUMERIC and not role):
             return Typed(Attribute(cells.name, Kind.NUMERIC), cells.numbers())
-        if role == "--date":
+        if role == "--date" or kind is Kind.DATE:
             return inference.as_dates(cells)
-        if declared.is_nominal and not self.options.missing:
+        if kind is Kind.TIME and not role and column != self.target:
+            return Typed(declared, cells.times())
+        if (
+            declared.is_nominal
+            and declared.labels
+            and declared.labels == tuple(cells.words.texts)
+            and not cells.options.missing
+        ):
             return Typed(declared, cells.words.codes)
-        if declared.is_nominal or self.sheet.declared:
+        if declared.is_nominal or kind:
             return inference.as_labels(cells, insisted=True)
         if column == self.target:
             return inference.as_class(cells, insisted=bool(role))
         return inference.as_labels(cells, insisted=True) if role else inference.infer(cells)
+
+    def _leave_out_row_numbers(self, columns: dict[int, Typed]) -> None:
+        """A file is often sorted by class, so a tree would learn the number of the row and nothing else."""
+        sheet = self.sheet
+        inputs = [c for c, typed in columns.items() if c != self.target and not typed.attribute.left_out]
+        for column in inputs:
+            attribute, values, _ = columns[column]
+            if (
+                self._is_declared(column)
+                or column in self.roles
+                or attribute.kind is not Kind.NUMERIC
+                or values is None
+            ):
+                continue
+            unnamed = column in sheet.unnamed and len(sheet.unnamed) < len(sheet.attributes)
+            if purpose.is_identifier(attribute.name, unnamed, values):
+                columns[column] = Typed(attribute._replace(left_out="an identifier"), values)
+            elif len(inputs) > 1 and purpose.counts_rows(values):  # the only attribute must be meant as one
+                columns[column] = Typed(attribute._replace(left_out="a row number"), values)
+
+    def _doubts(self, column: int, typed: Typed) -> Iterator[Doubt]:
+        yield from typed.doubts
+        name, reason = typed.attribute.name, typed.attribute.left_out
+        if (
+            reason
+            and column not in self.roles
+            and not self.sheet.attributes[column].left_out
+            and self.target is not None
+        ):
+            cause = (
+                f"is left out, as it is {reason}; {'--numeric' if typed.attribute.is_number else '--nominal'} keeps it"
+            )
+            yield Doubt(cause, name, f"{self.sheet.source}: {name!r} {cause}")
+
+
+def scaled_weights(weights: Floats, source: str) -> Floats:
+    """Learners take weight for a number of instances, so weights that are shares of a whole would allow no split.
+
+    A row of weight 0 is as good as absent, and is not part of the average.
+    """
+    if not weights.any() or (mean := weights[weights > 0].mean()) >= 1:
+        return weights
+    if mean < 0.99:
+        notice(f"{source}: the weights average {mean:.3g}, and are scaled to average 1")
+    relative = weights / weights.max()  # so that equal weights become exactly 1
+    scaled: Floats = relative / relative[weights > 0].mean()
+    return scaled
 
 
 def _groups(column: Column) -> Ints:
@@ -145,7 +226,7 @@ def _groups(column: Column) -> Ints:
     return np.argsort(np.argsort(firsts)).astype(np.int32)[groups]
 
 
-def _check_class(table: Table, gathered: Gathered) -> None:
+def _check_class(table: Table, gathered: Gathered, guessed: bool) -> None:
     name, classes = table.schema.class_attribute.name, table.schema.classes
     check_limit(len(classes), MAX_CLASSES, f"classes in {name!r} (choose another column with --class)", table.source)
     unlabelled = np.flatnonzero(table.classes < 0)
@@ -158,6 +239,9 @@ def _check_class(table: Table, gathered: Gathered) -> None:
         )
     if len(table.schema.attributes) == 1:
         notice(f"{table.source} has only one column; if it should have more, see --delimiter")
+    elif guessed and (likelier := purpose.likelier_class(table)):
+        cause = f"the class is the last column, {name!r}, but {likelier!r} looks likelier"
+        notice(f"{table.source}: {cause}; choose one with --class")
     elif len(classes) == 1:
         notice(f"{table.source}: every row has the same {name!r}; choose the class with --class")
     elif len(classes) > max(10, 0.9 * len(table)):

@@ -34,6 +34,7 @@ class Table:
     source: str = "data"  # how messages name where it came from
     negative_zeros: dict[int, Longs] = field(default_factory=dict)  # rows by position; they share the code of 0
     groups: Ints | None = None  # numbered from 0; the rows of a group stay in one fold
+    counted: bool = False  # each weight counts identical instances, which folds can share out
 
     @classmethod
     def of(

@@ -33,9 +33,10 @@ class Evaluation:
         self.classes = table.schema.classes
         rows = np.concatenate([trial.rows for trial in trials])
         self._labelled = table.classes[rows] >= 0
-        self.unlabelled = float(table.weights[rows[~self._labelled]].sum())
+        weights = np.concatenate([table.weights[t.rows] if t.counts is None else t.counts for t in trials])
+        self.unlabelled = float(weights[~self._labelled].sum())
         self.actual = table.classes[rows[self._labelled]]
-        self.weights = table.weights[rows[self._labelled]]
+        self.weights = weights[self._labelled]
         self.instances = float(self.weights.sum())
         if self.instances == 0:
             raise DataError("no row to test on has a class and a weight", table.source)

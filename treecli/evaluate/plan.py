@@ -1,12 +1,19 @@
 """Which rows train and which test, and running a learner on them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
+from treecli.data.folds import (
+    Fold,
+    cross_validation_folds,
+    folds_of_counts,
+    percentage_split,
+    split_of_counts,
+    unit_count,
+)
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
@@ -46,7 +53,9 @@ class Plan:
     def fold_count(self, table: Table) -> int:
         if self.split is not None:
             return 1
-        units = unit_count(table, table.all_rows())
+        if table.counted and self.leave_one_out:
+            raise DataError("the weights count instances, so a row is not one to leave out; use --folds", table.source)
+        units = int(table.weights.sum()) if table.counted else unit_count(table, table.all_rows())
         if units < (self.folds or 2):
             raise DataError(f"{units} {_units(table)} are too few for {self.folds or 2} folds", table.source)
         if units < DEFAULT_FOLDS and not (self.folds or self.leave_one_out):
@@ -54,9 +63,15 @@ class Plan:
         return units if self.leave_one_out else self.folds or min(DEFAULT_FOLDS, units)
 
     def folds_of(self, table: Table) -> Iterator[Fold]:
+        if self.split is None and table.counted:
+            return folds_of_counts(table, self.fold_count(table), self.seed)
         if self.split is None:
             return cross_validation_folds(table, table.all_rows(), self.fold_count(table), self.seed)
-        fold = percentage_split(table, table.all_rows(), self.split, None if self.preserve_order else self.seed)
+        seed = None if self.preserve_order else self.seed
+        if table.counted:
+            fold = split_of_counts(table, self.split, seed)
+        else:
+            fold = percentage_split(table, table.all_rows(), self.split, seed)
         if not (len(fold.training) and len(fold.test)):
             raise DataError(f"there are too few {_units(table)} for --split {self.split:g}", table.source)
         return iter([fold])
@@ -64,15 +79,18 @@ class Plan:
     def description(self, table: Table) -> str:
         if self.split is not None:
             order = "in the file's order" if self.preserve_order else f"seed {self.seed}"
-            return f"trained on {self.split:g}% of the rows and tested on the rest, {order}"
+            units = _units(table) if table.counted else "rows"
+            return f"trained on {self.split:g}% of the {units} and tested on the rest, {order}"
         count = self.fold_count(table)
+        if table.counted:
+            return f"stratified {count}-fold cross-validation of the {_units(table)}, seed {self.seed}"
         if count == len(table):
             return "leave-one-out cross-validation"
         return f"{'stratified' if table.groups is None else 'grouped'} {count}-fold cross-validation, seed {self.seed}"
 
 
 def _units(table: Table) -> str:
-    return "rows" if table.groups is None else "groups"
+    return "counted instances" if table.counted else "rows" if table.groups is None else "groups"
 
 
 class Trial(NamedTuple):
@@ -84,6 +102,7 @@ class Trial(NamedTuple):
     training_weights: Floats  # of each class
     size: int  # of the model
     test_costs: Floats | None  # of each row, where attributes have costs
+    counts: Floats | None = None  # of each row, where only some of its instances were tested
 
 
 def try_model(model: Model, table: Table, rows: Ints) -> Trial:
@@ -94,7 +113,10 @@ def try_model(model: Model, table: Table, rows: Ints) -> Trial:
 
 
 def run_fold(recipe: Recipe, sample: Sample, fold: Fold) -> Trial:
-    return try_model(recipe.fit(sample.select(fold.training)), sample.table, fold.test)
+    if fold.test_counts is None:
+        return try_model(recipe.fit(sample.select(fold.training)), sample.table, fold.test)
+    model = recipe.fit(replace(sample, rows=fold.training, weights=sample.weights - fold.test_counts))
+    return try_model(model, sample.table, fold.test)._replace(counts=fold.test_counts[fold.test])
 
 
 def run_plan(recipe: Recipe, table: Table, plan: Plan) -> list[Trial]:

@@ -1,6 +1,7 @@
 """Evaluating one learner or one model on one data set."""
 
 from copy import copy
+from dataclasses import replace
 from functools import partial
 
 from treecli.data.formats.opening import Source
@@ -27,6 +28,7 @@ def evaluate_on_test(
     recipe: Recipe, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
 ) -> Evaluation:
     recipe = recipe.for_table(table, reading)
+    reading = replace(reading, ignore=())  # those were columns of the training file, which the model lacks
     return evaluate_model(recipe.fit(Sample.of(table)), test, reading, recipe.files.get("cost_matrix"), all_columns)
 
 
@@ -36,7 +38,9 @@ def evaluate_model(
     """`all_columns` also reads those that the model does not test, so that the rows can be shown."""
     from treecli.data.match import read_matching_table
 
-    table = read_matching_table(test, model.schema, reading, model.tested(), model.schema.inputs if all_columns else ())
+    table = read_matching_table(
+        test, model.schema, reading, model.tested(), model.schema.inputs if all_columns else (), scoring=True
+    )
     if mistake_costs is None:
         mistake_costs = model.mistake_costs
     if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):

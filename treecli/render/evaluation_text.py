@@ -22,8 +22,8 @@ HEADINGS = {
 
 def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
     screen = view.screen
-    bold = screen.paint("bold")
-    yield from map(bold, screen.wrapped(printable(evaluation.title)))
+    bold, target = screen.paint("bold"), label_text(evaluation.table.schema.class_attribute.name)
+    yield from map(bold, screen.wrapped(f"{printable(evaluation.title)}; the class is {target}"))
     yield ""
     yield from grid(summary_rows(evaluation), screen, lambda row, _: str if row else bold)
     yield ""

@@ -122,6 +122,6 @@ def summary(model: Model) -> str:
     """One line on the training data and how well the model fits it."""
     schema, training = model.schema, model.training
     parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute")]
-    parts.append(counted(len(schema.classes), "class", "classes"))
+    parts.append(f"{counted(len(schema.classes), 'class', 'classes')} of {label_text(schema.class_attribute.name)}")
     accuracy = "" if training.accuracy is None else f"; training accuracy {percent(training.accuracy)}"
     return f"{printable(model.learner)} on {label_text(schema.relation)}: {', '.join(parts)}{accuracy}"

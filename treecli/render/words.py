@@ -9,6 +9,7 @@ import numpy as np
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling import java
 from treecli.data.spelling.numbers import number_text
+from treecli.data.spelling.times import time_text
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
 
@@ -18,16 +19,14 @@ def value_text(attribute: Attribute, value: float) -> str:
         from treecli.data.spelling.dates import date_text
 
         return date_text(value)
-    return number_text(value)
+    return time_text(value) if attribute.kind is Kind.TIME else number_text(value)
 
 
 def weka_value_text(attribute: Attribute, value: float) -> str:
     """Never with an exponent."""
-    return (
-        value_text(attribute, value)
-        if attribute.kind is Kind.DATE
-        else np.format_float_positional(value + 0.0, trim="-")
-    )
+    if attribute.kind in (Kind.DATE, Kind.TIME):
+        return value_text(attribute, value)
+    return np.format_float_positional(value + 0.0, trim="-")
 
 
 def weka_full_text(attribute: Attribute, value: float) -> str:

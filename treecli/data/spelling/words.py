@@ -25,6 +25,11 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and re.match(_FORMULA, text) else text
 
 
+def folded(text: str) -> str:
+    """Without differences of case, of full-width letters and of a final full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
+
+
 def cleaned(text: str) -> str:
     """Without padding, the guard, and differences that cannot be seen."""
     if not text.isascii():
