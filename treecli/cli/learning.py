@@ -122,7 +122,11 @@ def check_roles(ctx: click.Context, model: "Model") -> None:
 
     options, schema = reading.read_options(ctx), model.schema
     chooser = Chooser([attribute.name for attribute in schema.attributes], "the model")
-    if options.target not in (None, "first", "last") and chooser.one(options.target or "", "--class") != schema.target:
+    if (
+        options.target
+        and options.target not in ("first", "last")
+        and chooser.one(options.target, "--class") != schema.target
+    ):
         raise OptionError(f"--class cannot change the class of a saved model, which is {schema.class_attribute.name!r}")
     for option, choices, is_number in ("--nominal", options.nominal, False), ("--numeric", options.numeric, True):
         for position in set(chooser.several(choices, option)) & model.tested():
