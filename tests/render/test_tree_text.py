@@ -10,7 +10,7 @@ from treecli.render.reasons import reason_texts
 from treecli.render.words import amount, amounts
 
 WEATHER = """\
-j48 on weather: 14 rows, 4 attributes, 2 classes; training accuracy 100.00%
+j48 on weather: 14 rows, 4 attributes, 2 classes of play; training accuracy 100.00%
 
 play  [yes 9, no 5]
 ├── outlook = sunny  [no 3, yes 2]

@@ -16,7 +16,14 @@ from treecli.support.errors import DataError
 class Fold(NamedTuple):
     training: Ints
     test: Ints
-    test_counts: Floats | None = None  # by row of the table, where a row's instances are shared between the two
+
+
+class CountedFold(NamedTuple):
+    """A row that counts instances may have some of them on each side."""
+
+    training: Ints
+    test: Ints
+    test_counts: Floats  # by row of the table
 
 
 def shuffled(rows: Ints, random: JavaRandom) -> Ints:
@@ -85,7 +92,7 @@ def percentage_split(table: Table, rows: Ints, percent: float, seed: int | None)
     return Fold(rows[trains], rows[~trains])
 
 
-def folds_of_counts(table: Table, folds: int, seed: int) -> Iterator[Fold]:
+def folds_of_counts(table: Table, folds: int, seed: int) -> Iterator[CountedFold]:
     """Stratified folds of the instances that the weights count, as if each had a row of its own."""
     random, left = np.random.default_rng(seed % 2**32), table.weights.astype(np.int64)
     by_class = [np.flatnonzero(table.classes == label) for label in np.unique(table.classes)]
@@ -100,7 +107,7 @@ def folds_of_counts(table: Table, folds: int, seed: int) -> Iterator[Fold]:
         yield _shared_fold(table, test)
 
 
-def split_of_counts(table: Table, percent: float, seed: int | None) -> Fold:
+def split_of_counts(table: Table, percent: float, seed: int | None) -> CountedFold:
     """`percentage_split` of the instances that the weights count."""
     counts = table.weights.astype(np.int64)
     size = math.floor(counts.sum() * percent / 100 + 0.5)
@@ -116,9 +123,9 @@ def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
     return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
 
 
-def _shared_fold(table: Table, test: Longs) -> Fold:
+def _shared_fold(table: Table, test: Longs) -> CountedFold:
     rows = table.all_rows()
-    return Fold(rows[test < table.weights], rows[test > 0], test.astype(np.float64))
+    return CountedFold(rows[test < table.weights], rows[test > 0], test.astype(np.float64))
 
 
 def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.folds import (
+    CountedFold,
     Fold,
     cross_validation_folds,
     folds_of_counts,
@@ -62,12 +63,13 @@ class Plan:
             notice(f"{table.source} has only {units} {_units(table)}, so each is left out in turn")
         return units if self.leave_one_out else self.folds or min(DEFAULT_FOLDS, units)
 
-    def folds_of(self, table: Table) -> Iterator[Fold]:
+    def folds_of(self, table: Table) -> Iterator[Fold | CountedFold]:
         if self.split is None and table.counted:
             return folds_of_counts(table, self.fold_count(table), self.seed)
         if self.split is None:
             return cross_validation_folds(table, table.all_rows(), self.fold_count(table), self.seed)
         seed = None if self.preserve_order else self.seed
+        fold: Fold | CountedFold
         if table.counted:
             fold = split_of_counts(table, self.split, seed)
         else:
@@ -112,8 +114,8 @@ def try_model(model: Model, table: Table, rows: Ints) -> Trial:
     return Trial(rows, prediction.classes, prediction.probabilities, weights, model.body.size, costs)
 
 
-def run_fold(recipe: Recipe, sample: Sample, fold: Fold) -> Trial:
-    if fold.test_counts is None:
+def run_fold(recipe: Recipe, sample: Sample, fold: Fold | CountedFold) -> Trial:
+    if isinstance(fold, Fold):
         return try_model(recipe.fit(sample.select(fold.training)), sample.table, fold.test)
     model = recipe.fit(replace(sample, rows=fold.training, weights=sample.weights - fold.test_counts))
     return try_model(model, sample.table, fold.test)._replace(counts=fold.test_counts[fold.test])
