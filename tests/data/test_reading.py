@@ -121,7 +121,7 @@ def test_labels_that_differ_in_case_are_named():
 
 def test_what_is_left_out_and_what_is_not():
     rows = "".join(
-        f"{i},{i},A{i},this is note number {i},00{i % 2},{['1', '2', '3+'][i % 3]},{i % 2}\n" for i in range(30)
+        f"{i},{2 * i},A{i},this is note number {i},00{i % 2},{['1', '2', '3+'][i % 3]},{i % 2}\n" for i in range(30)
     )
     content = "customer_id,day,account,note,code,children,y\n" + rows
 
