@@ -94,6 +94,7 @@ def test_the_index_of_a_saved_frame_is_not_learned_from():
     for source in (path, pq.read_table(path)):
         schema = read_table(source).schema
         assert (schema.class_attribute.name, [schema.attributes[a].name for a in schema.inputs]) == ("churn", ["fee"])
+    assert list(read_texts(path, ReadOptions(), ["store"])) == ["store"]
 
 
 def test_narrow_floats_are_scored_as_the_csv_that_spells_them():

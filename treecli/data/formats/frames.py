@@ -18,6 +18,8 @@ from treecli.support.errors import DataError
 # Some rows: how many, and their columns by name. A column that they lack is missing throughout.
 Batch = tuple[int, Mapping[str, Any]]
 
+_INDEX = {b"role": b"index"}  # the metadata that marks a field
+
 
 class ArrowSheet(Sheet):
     """A table with an Arrow schema, whose rows come in batches."""
@@ -151,9 +153,10 @@ def _opened(part: Part) -> Iterator[Any]:
 
 
 def _fields(schema: Any) -> list[Any]:
-    """Without the index of the DataFrame that the table came from."""
+    """The index of the DataFrame that the table came from is marked or, if it had no name, dropped."""
     index = (schema.pandas_metadata or {}).get("index_columns", ())
-    return [field for field in schema if field.name not in index and not field.name.startswith("__index_level_")]
+    named = (field for field in schema if not field.name.startswith("__index_level_"))
+    return [field.with_metadata(_INDEX) if field.name in index else field for field in named]
 
 
 def _add_fields(fields: dict[str, Any], more: list[Any], source: str) -> None:
@@ -173,7 +176,8 @@ def _add_fields(fields: dict[str, Any], more: list[Any], source: str) -> None:
 def _attribute(field: Any) -> Attribute:
     is_binned = field.metadata == arrow_columns.INTERVALS
     python_type = "interval" if is_binned else arrow_columns.python_type_of(field.type)
-    return Attribute(field.name, arrow_columns.kind_of(field.type), python_type=python_type)
+    left_out = "a DataFrame's index" if field.metadata == _INDEX else ""
+    return Attribute(field.name, arrow_columns.kind_of(field.type), left_out=left_out, python_type=python_type)
 
 
 def _batch(batch: Any) -> Batch:
