@@ -16,6 +16,7 @@ DIRECTIVES = {
     "cdivision": True,
     "infer_types": True,
     "auto_pickle": False,
+    "show_performance_hints": not CHECKED,  # or each check is reported as slow
 }
 # Fused multiply-add would round differently from Weka, and from one processor to the next.
 FLAGS = ["-O0" if CHECKED else "-O3", "-g0", "-fno-wrapv", "-ffp-contract=off", "-fno-math-errno"]
@@ -29,7 +30,6 @@ extensions = cythonize(
     [Extension(".".join(kernel.parts), [f"{kernel.as_posix()}.py"], extra_compile_args=FLAGS) for kernel in kernels],
     build_dir="build/checked" if CHECKED else "build/cython",
     compiler_directives=DIRECTIVES,
-    show_performance_hints=not CHECKED,  # or each check is reported as slow
 )
 for extension in extensions:
     extension.optional = not (CHECKED or os.environ.get("TREECLI_STRICT"))
