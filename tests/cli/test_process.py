@@ -62,7 +62,8 @@ def test_colour_is_for_terminals_that_want_it():
     piped = shell(f"{TREECLI} train {DATASETS}/weather.arff").stdout
     coloured = on_terminal(f"train {DATASETS}/weather.arff")
     assert "\x1b[" in coloured
-    assert without_colour(coloured) == piped == on_terminal(f"train {DATASETS}/weather.arff", NO_COLOR="1")
+    assert without_colour(coloured) == on_terminal(f"train {DATASETS}/weather.arff", NO_COLOR="1")
+    assert without_colour(coloured).split() == piped.split()  # a terminal wraps the summary
 
 
 def test_a_very_large_tree_is_folded_on_a_terminal_only(noisy):
