@@ -83,13 +83,12 @@ class Session:
     def _split(self, name: str = "1", *value: str) -> None:
         position, threshold = self._attribute(name), None
         if value:
-            from treecli.data.spelling.dates import read_dates
-            from treecli.data.spelling.numbers import read_number
+            from treecli.data.spelling.values import value_of
 
             kind = self.workings.ground.sample.schema.attributes[position].kind
-            threshold = float(read_dates(value[-1:], None)[0]) if kind is Kind.DATE else read_number(value[-1], ".")
+            threshold = value_of(kind, value[-1])
             if kind is Kind.NOMINAL or threshold != threshold:
-                raise OptionError("a threshold is a number or a date, for an attribute that is one")
+                raise OptionError("a threshold is a number, a date or a time, for an attribute that is one")
         self.hand.split(self.node, position, threshold)
         self._moved(self.hand.tree.first_child[self.node])
 

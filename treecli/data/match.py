@@ -232,11 +232,11 @@ class Matching:
         cells = self._cells(attribute.name, column, block)
         if attribute.kind is Kind.NUMERIC:
             return without_missing_numbers(cells.numbers(), cells.options)
+        if self.sheet.declared and own.date_format:
+            dates: Floats = content.spread(read_java_dates(content.texts, own, self.sheet.source), np.nan)
+            return dates
         if attribute.kind is Kind.TIME:
             return cells.times()
-        if self.sheet.declared and own.kind is Kind.DATE:
-            dates: Floats = content.spread(read_java_dates(content.texts, own.date_format), np.nan)
-            return dates
         usual = attribute.date_format if "%" in attribute.date_format else self._date_orders[position]
         order = self._date_orders[position] = usual if "%" in attribute.date_format else cells.date_order(usual)
         return cells.dates(order)

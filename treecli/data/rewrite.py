@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from treecli.data.formats.arff_header import DEFAULT_DATE_FORMAT
 from treecli.data.formats.opening import Source, open_sheet
 from treecli.data.formats.sheet import Words
 from treecli.data.gather import read_texts
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.dates import date_text
 from treecli.data.spelling.words import ALWAYS_MISSING, cleaned
 from treecli.data.table import Table
-from treecli.data.write import CsvWriter, arff_file, number_words
+from treecli.data.write import CsvWriter, arff_column, arff_file, number_words
 from treecli.support.errors import DataError, notice
 
 Replacement = Sequence[tuple[Attribute, Words]]
@@ -67,13 +65,4 @@ def _by_value(table: Table, position: int) -> tuple[Attribute, Words]:
     attribute, values = table.schema.attributes[position], table.column(position)
     if attribute.is_nominal:
         return attribute, Words(attribute.labels, values)
-    if attribute.kind is Kind.NUMERIC:
-        return attribute, number_words(values)
-    fractions = bool(np.nansum(values % 1000))
-    pattern = DEFAULT_DATE_FORMAT + ".SSS" * fractions
-
-    def spell(milliseconds: float) -> str:
-        text = date_text(milliseconds)
-        return text + "T00:00:00.000"[len(text) - 10 : 13 if fractions else 9]
-
-    return attribute._replace(date_format=pattern), number_words(values, spell)
+    return arff_column(attribute, values)

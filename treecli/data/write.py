@@ -8,10 +8,13 @@ import numpy as np
 from treecli.data.formats.arff_header import DEFAULT_DATE_FORMAT
 from treecli.data.formats.sheet import Words
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.dates import date_text
 from treecli.data.spelling.numbers import number_text
+from treecli.data.spelling.times import DAY
 from treecli.data.spelling.words import guarded
 from treecli.kernels.arrays import Floats
 from treecli.kernels.records import join_cells
+from treecli.support.errors import notice
 from treecli.support.text import printable
 from treecli.support.threads import in_threads, spans
 
@@ -72,10 +75,27 @@ def arff_file(
     yield from _joined(spelled, ",", "?", ends)
 
 
+def arff_column(attribute: Attribute, values: Floats) -> tuple[Attribute, Words]:
+    """Numbers, dates or times, with a declaration under which ARFF holds them exactly."""
+    if attribute.kind is Kind.TIME and ((values < 0) | (values >= DAY)).any():
+        notice(f"ARFF has no type for durations, so {attribute.name!r} is written in milliseconds")
+        attribute = attribute._replace(kind=Kind.NUMERIC)
+    if attribute.kind is Kind.NUMERIC:
+        return attribute, number_words(values)
+    fractions, is_time = bool(np.nansum(values % 1000)), attribute.kind is Kind.TIME
+    pattern = ("HH:mm:ss" if is_time else DEFAULT_DATE_FORMAT) + ".SSS" * fractions
+
+    def spell(milliseconds: float) -> str:
+        text = date_text(milliseconds)
+        return (text + "T00:00:00.000"[len(text) - 10 : 13 if fractions else 9])[11 if is_time else 0 :]
+
+    return attribute._replace(date_format=pattern), number_words(values, spell)
+
+
 def _arff_type(attribute: Attribute) -> str:
     if attribute.is_nominal:
         return "{" + ",".join(map(arff_word, attribute.labels)) + "}"
-    if attribute.kind is Kind.DATE:
+    if attribute.kind in (Kind.DATE, Kind.TIME):
         return f"date {arff_word(attribute.date_format or DEFAULT_DATE_FORMAT)}"
     return attribute.kind
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.spelling import java
-from treecli.data.spelling.dates import date_text
 from treecli.data.spelling.numbers import number_text
+from treecli.data.spelling.values import text_of
 from treecli.data.table import MISSING_CODE, Table
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support.records import record
@@ -22,12 +22,12 @@ class Bins(NamedTuple):
 
     cuts: Floats
     shown: Floats  # the cuts with as few decimals as put every training value in the same bin
-    is_date: bool
+    kind: Kind
 
     @classmethod
     def of(cls, cuts: Floats, shown: Floats, kind: Kind) -> "Bins":
         fits = len(shown) == len(cuts) and (np.abs(shown - cuts) <= 1e-6).all() and (np.diff(shown) > 0).all()
-        return cls(cuts, shown if fits else cuts, kind is Kind.DATE)
+        return cls(cuts, shown if fits else cuts, kind)
 
     def codes(self, values: Floats) -> Ints:
         if len(self.cuts) > 32:
@@ -48,20 +48,23 @@ class Bins(NamedTuple):
         if style == "weka":
             texts, form = [java.fixed(cut, 6) for cut in self.cuts.tolist()], "'({}-{}{}'"
         else:
-            texts, form = list(map(date_text if self.is_date else number_text, self.shown.tolist())), "({}, {}{}"
+            texts, form = [text_of(self.kind, cut) for cut in self.shown.tolist()], "({}, {}{}"
         if len(set(texts)) < len(texts):  # or a bin's two ends would read the same
             texts = list(map(number_text, self.shown.tolist()))
         ends = pairwise(["-inf", *texts, "inf"])
         return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
 
     def one_per_cut(self) -> list["Bins"]:
-        return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.is_date) for i in range(len(self.cuts))]
+        return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in range(len(self.cuts))]
 
 
 @record
 class Cuts:
     bins: dict[str, Bins]  # by attribute name
     _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)
+
+    def names(self, kind: Kind) -> tuple[str, ...]:
+        return tuple(name for name, bins in self.bins.items() if bins.kind is kind)
 
     def schema(self, raw: Schema, style: str = "readable") -> Schema:
         if style not in self._attributes:

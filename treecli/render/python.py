@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from treecli.data.schema import Kind, Schema
+from treecli.data.spelling.times import TIME
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, THRESHOLD
 from treecli.models.conditions import Condition, merged
 from treecli.models.model import TIE, Model
@@ -34,6 +35,14 @@ READ_DATE = """\
     if name in DATES and not isinstance(value, (int, float)):
         moment = datetime.fromisoformat(str(value))
         value = round(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() * 1000)"""
+READ_TIME = """\
+    if name in TIMES and not isinstance(value, (int, float)):
+        if not (found := re.fullmatch(TIME, str(value), re.ASCII | re.IGNORECASE)):
+            return None
+        days, sign, hours, minutes, seconds, fraction, half = found.groups("")
+        hours = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
+        value = ((hours * 60 + int(minutes or 0)) * 60 + int(seconds or 0)) * 1000 + int(fraction[:3].ljust(3, "0"))
+        value = -value if sign == "-" else value + int(days or 0) * 86400000"""
 READ_BIN = """\
     if name in CUTS:
         cuts, labels = CUTS[name]
@@ -109,17 +118,19 @@ def probabilities(row):
 
 def lines(model: Model, view: View) -> Iterator[str]:
     body, raw = model.body, [model.schema.attributes[position] for position in sorted(model.tested())]
-    dates = [attribute.name for attribute in raw if attribute.kind is Kind.DATE]
+    dates, times = ([a.name for a in raw if a.kind is kind] for kind in (Kind.DATE, Kind.TIME))
     cuts = {a.name: model.cuts.bins[a.name] for a in raw if model.cuts and a.name in model.cuts.bins}
     by_points = isinstance(body, RuleSet) and body.scheme == "points"
     yield '"""A classifier exported by treecli. `predict(row)` takes a dict with the keys in COLUMNS."""'
     yield f"#\n# {summary(model)}"  # not on the second line, where a comment can name an encoding
+    yield from ["import re"] * bool(times)
     yield from ["from bisect import bisect_left"] * bool(cuts)
     yield from ["from datetime import datetime, timezone"] * bool(dates)
     yield from ["from math import exp"] * by_points
     yield from ("", f"CLASSES = {list(model.schema.classes)!r}", f"COLUMNS = {[attribute.name for attribute in raw]!r}")
     yield from _table("LABELS", (f"{a.name!r}: {_set(a.labels)}" for a in raw if a.is_nominal))
     yield from [f"DATES = {_set(dates)}  # compared as milliseconds since 1970"] * bool(dates)
+    yield from [f"TIMES = {_set(times)}  # compared as milliseconds", f"TIME = {TIME.pattern!r}"] * bool(times)
     if cuts:
         yield from _table("CUTS", (f"{name!r}: {bins.cuts.tolist(), bins.labels()!r}" for name, bins in cuts.items()))
     score = "chances[choice]"
@@ -137,7 +148,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
         yield from _rules(model.body_schema(), body)
         readers = [BY_POINTS if by_points else IN_TURN, MATCH_RULES]
     yield from ("", PREDICT.replace("{score}", score), *readers, READ_VALUE)
-    yield from [READ_DATE] * bool(dates) + [READ_BIN] * bool(cuts)
+    yield from [READ_DATE] * bool(dates) + [READ_TIME] * bool(times) + [READ_BIN] * bool(cuts)
     yield "    return float(value)"
 
 

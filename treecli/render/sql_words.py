@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.times import DAY, HOUR, MINUTE, SECOND
 from treecli.models.conditions import Bound, Condition
 from treecli.models.cuts import Bins
 from treecli.support.errors import DataError
@@ -54,6 +55,8 @@ def source_value(column: str, attribute: Attribute, bins: Bins | None) -> str:
     value = f"CAST({column} AS DOUBLE PRECISION)"
     if attribute.kind is Kind.DATE:  # as text of one length, which sorts as time does
         value = f"SUBSTR(REPLACE({text}, 'T', ' ') || SUBSTR('{DATE_PADDING}', LENGTH({text}) + 1), 1, 23)"
+    elif attribute.kind is Kind.TIME:
+        value, text = _milliseconds(text)
     if bins:
         labels = list(map(literal, bins.labels()))
         tests = [_comparison(value, attribute, Bound(cut, cut, True), is_high=True) for cut in bins.cuts.tolist()]
@@ -80,6 +83,36 @@ def chained(terms: Sequence[str], operator: str) -> str:
     while len(terms) > 50:
         terms = [f"({operator.join(terms[start : start + 50])})" for start in range(0, len(terms), 50)]
     return operator.join(terms)
+
+
+def _milliseconds(text: str) -> tuple[str, str]:
+    """The value of a time or duration, and its text, which is NULL if it is neither.
+
+    The engines share no type for times and no function that searches text, so the parts are found by trimming.
+    """
+    text, digits = f"LOWER(TRIM({text}))", "0123456789"
+    days = f"RTRIM({text}, '{digits}:.,+- apm')"  # such as "2 days"
+    signed = f"SUBSTR({text}, LENGTH({days}) + 1)"
+    clock = f"TRIM({signed}, '.,+- apm')"
+    rest = f"LTRIM({clock}, '{digits}')"  # all that follows the hours
+    hours, minutes, seconds, thousandths = (
+        f"CAST('0' || {part} AS BIGINT)"
+        for part in (
+            f"SUBSTR({clock}, 1, LENGTH({clock}) - LENGTH({rest}))",
+            f"SUBSTR({rest}, 2, 2)",
+            f"SUBSTR({rest}, 5, 2)",
+            f"SUBSTR(SUBSTR({rest}, 8) || '000', 1, 3)",
+        )
+    )
+    afternoon = f"CASE WHEN {text} LIKE '%p%' THEN 12 ELSE 0 END"
+    hours = f"CASE WHEN {text} LIKE '%m%' THEN {hours} % 12 + {afternoon} ELSE {hours} END"
+    value = (
+        f"(CAST(COALESCE(NULLIF(RTRIM({days}, ' days'), ''), '0') AS BIGINT) * {DAY}"
+        f" + CASE WHEN {signed} LIKE '%-%' THEN -1 ELSE 1 END"
+        f" * (({hours}) * {HOUR} + {minutes} * {MINUTE} + {seconds} * {SECOND} + {thousandths}))"
+    )
+    shapes = " OR ".join(f"{text} LIKE '{shape}'" for shape in ("%_:__%", "%_ day%", "%__m%"))
+    return value, f"CASE WHEN LTRIM({text}, '{digits}:.,+- dayspm') = '' AND ({shapes}) THEN {text} END"
 
 
 def _comparison(value: str, attribute: Attribute, bound: Bound, is_high: bool) -> str:

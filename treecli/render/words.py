@@ -8,18 +8,13 @@ import numpy as np
 
 from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling import java
-from treecli.data.spelling.numbers import number_text
-from treecli.data.spelling.times import time_text
+from treecli.data.spelling.values import text_of
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
 
 
 def value_text(attribute: Attribute, value: float) -> str:
-    if attribute.kind is Kind.DATE:
-        from treecli.data.spelling.dates import date_text
-
-        return date_text(value)
-    return time_text(value) if attribute.kind is Kind.TIME else number_text(value)
+    return text_of(attribute.kind, value)
 
 
 def weka_value_text(attribute: Attribute, value: float) -> str:

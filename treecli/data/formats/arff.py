@@ -18,6 +18,7 @@ from treecli.support.threads import in_threads
 
 NUMBER, LABEL, TEXT, SKIP = range(4)  # as `Rows` takes them
 MOST_CELLS = 1 << 22  # in one block; a little sparse text can fill far more
+_NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # KEEL's missing value
 _JAVA_NUMBER = r"(?a)\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*"
 _JAVA_HEX = r"(?a)([-+]?0[xX](?=\.?[\da-fA-F])[\da-fA-F]{0,20}\.?[\da-fA-F]{0,20}[pP][-+]?\d{1,2})[dDfF]?"
 
@@ -29,7 +30,8 @@ class ArffSheet(Sheet):
     def __init__(self, file: TextFile) -> None:
         super().__init__(file.source)
         self.file = file
-        self.relation, self.attributes = read_header(file)
+        self.relation, self.attributes, self.target, is_keel = read_header(file)
+        self.has_nulls = is_keel and not any("<null>" in a.labels or a.kind is Kind.STRING for a in self.attributes)
         labels = [label.encode() for attribute in self.attributes for label in attribute.labels]
         starts = np.cumsum([0, *map(len, labels)], dtype=np.int64)
         firsts = np.cumsum([0, *(len(attribute.labels) for attribute in self.attributes)], dtype=np.int64)
@@ -57,6 +59,8 @@ class ArffSheet(Sheet):
             yield Chunk(chunk.text[ends[first] : ends[last]], chunk.line + first, last - first, share)
 
     def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], chunk: Chunk) -> Block:
+        if self.has_nulls and b"<" in chunk.text:
+            chunk = chunk._replace(text=bytearray(_NULL.sub(b"?", chunk.text)))
         numbers = np.zeros((np.count_nonzero(kinds == NUMBER), chunk.lines))
         codes = np.zeros((np.count_nonzero(kinds == LABEL), chunk.lines), np.int32)
         weights, lines = np.ones(chunk.lines), np.empty(chunk.lines, np.int32)
@@ -65,7 +69,9 @@ class ArffSheet(Sheet):
         start, end = rows.parse(numbers, codes, weights, lines, spans)
         if rows.fault:
             line = chunk.line + rows.line
-            raise DataError(self._fault(rows, self.file.decoded(chunk.text[start:end], line)), self.source, line)
+            row = chunk.text[chunk.text.rfind(b"\n", 0, start) + 1 : chunk.text.find(b"\n", start)]
+            cause = self._empty_value(row) or self._fault(rows, self.file.decoded(chunk.text[start:end], line))
+            raise DataError(cause, self.source, line)
         lines, spans, weights = lines[: rows.count] + chunk.line, spans[: rows.noted], weights[: rows.count]
         columns: dict[int, Column] = {}
         for column, (kind, slot) in enumerate(zip(kinds.tolist(), slots.tolist(), strict=True)):
@@ -77,7 +83,7 @@ class ArffSheet(Sheet):
                     codes[slot] = -1
                 columns[column] = Words(attribute.labels, codes[slot, : rows.count])
             elif kind == TEXT:
-                read = self._dates if attribute.kind is Kind.DATE and column not in as_text else self._words
+                read = self._dates if attribute.date_format and column not in as_text else self._words
                 columns[column] = read(attribute, spans[spans[:, 0] == column], chunk, lines)
         for column, row, start, end in spans[np.append(kinds, NUMBER)[spans[:, 0]] == NUMBER].tolist():
             target = numbers[slots[column]] if column < len(kinds) else weights
@@ -112,10 +118,7 @@ class ArffSheet(Sheet):
             dates[rows] = known
             return dates
         words = self._words(attribute, spans, chunk, lines)
-        try:
-            values = read_java_dates(words.texts, attribute.date_format)
-        except ValueError as error:
-            raise DataError(f"the date pattern of {attribute.name!r} is not supported: {error}", self.source) from None
+        values = read_java_dates(words.texts, attribute, self.source)
         if len(bad := np.flatnonzero(np.isnan(values))):
             cause = (
                 f"{words.texts[bad[0]]!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
@@ -132,6 +135,14 @@ class ArffSheet(Sheet):
             owner = repr(self.attributes[column].name) if column < len(self.attributes) else "a weight"
             raise DataError(f"{text[:40]!r} is not a number, which {owner} needs", self.source, line)
         return value if value != value else max(min(value, LARGEST), -LARGEST)
+
+    def _empty_value(self, row: bytearray) -> str | None:
+        """ARFF takes a run of commas as one, so an empty value shifts the rest and the fault shows elsewhere."""
+        unquoted = re.sub(b"'[^']*'|\"[^\"]*\"", b"x", row)
+        cells = [cell.strip() for cell in re.split(rb"%|,?\s*\{", unquoted)[0].split(b",")]
+        if len(cells) == len(self.attributes) and b"" in cells and any(cells):
+            return f"the value of {self.attributes[cells.index(b'')].name!r} is empty; ARFF writes a missing value as ?"
+        return None
 
     def _fault(self, rows: Rows, token: str) -> str:
         expected = len(self.attributes)

@@ -1,4 +1,4 @@
-"""The declarations at the top of an ARFF file."""
+"""The declarations at the top of an ARFF file, or of a KEEL file, which adds ranges, `@inputs` and `@outputs`."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,14 @@ from treecli.support.errors import DataError
 
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 _DATA = re.compile(rb"^[ \t]*@data(?=[\s%,{])", re.IGNORECASE | re.MULTILINE)
+_ROLES = {"@input": "@inputs", "@inputs": "@inputs", "@output": "@outputs", "@outputs": "@outputs"}
+
+
+class Header(NamedTuple):
+    relation: str
+    attributes: list[Attribute]
+    target: int | None
+    is_keel: bool
 
 
 class Token(NamedTuple):
@@ -20,8 +28,8 @@ class Token(NamedTuple):
     after_comma: bool
 
 
-def read_header(file: TextFile) -> tuple[str, list[Attribute]]:
-    """The relation and its attributes. The file is left just after `@data`."""
+def read_header(file: TextFile) -> Header:
+    """The file is left just after `@data`."""
     searched = 0
     while not (found := _DATA.search(file.head, searched)):
         searched = max(len(file.head) - 1000, 0)
@@ -30,7 +38,8 @@ def read_header(file: TextFile) -> tuple[str, list[Attribute]]:
             if found := _DATA.search(file.head, searched):
                 break
             raise DataError("there is no @data line", file.source)
-    relation, attributes, names = None, [], set()
+    relation, attributes, names, has_ranges = None, [], set(), False
+    roles: dict[str, list[str]] = {}
     for line, (keyword, *rest) in _lines(file.take(found.end()).text + b"\n", file):
         try:
             if keyword.text.lower() == "@relation" and relation is None and rest:
@@ -40,6 +49,13 @@ def read_header(file: TextFile) -> tuple[str, list[Attribute]]:
                 if attributes[-1].name in names:
                     raise ValueError(f"the attribute {attributes[-1].name!r} is declared twice")
                 names.add(attributes[-1].name)
+                has_ranges |= attributes[-1].kind is Kind.NUMERIC and any("[" in token.text for token in rest[1:])
+            elif keyword.text.lower() in _ROLES and attributes:
+                if unknown := [token.text for token in rest if token.text not in names]:
+                    raise ValueError(f"{keyword.text} names {unknown[0]!r}, which is not declared above it")
+                roles.setdefault(_ROLES[keyword.text.lower()], []).extend(token.text for token in rest)
+            elif keyword.text.startswith(("#", "//")):
+                raise ValueError(f"a comment in ARFF starts with %, not with {'#' if keyword.text[0] == '#' else '//'}")
             elif keyword.text.lower() != "@data" or not attributes:
                 expected = (
                     "@relation NAME" if relation is None else "@attribute or @data" if attributes else "@attribute"
@@ -49,7 +65,19 @@ def read_header(file: TextFile) -> tuple[str, list[Attribute]]:
             raise DataError(str(error), file.source, line) from None
         check_limit(len(attributes), MAX_COLUMNS, "columns", file.source, line)
         check_limit(len(attributes[-1].labels) if attributes else 0, MAX_LABELS, "labels", file.source, line)
-    return relation or "", attributes
+    return Header(relation or "", *_with_roles(attributes, roles), is_keel=bool(roles) or has_ranges)
+
+
+def _with_roles(attributes: list[Attribute], roles: dict[str, list[str]]) -> tuple[list[Attribute], int | None]:
+    """The attributes and the class, which is the last output. If KEEL is given one list, the other is all the rest."""
+    if not any(roles.values()):
+        return attributes, None
+    names = [attribute.name for attribute in attributes]
+    inputs = set(roles.get("@inputs") or set(names) - set(roles["@outputs"]))
+    outputs = roles.get("@outputs") or [name for name in names if name not in inputs] or names
+    used = inputs | {outputs[-1]}
+    marked = [a if a.name in used else a._replace(left_out="not among the file's @inputs") for a in attributes]
+    return marked, names.index(outputs[-1])
 
 
 def _lines(text: bytearray, file: TextFile) -> Iterator[tuple[int, list[Token]]]:
@@ -77,9 +105,14 @@ def _attribute(tokens: list[Token]) -> Attribute:
     if kind == "string":
         return Attribute(name, Kind.STRING)
     if kind == "date":
-        return Attribute(name, Kind.DATE, date_format=rest[0].text if rest and rest[0].is_word else DEFAULT_DATE_FORMAT)
+        pattern = rest[0].text if rest and rest[0].is_word and rest[0].text else DEFAULT_DATE_FORMAT
+        is_time = re.fullmatch(r"(?:[HhKkmsSa]|'[^']*'|[^A-Za-z'])+", pattern)  # it has neither a day nor a zone
+        return Attribute(name, Kind.TIME if is_time else Kind.DATE, date_format=pattern)
     if kind == "relational":
         raise ValueError(f"{name!r} is a relational attribute, which treecli cannot use; flatten it into columns")
+    if not any(token.text == "{" for token in rest) and any(token.after_comma and token.is_word for token in rest[:1]):
+        listed = ",".join(token.text for token in tokens[1:] if token.is_word)
+        raise ValueError(f"the values of {name!r} need braces around them: {{{listed[:60]}}}")
     raise ValueError(f"the type of {name!r} is {tokens[1].text!r}, which is unknown; a name with spaces needs quotes")
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
 
+from treecli.data.schema import Attribute
+from treecli.data.spelling.date_patterns import DatePattern
 from treecli.kernels.arrays import Bytes, Floats, Ints
+from treecli.support.errors import DataError
 
 ORDERS = ("dmy", "mdy", "ymd")
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)
@@ -20,8 +22,6 @@ _DATE = (
     r"(?ai)(?:(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?:\d{4}|\d\d)|\d{4}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?"
     rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY}[- ]{_MONTH}[-, ]+\d\d(?:\d\d)?|{_MONTH} {_DAY},? \d{{4}})){_TIME}"
 )
-_JAVA_FIELDS = {"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j", "H": "%H", "h": "%I"}
-_JAVA_FIELDS |= {"m": "%M", "s": "%S", "S": "%f", "a": "%p", "EEEE": "%A", "E": "%a", "Z": "%z", "X": "%z", "z": "%Z"}
 
 
 def looks_like_date(text: str) -> bool:
@@ -62,33 +62,38 @@ def read_dates(texts: Sequence[str], how: str | None) -> Floats:
 
 def read_iso_dates(text: Bytes, starts: Ints, ends: Ints, pattern: str) -> Floats | None:
     """Pieces of a text, if the Java pattern is ISO's and all are spelled exactly so."""
-    shape = np.frombuffer(re.sub("[yMdHms]", "0", pattern.replace("'", "")).encode(), np.uint8)
-    if re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss)?)?", pattern) and (ends - starts == len(shape)).all():
+    shape = np.frombuffer(re.sub("[yMdHmsS]", "0", pattern.replace("'", "")).encode(), np.uint8)
+    if (
+        re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss(?:\.SSS)?)?)?", pattern)
+        and (ends - starts == len(shape)).all()
+    ):
         pieces = text[starts[:, None] + np.arange(len(shape))]
         if (pieces - shape <= 9 * (shape == ord("0"))).all():
             with suppress(ValueError):
-                return pieces.view(f"S{len(shape)}").ravel().astype("datetime64[ms]").astype(np.float64)
+                dates = pieces.view(f"S{len(shape)}").ravel().astype("datetime64[ms]")
+                return None if (dates < np.datetime64("0001")).any() else dates.astype(np.float64)  # Java has no year 0
     return None
 
 
-def read_java_dates(texts: Sequence[str], pattern: str) -> Floats:
+def read_java_dates(texts: Sequence[str], attribute: Attribute, source: str) -> Floats:
+    """NaN for a text that does not fit the pattern that the file `source` declares for the attribute."""
+    pattern = attribute.date_format
     if all(map(str.isascii, texts)):
         lengths = np.array(list(map(len, texts)), np.int32)
         text, ends = np.frombuffer("".join(texts).encode(), np.uint8), np.cumsum(lengths, dtype=np.int32)
         if (values := read_iso_dates(text, ends - lengths, ends, pattern)) is not None:
             return values
-    values = _by_pandas(texts, format=_strptime_format(pattern))
-    if len(rest := np.flatnonzero(np.isnan(values))):  # Weka ignores text after a date
-        values[rest] = _by_pandas([texts[i] for i in rest.tolist()], format=_strptime_format(pattern), exact=False)
-    return values
+    try:
+        return DatePattern(pattern).read(texts)
+    except ValueError as error:
+        raise DataError(f"the date pattern of {attribute.name!r} is not supported: {error}", source) from None
 
 
 def java_date_text(milliseconds: float, pattern: str) -> str:
     """In an ARFF header's pattern. A date from elsewhere, or one that the pattern cannot spell, gets ISO's spelling."""
     if pattern not in ("", *ORDERS) and "%" not in pattern:
         with suppress(ValueError, OverflowError):
-            moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
-            return moment.strftime(_strptime_format(pattern).replace("%f", f"{moment.microsecond // 1000:03}"))
+            return DatePattern(pattern).text(milliseconds)
     return date_text(milliseconds)
 
 
@@ -124,20 +129,3 @@ def _by_pandas(texts: Sequence[str], **how: Any) -> Floats:
 def milliseconds(dates: Any) -> Floats:
     """Of a pandas DatetimeIndex."""
     return np.where(dates.isna(), np.nan, dates.as_unit("ms").asi8)
-
-
-def _strptime_format(pattern: str) -> str:
-    def translate(found: re.Match[str]) -> str:
-        text = found[0]
-        if not found[1]:
-            return (text.strip("'") or "'").replace("%", "%%")
-        field = _JAVA_FIELDS.get(text[:4]) or _JAVA_FIELDS.get(text[0])
-        if not field:
-            raise ValueError(f"it has the letter {text[0]}")
-        return field
-
-    translated = re.sub(r"'[^']*'|([A-Za-z])\1*|%", translate, pattern)
-    fields = re.findall("%[^%]", translated.replace("%%", ""))
-    if len(set(fields)) < len(fields) or not fields:
-        raise ValueError("it has no field, or one twice")
-    return translated

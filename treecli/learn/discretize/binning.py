@@ -60,11 +60,14 @@ class Binning:
     @classmethod
     def applied(cls, source: Source, options: ReadOptions, saved: CutsFile) -> "Binning":
         source, bins = rereadable(source), saved.cuts.bins
-        numeric, dates = ([name for name in bins if bins[name].is_date == wanted] for wanted in (False, True))
+        numeric, dates = saved.cuts.names(Kind.NUMERIC), saved.cuts.names(Kind.DATE)
         with open_sheet(source, options) as sheet:
             chooser = Chooser([attribute.name for attribute in sheet.attributes], sheet.source)
         renamed = {chooser.names[chooser.one(name, "the cuts'")]: found for name, found in bins.items()}
-        table = read_table(source, replace(options, target=None, numeric=(*numeric,), date=(*options.date, *dates)))
+        table = read_table(source, replace(options, target=None, numeric=numeric, date=(*options.date, *dates)))
+        for name, found in renamed.items():
+            if found.kind is Kind.TIME and table.schema.attributes[table.schema.positions[name]].kind is not Kind.TIME:
+                raise DataError(f"the cuts of {name!r} are times, but not all of its values here are", table.source)
         return cls(source, options, table, saved._replace(cuts=replace(saved.cuts, bins=renamed)))
 
     def with_class(self) -> Table:

@@ -12,6 +12,7 @@ from treecli.support.files import name_of, read_bytes
 
 FORMAT = "treecli cuts"
 VERSION = 1
+_KINDS = {"dates": Kind.DATE, "times": Kind.TIME}  # the members that list the attributes of each kind
 
 
 class CutsFile(NamedTuple):
@@ -24,7 +25,8 @@ def to_document(cuts: Cuts) -> dict[str, Any]:
     return {
         "cuts": {name: bins.cuts.tolist() for name, bins in cuts.bins.items()},
         "shown": {name: bins.shown.tolist() for name, bins in cuts.bins.items() if (bins.shown != bins.cuts).any()},
-        "dates": [name for name, bins in cuts.bins.items() if bins.is_date],
+        "dates": cuts.names(Kind.DATE),
+        **({"times": times} if (times := cuts.names(Kind.TIME)) else {}),
     }
 
 
@@ -32,7 +34,7 @@ def from_document(document: Any, schema: Schema | None = None) -> Cuts:
     listed = member(document, "cuts", dict)
     plain_values({"cuts": dict.fromkeys(listed)}, "cuts")
     shown = member(document, "shown", dict) if "shown" in document else {}
-    dates = texts(document, "dates") if "dates" in document else ()
+    kinds = {name: kind for key, kind in _KINDS.items() if key in document for name in texts(document, key)}
     bins = {}
     for name in listed:
         cuts = numbers(listed, name)
@@ -42,9 +44,7 @@ def from_document(document: Any, schema: Schema | None = None) -> Cuts:
                 name in schema.positions and schema.attributes[schema.positions[name]].is_number,
                 f"{name!r} is no number",
             )
-        bins[name] = Bins.of(
-            cuts, numbers(shown, name) if name in shown else cuts, Kind.DATE if name in dates else Kind.NUMERIC
-        )
+        bins[name] = Bins.of(cuts, numbers(shown, name) if name in shown else cuts, kinds.get(name, Kind.NUMERIC))
     return Cuts(bins)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from treecli.data.schema import Attribute, Kind
+from treecli.data.spelling.times import HOUR, MINUTE, SECOND
 from treecli.render.screen import CLASS_COLOURS, shortened
 from treecli.render.words import label_text, value_text
 
@@ -33,11 +34,25 @@ def add_legend(figure: Any, handles: Sequence[Any], labels: Sequence[str]) -> No
         figure.legend(handles, labels, loc="outside right upper", fontsize=7 if len(labels) > 16 else 9)
 
 
+class _TimeLocator(MaxNLocator):
+    """Puts ticks at whole hours, minutes or seconds: the largest unit of which the axis spans a few."""
+
+    def __init__(self) -> None:
+        super().__init__(5, steps=[1, 2, 3, 6, 10], integer=True)
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        unit = next((unit for unit in (HOUR, MINUTE, SECOND) if abs(vmax - vmin) >= 3 * unit), 1)
+        return [unit * tick for tick in super().tick_values(vmin / unit, vmax / unit)]
+
+
 def label_axis(axis: Any, attribute: Attribute) -> None:
     axis.set_label_text(short(attribute.name, 40))
     if attribute.kind is Kind.DATE:
         axis.set_major_locator(MaxNLocator(3))
         axis.set_major_formatter(FuncFormatter(lambda value, _: value_text(attribute, value)[:10]))
+    elif attribute.kind is Kind.TIME:
+        axis.set_major_locator(_TimeLocator())
+        axis.set_major_formatter(FuncFormatter(lambda value, _: value_text(attribute, value)))
     elif attribute.is_number:
         axis.set_major_locator(MaxNLocator(6))
     elif len(attribute.labels) <= 30:
