@@ -83,7 +83,8 @@ def test_keel_declares_the_class_and_the_inputs(saved, roles, left_out):
     ("text", "cause"),
     [
         (KEEL + "@outputs z\n" + KEEL_ROWS, "@outputs names 'z'"),
-        ("@relation r\n# lab 3\n@attribute c {a}\n@data\na\n", "starts with %, not with #"),
+        ("@relation r\n@attribute x real\n@attribute c {a}\n@data\n# new rows\n1,a\n", "not with #"),
+        ("@relation r\n# today's lab\n@attribute c {a}\n@data\na\n", "starts with %, not with #"),
         ("@relation r\n@attribute mood 0,1,2\n@data\n1\n", "need braces around them: {0,1,2}"),
         ("@relation r\n@attribute x real\n@attribute s {a}\n@attribute c {n}\n@data\n,a,n\n", "'x' is empty"),
         ("@relation r\n@attribute s {'a,b'}\n@attribute x real\n@data\n'a,b', % why, oh why\n", "'x' is empty"),

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from treecli.data.formats.arff_header import read_header
+from treecli.data.formats.arff_header import foreign_comment, read_header
 from treecli.data.formats.sheet import LARGEST, Block, Column, Sheet, Words
 from treecli.data.formats.text import Chunk, TextFile
 from treecli.data.limits import checked_weights
@@ -71,6 +71,8 @@ class ArffSheet(Sheet):
             line = chunk.line + rows.line
             row = chunk.text[chunk.text.rfind(b"\n", 0, start) + 1 : chunk.text.find(b"\n", start)]
             cause = self._empty_value(row) or self._fault(rows, self.file.decoded(chunk.text[start:end], line))
+            if not any(label.startswith(("#", "//")) for label in self.attributes[0].labels):
+                cause = foreign_comment(row) or cause
             raise DataError(cause, self.source, line)
         lines, spans, weights = lines[: rows.count] + chunk.line, spans[: rows.noted], weights[: rows.count]
         columns: dict[int, Column] = {}

@@ -54,8 +54,6 @@ def read_header(file: TextFile) -> Header:
                 if unknown := [token.text for token in rest if token.text not in names]:
                     raise ValueError(f"{keyword.text} names {unknown[0]!r}, which is not declared above it")
                 roles.setdefault(_ROLES[keyword.text.lower()], []).extend(token.text for token in rest)
-            elif keyword.text.startswith(("#", "//")):
-                raise ValueError(f"a comment in ARFF starts with %, not with {'#' if keyword.text[0] == '#' else '//'}")
             elif keyword.text.lower() != "@data" or not attributes:
                 expected = (
                     "@relation NAME" if relation is None else "@attribute or @data" if attributes else "@attribute"
@@ -80,12 +78,20 @@ def _with_roles(attributes: list[Attribute], roles: dict[str, list[str]]) -> tup
     return marked, names.index(outputs[-1])
 
 
+def foreign_comment(line: bytearray) -> str | None:
+    """What to say of a faulty line that starts as comments do in other formats."""
+    found = re.match(rb"\s*(#|//)", line)
+    return f"a comment in ARFF starts with %, not with {found[1].decode()}" if found else None
+
+
 def _lines(text: bytearray, file: TextFile) -> Iterator[tuple[int, list[Token]]]:
     tokens, line, found = Tokens(memoryview(text), 0), 1, []
     while tokens.position < len(text):
         kind = tokens.advance()
         if kind < 0:
             raise DataError("a quote is not closed", file.source, line)
+        if kind == 0 and not found and (cause := foreign_comment(text[tokens.start : tokens.end])):
+            raise DataError(cause, file.source, line)
         if kind != ord("\n"):
             found.append(Token(file.decoded(text[tokens.start : tokens.end], line), kind == 0, tokens.after_comma))
             continue
