@@ -85,7 +85,8 @@ def foreign_comment(line: bytearray) -> str | None:
 
 
 def _lines(text: bytearray, file: TextFile) -> Iterator[tuple[int, list[Token]]]:
-    tokens, line, found = Tokens(memoryview(text), 0), 1, []
+    tokens, line = Tokens(memoryview(text), 0), 1
+    found: list[Token] = []
     while tokens.position < len(text):
         kind = tokens.advance()
         if kind < 0:
