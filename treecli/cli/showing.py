@@ -12,9 +12,9 @@ import click
 from treecli.cli.command import OUTPUT, Decorator, Grouped, given
 from treecli.cli.reading import listed
 from treecli.cli.terminal import emit
-from treecli.render.formats import View, check_view, render_model
+from treecli.render.formats import RULE_FILTERS, View, check_view, render_model
 from treecli.render.screen import Screen
-from treecli.support.errors import OptionError
+from treecli.support.errors import OptionError, notice
 
 if TYPE_CHECKING:
     from treecli.data.table import Table
@@ -73,9 +73,16 @@ def check_showing(ctx: click.Context, family: str, output: str | None, name: str
     if wanted := FORMAT_OF_ENDING.get(os.path.splitext(output or "")[1][1:].lower()):
         raise OptionError(f"-o saves the model as JSON; for {output}, use --format {wanted} > {output}")
     if output == "-":
-        options = [*view(ctx).chosen().values(), *["--format"] * (name not in ("text", "json"))]
-        if options := options + ["--test"] * bool(ctx.params.get("test")):
-            raise OptionError(f"{options[0]} has no effect with -o -, which prints only the model's file")
+        chosen = view(ctx).chosen()
+        if ctx.params.get("test"):
+            chosen["test"] = "--test"
+        if name not in ("text", "json"):
+            chosen["format"] = "--format"
+        for field, option in chosen.items():
+            message = f"{option} has no effect with -o -, which prints only the model's file"
+            if field not in RULE_FILTERS:  # those are documented to leave the model alone
+                raise OptionError(message)
+            notice(message)
 
 
 def save_and_show(model: "Model", output: str | None, name: str, view: View) -> None:
