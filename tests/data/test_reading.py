@@ -71,7 +71,9 @@ SPELLINGS = {
     ),
     "money": lambda n: text(row='{},"{}",{},{}', fee=lambda x: f"${x:,}" if x > 0 else f"({-x})", gap="n/a", times=n),
     "padding": lambda n: text(header=" city , fee, day, y ", row=' "{}", {} , {}, {} ', times=n),
-    "title and notes": lambda n: "Fees by city,,,\n\n" + text(times=n) + "Total,9.5,,\n\nSource: the ledger\n",
+    "title and notes": lambda n: (
+        "Fees by city,,,\n\n" + text(times=n) + f"Total,{1232.25 * n},,\n\nSource: the ledger\n"
+    ),
     "empty rows and columns": lambda n: text(header=",city,fee,day,y,", row=",{},{},{},{},\n,,,,,\n", times=n),
     "two files joined": lambda n: text(times=n // 2) * 2,
     "units": lambda n: text(header="city,fee,day,y\n,EUR,,", times=n),

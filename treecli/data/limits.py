@@ -22,14 +22,19 @@ def check_limit(count: int, limit: int, things: str, source: str, line: int | No
         raise DataError(f"{count:,} {things} are more than the limit of {limit:,}", source, line)
 
 
-def check_size(rows: int, columns: int, source: str) -> None:
-    check_limit(rows, MAX_ROWS, "rows", source)
+def most_rows(columns: int) -> int:
+    """How many rows of this many columns can be held."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 1 << 36
-    if rows * columns * BYTES_PER_CELL > memory:
-        needed = f"{rows * columns * BYTES_PER_CELL / 1e9:,.0f} GB"
-        raise DataError(
-            f"about {rows:,} rows of {columns:,} columns need {needed} of memory, which is too much", source
+    return min(memory // (max(columns, 1) * BYTES_PER_CELL), MAX_ROWS)
+
+
+def check_size(rows: int, columns: int, source: str) -> None:
+    """`rows` is a count of those seen so far, and never an estimate."""
+    if rows > (most := most_rows(columns)):
+        limit = (
+            f"the limit of {most:,}" if most == MAX_ROWS else f"the {most:,} of {columns:,} columns that fit in memory"
         )
+        raise DataError(f"there are more rows than {limit}", source)
 
 
 def checked_weights(weights: Floats, lines: Any, source: str) -> Floats:

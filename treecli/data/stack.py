@@ -19,10 +19,11 @@ class Stack:
         self._dtype = dtype
         self._capacity = self.rows = 0
 
-    def append(self, columns: Sequence[NDArray[Any]], rows: int, expected_rows: int) -> None:
+    def append(self, columns: Sequence[NDArray[Any] | None], rows: int, expected_rows: int) -> None:
+        """A column that is None is no longer of interest, and stays unfilled."""
         end = self.rows + rows
         if end > self._capacity:
-            self._capacity = max(expected_rows, end)
+            self._capacity = max(expected_rows, end, self._capacity * 9 // 8)
             together = OWN_MAPPING // (self._capacity * np.dtype(self._dtype).itemsize) + 1
             for first in range(0, len(self._columns), together):
                 old = self._columns[first : first + together]
@@ -30,7 +31,8 @@ class Stack:
                 band[:, : self.rows] = [column[: self.rows] for column in old]
                 self._columns[first : first + together] = band
         for target, column in zip(self._columns, columns, strict=True):
-            target[self.rows : end] = column
+            if column is not None:
+                target[self.rows : end] = column
         self.rows = end
 
     def finish(self) -> list[NDArray[Any]]:

@@ -1,1 +1,1 @@
-from treecli.kernels.arrays cimport Flag, Index, IntGrid, Ints, Long, Longs, Text
+from treecli.kernels.arrays cimport Index, IntGrid, Longs, Text

@@ -1,146 +1,200 @@
-"""The fast way through a chunk of CSV. It reads pyarrow's buffers directly, as `to_numpy` would import pandas."""
+"""Standard CSV text cut into records and fields by pyarrow.
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+The arrays are read through their buffers, as pyarrow's own conversions would import pandas or `pyarrow.compute`.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from treecli.data.formats.layout import TOTAL
-from treecli.data.formats.sheet import Block, Column, Words
-from treecli.data.formats.text import Chunk
-from treecli.data.schema import Kind
-from treecli.data.spelling.dates import ISO
-from treecli.data.spelling.numbers import is_number
-from treecli.kernels.arrays import FloatGrid
-from treecli.kernels.ranking import merge_ties
-from treecli.kernels.records import pack_words, scan_records
+from treecli.data.formats.sheet import Words
+from treecli.data.limits import MAX_COLUMNS
+from treecli.kernels.arrays import FloatGrid, Floats, IntGrid, Ints, NDArray
+from treecli.kernels.fields import Fields
 
-if TYPE_CHECKING:
-    from treecli.data.formats.delimited import DelimitedSheet
-
-NUMBERS, DATES, WORDS = pa.float64(), pa.timestamp("ms"), pa.dictionary(pa.int32(), pa.string())
-SHORT_WORDS, SHORT = pa.binary(), 7  # bytes that fit in an integer, which is coded in half of pyarrow's time
+HARD_NUMBER, NO_NUMBER = 1, 2  # as `Fields.read_numbers` reports them
+_ISO_LENGTHS = 10, 16, 19, 21, 22, 23  # of a date alone, and with minutes, seconds and their fractions
+_EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
 
 
-class ArrowParser:
-    def __init__(self, sheet: "DelimitedSheet", wanted: Collection[int], as_text: Collection[int]) -> None:
-        self.sheet = sheet
-        self.names = list(map(str, range(len(sheet.attributes))))
-        typed = {c: self._type(c, Kind.STRING if c in as_text else sheet.attributes[c].kind) for c in wanted}
-        long_words = {c: WORDS if kind is SHORT_WORDS else kind for c, kind in typed.items()}
-        attempts = [typed, long_words, dict.fromkeys(wanted, WORDS)]
-        self.attempts = [
-            (types, self._options(types)) for i, types in enumerate(attempts) if types and types not in attempts[:i]
-        ]
+class Records:
+    """The records in some whole lines of text. An empty line is a record without fields.
 
-    def block(self, chunk: Chunk) -> Block | None:
-        """None if the chunk has anything that needs a closer look."""
-        for types, options in () if self._is_irregular(chunk.text) else self.attempts:
-            if (table := self._parse(chunk, options)) and (columns := _columns(table.to_batches()[0], types)):
-                if self._may_have_stray_rows(*next(iter(columns.items()))) and self._has_stray_rows(chunk.text):
-                    break
-                lines: Any = range(chunk.line, chunk.line + chunk.lines)
-                if len(table) != chunk.lines:
-                    lines = np.zeros(len(table), np.int32)
-                    scan_records(memoryview(chunk.text), ord(self.sheet.delimiter), lines)
-                    lines += chunk.line
-                return Block(columns, lines, None, chunk.share)
-        return None
+    `fields[slot, record]` is the number of a field in one pool of text, where slots are the `columns` in order.
+    Field 0 is empty, and stands in for what a short record lacks. Lines count from 0.
+    """
 
-    def _type(self, column: int, kind: Kind) -> Any:
-        if kind is not Kind.STRING:
-            return DATES if kind is Kind.DATE else NUMBERS
-        sample = set(self.sheet.layout.sample(column))
-        return SHORT_WORDS if all(len(text.encode()) <= SHORT for text in sample) else WORDS
+    def __init__(self, text: bytes, delimiter: str, width: int, columns: Iterable[int]) -> None:
+        """Records of the usual `width` are the quickest to read."""
+        self.text, self.delimiter = text, delimiter
+        self.line_starts = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 10) + 1)
+        self.columns = sorted(columns)
+        self._split(width)
+        self.lines = np.arange(len(self.widths), dtype=np.int32)
+        self.unclosed: int | None = None  # the first record with a quote that only another field's quote ends
+        if len(self.lines) < len(self.line_starts):
+            self._count_line_breaks(width)
+        # The last record is the empty line that `_split` added or, if a quote took that in, is unfinished.
+        self.unfinished = text[self.line_starts[self.lines[-1]] :]
+        self.widths, self.fields = self.widths[:-1], self.fields[:, :-1]
+        starts = self.line_starts[self.lines]
+        short = np.flatnonzero(np.diff(starts) <= 2)
+        self.widths[short[np.isin(np.frombuffer(text, np.uint8)[starts[short]], (10, 13))]] = 0
 
-    def _is_irregular(self, text: bytearray) -> bool:
-        """pyarrow would take these without complaint: a row of totals, and padding before a quote."""
-        delimiter = self.sheet.delimiter.encode()
-        last_line = text[text.rfind(b"\n", 0, -3) + 1 :]
-        if TOTAL.fullmatch(last_line.partition(delimiter)[0].decode(errors="replace")):
-            return True
-        return delimiter == b" " or (b'"' in text and (delimiter + b' "' in text or b'\n "' in text))
+    def __len__(self) -> int:
+        return len(self.widths)
 
-    def _may_have_stray_rows(self, position: int, column: Column) -> bool:
-        """Going by one column, which is far quicker than going through the text."""
-        heading = "".join((self.sheet.layout.header or ())[position : position + 1])
-        if isinstance(column, Words):
-            return not {"", heading.strip()}.isdisjoint(map(str.strip, column.texts))
-        return bool(np.isnan(column).any()) or is_number(heading) or bool(ISO.match(heading.strip()))
+    def _split(self, width: int) -> None:
+        """pyarrow reads records of one width at a time, and hands the others back."""
+        others: dict[int, list[tuple[int, bytes]]] = defaultdict(list)
 
-    def _has_stray_rows(self, text: bytearray) -> bool:
-        """An empty one, or the header again."""
-        delimiter, header = self.sheet.delimiter.encode(), self.sheet.layout.header or []
-        empty_row = delimiter * (len(self.names) - 1)
-        beginnings = [empty_row + b"\n", empty_row + b"\r"]
-        if header and header[0]:
-            beginnings += [header[0].encode() + delimiter, b'"%s"' % header[0].encode()]
-        octets = np.frombuffer(text, np.uint8)
-        first_bytes = {b[0] for b in beginnings if b[0] in text}
-        first_bytes = {byte for byte in first_bytes if ((octets[:-1] == 10) & (octets[1:] == byte)).any()}
-        return any(text.startswith(b) or (b[0] in first_bytes and b"\n" + b in text) for b in beginnings)
+        def set_aside(row: Any) -> str:
+            others[row.actual_columns].append((row.number - 1, row.text.encode()))
+            return "skip"
 
-    def _options(self, types: dict[int, Any]) -> Any:
-        return pyarrow.csv.ConvertOptions(
-            column_types={self.names[column]: kind for column, kind in types.items()},
-            include_columns=[self.names[column] for column in types],
-            null_values=self.sheet.gaps,
-            true_values=[],
-            false_values=[],
-            decimal_point=self.sheet.decimal or ".",
+        usual = self._read(self.text + b"\n", width, set_aside)
+        self.widths = np.full(len(usual) + sum(map(len, others.values())), width, np.int32)
+        self._others = {record: text for group in others.values() for record, text in group}
+        groups = []
+        for other, group in others.items():
+            records = [record for record, _ in group]
+            self.widths[records] = other
+            if other <= MAX_COLUMNS:
+                groups.append((records, self._read(b"".join(text + b"\n" for _, text in group), other)))
+        groups.append((np.flatnonzero(self.widths == width) if others else slice(None), usual))
+        self.fields: IntGrid = np.zeros((len(self.columns), len(self.widths)), np.int32)
+        arrays, count = [_EMPTY], 1
+        for places, table in groups:
+            batches = table.to_batches()
+            slots = min(table.num_columns, len(self.columns))
+            arrays += [batch.column(slot) for slot in range(slots) for batch in batches]
+            numbers = np.arange(count, count + slots * len(table), dtype=np.int32)
+            self.fields[:slots, places] = numbers.reshape(slots, len(table))
+            count += len(numbers)
+        _, starts, pool = pa.concat_arrays(arrays, pa.system_memory_pool()).buffers()
+        self._starts = np.frombuffer(starts, np.int32, count + 1)
+        self._pool = memoryview(pool if pool.size else bytearray(1)).cast("B")
+        self._kernel = Fields(self._pool, self._starts)
+
+    def _read(self, text: bytes, width: int, set_aside: Callable[[Any], str] | None = None) -> Any:
+        names = list(map(str, range(width)))
+        included = [names[column] for column in self.columns if column < width]
+        quote = '"' if b'"' in text else False
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=self.delimiter,
+            quote_char=quote,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
         )
+        types = dict.fromkeys(included or ["absent"], pa.binary())
+        converting = {"column_types": types, "include_columns": list(types), "include_missing_columns": True}
+        return _read_csv(text, names, parsing, **converting)
 
-    def _parse(self, chunk: Chunk, options: Any) -> Any:
-        sheet, quote = self.sheet, '"' if b'"' in chunk.text else False
+    def _count_line_breaks(self, width: int) -> None:
+        """Quoted fields may hold line breaks, in any column."""
+        if self.columns[:width] != list(range(width)):
+            self.columns = sorted({*self.columns, *range(width)})
+            self._split(width)
+        breaks = np.flatnonzero(np.frombuffer(self._pool, np.uint8) == 10)
+        by_field = np.bincount(np.searchsorted(self._starts, breaks, "right") - 1, minlength=len(self._starts))
+        by_record = by_field[self.fields].sum(axis=0)
+        for record, text in self._others.items():
+            by_record[record] = text.count(b"\n")
+        self.lines[1:] += np.cumsum(by_record[:-1], dtype=np.int32)
+        records, slots = np.nonzero(by_field[self.fields[:, :-1]].T)
+        for record, field in zip(records.tolist(), self.fields[slots, records].tolist(), strict=True):
+            content = bytes(self._pool[self._starts[field] : self._starts[field + 1]])
+            if b'"' + content.rstrip().replace(b'"', b'""') not in self.raw(record):
+                self.unclosed = record
+                break
+
+    @cached_property
+    def _slots(self) -> dict[int, int]:
+        return {column: slot for slot, column in enumerate(self.columns)}
+
+    def raw(self, record: int) -> bytes:
+        return self.text[self.line_starts[self.lines[record]] : self.line_starts[self.lines[record + 1]]]
+
+    def rows(self, records: Sequence[int]) -> list[list[str]]:
+        """All the cells of some records, whichever columns were asked for."""
+        if not records:
+            return []
+        widths = self.widths[records].tolist()
+        whole = Records(b"".join(map(self.raw, records)), self.delimiter, max(widths) or 1, range(max(widths) or 1))
+        return [whole.texts(whole.fields[:width, record]) for record, width in enumerate(widths)]
+
+    def texts(self, fields: Ints) -> list[str]:
+        bounds = zip(self._starts[fields].tolist(), self._starts[fields + 1].tolist(), strict=True)
+        return [str(self._pool[start:end], "utf-8") for start, end in bounds]
+
+    def select(self, columns: Iterable[int], records: Ints) -> IntGrid:
+        """The fields of some columns in some records, which are in rising order."""
+        slots = [self._slots[column] for column in columns]
+        if len(records) == len(self):
+            return np.ascontiguousarray(self.fields[slots])
+        return np.ascontiguousarray(self.fields[np.ix_(slots, records)])
+
+    def filled(self) -> Ints:
+        """For each record, how many columns there are up to the last one that was read and is not blank."""
+        slots = np.empty(len(self), np.int32)
+        self._kernel.count_filled(np.ascontiguousarray(self.fields), slots)
+        return np.array([0, *(column + 1 for column in self.columns)], np.int32)[slots]
+
+    def holding(self, column: int, text: str) -> NDArray[np.intp]:
+        """The records that have this text in this column."""
+        fields, pool = self.fields[self._slots[column]], np.frombuffer(self._pool, np.uint8)
+        records = np.flatnonzero(self._lengths(fields) == len(text.encode()))
+        for offset, byte in enumerate(text.encode()):
+            records = records[pool[self._starts[fields[records]] + offset] == byte]
+        return records
+
+    def words(self, fields: Ints) -> Words:
+        codes, firsts = np.empty(len(fields), np.int32), np.empty(len(fields), np.int32)
+        return Words(self.texts(firsts[: self._kernel.encode(fields, codes, firsts)]), codes)
+
+    def numbers(self, fields: IntGrid, decimal: str | None) -> tuple[FloatGrid, NDArray[np.bool_]]:
+        """The plainly spelled numbers, and which fields hold other text. Without a `decimal` mark they are whole."""
+        values, outcomes = np.empty(fields.shape), np.empty(fields.shape, np.uint8)
+        left = self._kernel.read_numbers(fields, ord(decimal) if decimal else -1, values, outcomes)
+        if left and (hard := outcomes == HARD_NUMBER).any():
+            values[hard] = self._converted(fields[hard], pa.float64(), np.float64, decimal or ".")
+        return values, outcomes == NO_NUMBER
+
+    def dates(self, fields: Ints, missing: Collection[str]) -> tuple[Floats, NDArray[np.bool_]]:
+        """Likewise for a column of ISO dates."""
+        values, dated = np.full(len(fields), np.nan), np.isin(self._lengths(fields), _ISO_LENGTHS)
+        if missing:
+            words = self.words(fields)
+            dated &= ~np.isin(words.codes, [code for code, text in enumerate(words.texts) if text in missing])
         try:
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(pa.py_buffer(chunk.text)),
-                pyarrow.csv.ReadOptions(use_threads=False, block_size=len(chunk.text) + 1, column_names=self.names),
-                pyarrow.csv.ParseOptions(delimiter=sheet.delimiter, quote_char=quote, newlines_in_values=bool(quote)),
-                options,
-                pa.system_memory_pool(),  # the default one keeps what is freed
-            )
-        except pa.ArrowInvalid:
-            return None
+            values[dated] = self._converted(fields[dated], pa.timestamp("ms"), np.int64) if dated.any() else np.nan
+        except ValueError:
+            dated[:] = False
+        return values, ~dated
+
+    def _lengths(self, fields: Ints) -> Ints:
+        return self._starts[fields + 1] - self._starts[fields]
+
+    def _converted(self, fields: Ints, kind: Any, dtype: type, decimal: str = ".") -> NDArray[Any]:
+        """Hand fields back to pyarrow as a file of one column. It raises ValueError unless all are of the `kind`."""
+        lines = bytearray(int(self._lengths(fields).sum()) + len(fields))
+        self._kernel.write_lines(fields, memoryview(lines))
+        parsing = pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False)
+        table = _read_csv(lines, ["0"], parsing, column_types={"0": kind}, null_values=[], decimal_point=decimal)
+        return np.frombuffer(table.to_batches()[0].column(0).buffers()[1], dtype, len(table))
 
 
-def _columns(batch: Any, types: dict[int, Any]) -> dict[int, Column] | None:
-    columns: dict[int, Column] = {}
-    numeric = {}
-    for index, (position, kind) in enumerate(types.items()):
-        if kind is NUMBERS:
-            numeric[position] = index
-            continue
-        array = batch.column(index)
-        if kind is DATES:
-            columns[position] = _numbers(pa.record_batch([array.view(pa.int64())], ["date"]))[0]
-        elif kind is WORDS:
-            codes = np.frombuffer(array.buffers()[1], np.int32, len(array))
-            columns[position] = Words(array.dictionary.to_pylist(), codes)
-        elif words := _short_words(array):
-            columns[position] = words
-        else:
-            return None
-    if numeric:
-        columns |= zip(numeric, _numbers(batch.select(list(numeric.values()))), strict=True)
-    return columns
-
-
-def _numbers(batch: Any) -> FloatGrid:
-    return np.asarray(batch.to_tensor(True, False, pa.system_memory_pool())).T.astype(np.float64, copy=False)
-
-
-def _short_words(array: Any) -> Words | None:
-    _, starts, text = array.buffers()
-    (keys, distinct), codes = np.empty((2, len(array)), np.int64), np.empty(len(array), np.int32)
-    if not pack_words(
-        memoryview(bytearray(text or b" ")), np.frombuffer(starts, np.int32, len(array) + 1).copy(), keys
-    ):
-        return None
-    packed = distinct[: merge_ties(keys, distinct, codes)].tolist()
-    try:
-        return Words([key.to_bytes(SHORT + 1).lstrip(b"\0")[1:].decode() for key in packed], codes)
-    except UnicodeDecodeError:
-        return None
+def _read_csv(text: bytes | bytearray, names: list[str], parsing: Any, **converting: Any) -> Any:
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(pa.py_buffer(text)),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=names),
+        parsing,
+        pyarrow.csv.ConvertOptions(**converting),
+        pa.system_memory_pool(),  # the default one keeps what is freed
+    )

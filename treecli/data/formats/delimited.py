@@ -1,18 +1,22 @@
-"""CSV and its dialects. pyarrow parses the regular chunks of a large file; the `csv` module takes the rest."""
+"""CSV and its dialects. The layout comes from the file's start; then every chunk takes the same three steps.
 
-import csv
-import io
+A chunk is cut into records, its rows of data are picked out, and their fields become columns. The first and the last
+step run on threads. The one between them sees the chunks in order, so that nothing depends on where they end.
+"""
+
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 import numpy as np
 
-from treecli.data.formats.layout import SAMPLE_ROWS, Row, find_layout
-from treecli.data.formats.sheet import Block, Sheet, Words
+from treecli.data.formats.arrow_csv import Records
+from treecli.data.formats.dialect import Dialect
+from treecli.data.formats.layout import SAMPLE_ROWS, Layout, Row
+from treecli.data.formats.sheet import Block, Column, Sheet, Words
+from treecli.data.formats.stray_rows import TOTAL, StrayRows, figures_of_totals, sum_of
 from treecli.data.formats.text import Chunk, TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
 from treecli.data.options import ReadOptions
@@ -20,149 +24,183 @@ from treecli.data.schema import Attribute, Kind
 from treecli.data.spelling.dates import ISO
 from treecli.data.spelling.numbers import are_plain, decimal_marks
 from treecli.data.spelling.words import MISSING_NUMBERS
-from treecli.kernels.records import scan_records
-from treecli.support.errors import DataError, OptionError
+from treecli.kernels.arrays import Ints
+from treecli.support.errors import DataError
 from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
 
-if TYPE_CHECKING:
-    from treecli.data.formats.arrow_csv import ArrowParser
 
-DELIMITERS = "\t;|,"  # where two fit equally well, the comma is more likely to be part of the values
-SAMPLE_BYTES = 1 << 15
-_NO_LINES = np.empty(0, np.int32)
+class Part(NamedTuple):
+    """Some of the records of a chunk."""
+
+    records: Records
+    chosen: Ints
+    line: int  # of the first record
+    share: float | None
 
 
 class DelimitedSheet(Sheet):
     format = "csv"
 
-    def __init__(self, file: TextFile, options: ReadOptions) -> None:
+    def __init__(self, file: TextFile, options: ReadOptions, dialect: Dialect, layout: Layout) -> None:
         super().__init__(file.source)
-        self.file = file
-        csv.field_size_limit(MAX_RECORD_BYTES)
-        stated = None
-        if hint := re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', file.head):  # as Excel takes it
-            stated = hint[1].decode("latin-1")
-            file.take(hint.end())
-        sample = self._sample_text()
-        self.delimiter = _named_delimiter(options.delimiter or stated) or _likeliest_delimiter(sample)
-        rows = list(islice(self._rows(sample, file.line), SAMPLE_ROWS))
-        check_limit(max((len(cells) for _, cells in rows), default=0), MAX_COLUMNS, "columns", self.source)
-        self.layout = find_layout(rows, self.source, options.header)
-        samples = [self.layout.sample(column) for column in range(len(self.layout.names))]
+        self.file, self.dialect, self.layout, self.delimiter = file, dialect, layout, dialect.delimiter
+        samples = [layout.sample(column) for column in range(len(layout.names))]
         marks = decimal_marks({text for texts in samples for text in texts[: 2000 // len(samples) + 1]})
         self.decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
-        self.missing = options.missing
-        # The spellings that pyarrow is told of, each at a price for every column. Others only make their chunk slower.
-        seen = {text for text in set().union(*samples) if text.lower() in MISSING_NUMBERS}
-        self.gaps = list({"", " ", "?", "NA", *seen, *options.missing})
-        self.unnamed = {column for column, name in enumerate(self.layout.names) if not name}
+        self.missing = set(options.missing)
+        self.unnamed = {column for column, name in enumerate(layout.names) if not name}
         self.unused = {column for column in self.unnamed if not any(samples[column])}
+        # Beside semicolons, 1.250 is not plainly anything unless the file shows which mark it uses.
+        self._plain_mark = self.decimal or (None if self.delimiter == ";" else ".")
+        self._plain_kinds = list(map(self._plain_kind, samples))
         self.attributes = [
-            Attribute(name or f"column{column + 1}", self._plain_kind(samples[column]))
-            for column, name in enumerate(self.layout.names)
+            Attribute(name or f"column{column + 1}", self._plain_kinds[column])
+            for column, name in enumerate(layout.names)
         ]
-        self.check_names(self.layout.first_line)
+        self.check_names(layout.first_line)
         # R quotes every label and writes a missing one as a bare NA.
         words = {text for texts in samples for text in texts[:20] if text.isalpha()} - {"NA", "TRUE", "FALSE", "NaN"}
-        self.bare_na_is_missing = bool(words) and all(f'"{word}"' in sample for word in words)
+        start = file.sample()
+        self._bare_na_is_missing = bool(words) and all(f'"{word}"'.encode() in start for word in words)
+        widths = Counter(len(cells) for _, cells in layout.body)
+        self._width = max(widths, key=widths.__getitem__, default=len(samples))
+        # A row that is not data shows in the first column in use, in the fullest of the others, or beyond the last.
+        self._first = next((column for column, texts in enumerate(samples) if any(texts)), 0)
+        self._fullest = min(range(1, len(samples)), key=lambda column: samples[column].count(""), default=0)
+        self._telling = {0, self._first, self._fullest, *range(len(samples), self._width)}
+        self._passes = 0
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        if self.file.is_small:
-            yield from map(partial(self._block, wanted, None), self._chunks())
-            return
-        from treecli.data.formats.arrow_csv import ArrowParser
-
-        yield from in_threads(partial(self._block, wanted, ArrowParser(self, wanted, as_text)), self._chunks())
+        yield from in_threads(partial(self._block, wanted, as_text), self._data(wanted))
         give_back()
 
-    def _chunks(self) -> Iterator[Chunk]:
-        """The lines up to the first row of data come alone, so that the rest can be regular."""
-        if self.layout.body and not self.file.is_small:
-            lines = self.layout.body[0][0] - self.file.line
-            self.file.take(sum(len(line) + 1 for line in self.file.head.split(b"\n", lines)[:lines]))
-        return self.file.chunks(lambda text: self._scan(text)[0])
+    def _data(self, wanted: Collection[int]) -> Iterator[Part]:
+        """The rows of data. One that looks like totals is held back until it is known whether the file ends there."""
+        strays, held, figures = self.layout.stray_rows(), None, list[int]()
+        # Totals are rare, so a file is added up only when they are found. A pipe must be added up as it goes by.
+        summed = range(0 if self.file.can_rewind else len(self.attributes))
+        sums = Counter[int]()
+        for part in self._parts({*wanted, *summed}, strays):
+            sums.update(self._sums(part, summed))
+            if held:
+                yield held
+            (label,) = part.records.texts(part.records.select([self._first], part.chosen[-1:])[0])
+            cells = part.records.rows([part.chosen[-1]])[0] if TOTAL.fullmatch(label) else []
+            held = part._replace(chosen=part.chosen[-1:]) if (figures := figures_of_totals(cells)) else None
+            yield part._replace(chosen=part.chosen[:-1]) if held else part
+        self._passes += 1
+        if held:
+            for part in self._parts(figures, self.layout.stray_rows()) if self.file.can_rewind else ():
+                sums.update(self._sums(part, figures))
+            above = {column: sums[column] - own for column, own in self._sums(held, figures).items()}
+            if not strays.are_totals(held.line + int(held.records.lines[held.chosen[0]]), cells, above):
+                yield held
+        if self._passes == 1:
+            strays.report()
 
-    def _scan(self, text: bytearray) -> tuple[int, int]:
-        if b'"' not in text:
-            return text.rfind(b"\n") + 1, -1
-        return scan_records(memoryview(text), ord(self.delimiter), _NO_LINES)
+    def _sums(self, part: Part, columns: Collection[int]) -> dict[int, float]:
+        numeric = [column for column in columns if column in self.layout.numeric_columns]
+        contents = self._columns(part, dict.fromkeys(numeric, Kind.NUMERIC))
+        return dict.fromkeys(columns, np.nan) | {c: sum_of(content, self.decimal) for c, content in contents.items()}
 
-    def _block(self, wanted: Collection[int], parser: "ArrowParser | None", chunk: Chunk) -> Block:
-        if self.bare_na_is_missing:  # padding, which is stripped later, keeps a quoted NA apart
-            chunk = chunk._replace(text=chunk.text.replace(b'"NA"', b'"NA "'))
-        if (opened := self._scan(chunk.text)[1]) >= 0:
-            line = chunk.line + chunk.text.count(b"\n", 0, opened)
-            raise DataError("the quote opened on this line is not closed", self.source, line)
-        block = parser.block(chunk) if parser else None
-        if block is None:
-            rows = self._rows(self.file.decoded(chunk.text, chunk.line), chunk.line)
-            block = self.layout.block(rows, wanted, chunk.share)
-        for position, column in block.columns.items() if self.bare_na_is_missing else ():
-            if isinstance(column, Words) and "NA" in column.texts:
-                texts = [{"NA": "", "NA ": "NA"}.get(text, text) for text in column.texts]
-                block.columns[position] = Words(texts, column.codes)
-        return block
+    def _parts(self, columns: Collection[int], strays: StrayRows) -> Iterator[Part]:
+        """Chunks end at line ends. Where that was inside a quote, the next is cut again with the record's start."""
+        line, unfinished = self.layout.data_line, b""
+        self.file.go_to(line)
+        split = partial(self._records, {*columns, *self._telling})
+        for chunk, records in in_threads(lambda chunk: (chunk, split(chunk)), self.file.chunks()):
+            if unfinished:
+                records = split(chunk, unfinished)
+            unfinished = records.unfinished
+            if len(chosen := self._choose(records, line, strays)):
+                yield Part(records, chosen, line, chunk.share)
+            line += int(records.lines[-1])
+            if len(unfinished) > MAX_RECORD_BYTES:
+                raise self.file.too_long(line)
+        if unfinished:
+            raise _open_quote(self.source, line)
 
-    def _sample_text(self) -> str:
-        """Whole lines from the top: at least eight, or as many as there are."""
-        end = lines = 0
-        while lines < 8 or (end < SAMPLE_BYTES and lines < 2 * SAMPLE_ROWS):
-            if (found := self.file.head.find(b"\n", end)) >= 0:
-                end, lines = found + 1, lines + 1
-            elif len(self.file.head) - end > MAX_RECORD_BYTES:
-                raise self.file.too_long(self.file.line + lines)
-            elif not self.file.read_more():
-                end = len(self.file.head)
-                break
-        sample = self.file.head[:end]
-        if b"\0" in sample:
-            cause = "there is a NUL byte here, so this is damaged text or a kind of file that treecli does not read"
-            raise DataError(cause, self.source, self.file.line + sample.count(b"\n", 0, sample.index(b"\0")))
-        return self.file.decoded(sample, self.file.line)
+    def _records(self, columns: Collection[int], chunk: Chunk, before: bytes = b"") -> Records:
+        if not chunk.text.isascii():
+            self.file.decoded(chunk.text, chunk.line)
+        text = self.dialect.standard(before + chunk.text)
+        if self._bare_na_is_missing:  # padding, which `_words` takes off again, keeps a quoted NA apart
+            text = re.sub(rb'"(?<!"")NA"(?!")', b'"NA "', text) if b'"NA"' in text else text
+        return Records(text, self.delimiter, self._width, columns)
 
-    def _rows(self, text: str, line: int) -> Iterator[Row]:
-        reader = _reader(text, self.delimiter)
-        first = line
-        try:
-            for cells in reader:
-                yield first, cells
-                first = line + reader.line_num
-        except csv.Error as error:
-            raise DataError(str(error).partition(" - ")[0], self.source, first) from None
+    def _choose(self, records: Records, line: int, strays: StrayRows) -> Ints:
+        """Which records are data. Only those that might not be are looked at one by one."""
+        widths, filled = records.widths, records.filled()
+        doubtful = (filled < min(strays.width, 2)) | (filled > strays.width)
+        doubtful |= (widths < strays.least_width) | (widths > max(self._width, strays.width))
+        if strays.header and self._fullest < len(strays.header):
+            doubtful[records.holding(self._fullest, strays.header[self._fullest])] = True
+        is_data = widths > 0
+        doubted = np.flatnonzero((doubtful & is_data)[: records.unclosed]).tolist()
+        check_limit(int(widths.max(initial=0)), MAX_COLUMNS, "columns", self.source)
+        start = 0
+        for record, cells in [*zip(doubted, records.rows(doubted), strict=True), (len(records), None)]:
+            if record > start:
+                strays.count_data(int(np.count_nonzero(is_data[start:record])))
+                strays.apart = not is_data[record - 1]
+            if cells is not None:
+                is_data[record], start = strays.is_data(line + int(records.lines[record]), cells), record + 1
+        if records.unclosed is not None:
+            raise _open_quote(self.source, line + int(records.lines[records.unclosed]))
+        return np.flatnonzero(is_data).astype(np.int32)
+
+    def _block(self, wanted: Collection[int], as_text: Collection[int], part: Part) -> Block:
+        kinds = {column: Kind.STRING if column in as_text else self._plain_kinds[column] for column in wanted}
+        return Block(self._columns(part, kinds), part.records.lines[part.chosen] + part.line, None, part.share)
+
+    def _columns(self, part: Part, kinds: dict[int, Kind]) -> dict[int, Column]:
+        """A column comes as numbers or dates if that is its kind and each of its cells is plainly one, or missing."""
+        records, columns = part.records, dict[int, Column]()
+        for kind in set(kinds.values()):
+            positions = [column for column in kinds if kinds[column] is kind]
+            fields = records.select(positions, part.chosen)
+            if kind is Kind.STRING:
+                columns |= {column: self._words(records, own) for column, own in zip(positions, fields, strict=True)}
+                continue
+            if kind is Kind.NUMERIC:
+                values, unread = records.numbers(fields, self._plain_mark)
+            else:
+                values, unread = map(np.array, zip(*(records.dates(own, self.missing) for own in fields), strict=True))
+            columns |= zip(positions, values, strict=True)
+            if unread.any():
+                words = records.words(fields[unread])
+                unread[unread] = words.spread(np.array([not self._is_missing(text) for text in words.texts]), False)
+                for slot in np.flatnonzero(unread.any(axis=1)).tolist():
+                    columns[positions[slot]] = self._words(records, fields[slot])
+        return columns
+
+    def _words(self, records: Records, fields: Ints) -> Words:
+        words = records.words(fields)
+        if self._bare_na_is_missing:
+            return words._replace(texts=[{"NA": "", "NA ": "NA"}.get(text, text) for text in words.texts])
+        return words
+
+    def _is_missing(self, text: str) -> bool:
+        return text.strip().lower() in MISSING_NUMBERS or text.strip() in self.missing
 
     def _plain_kind(self, sample: list[str]) -> Kind:
-        """Whether a column of a large file can go straight to numbers, without its text being kept."""
-        known = [text for text in set(sample) if text.lower() not in MISSING_NUMBERS and text not in self.missing]
-        if self.file.is_small or not known or (self.delimiter == ";" and not self.decimal and "." in "".join(known)):
-            return Kind.STRING
-        if are_plain(known, self.decimal or "."):
+        """What a column begins as. Plain numbers and dates are read without their text being kept."""
+        known = [text for text in set(sample) if not self._is_missing(text)]
+        if known and are_plain(known, self.decimal or ".") and (self._plain_mark or "." not in "".join(known)):
             return Kind.NUMERIC
-        return Kind.DATE if all(map(ISO.fullmatch, known)) else Kind.STRING
+        return Kind.DATE if known and all(map(ISO.fullmatch, known)) else Kind.STRING
 
 
-def _reader(text: str, delimiter: str) -> Any:
-    return csv.reader(io.StringIO(text, newline="\n"), delimiter=delimiter, skipinitialspace=True)
+def first_rows(file: TextFile, dialect: Dialect) -> list[Row]:
+    """The rows of the file's sample."""
+    records = Records(dialect.standard(file.sample()), dialect.delimiter, 1, [0])
+    if records.unfinished and not records.widths.any():
+        raise _open_quote(file.source, file.line + len(records))
+    check_limit(int(records.widths.max(initial=0)), MAX_COLUMNS, "columns", file.source)
+    rows = records.rows(list(range(min(len(records), SAMPLE_ROWS))))
+    return list(zip((records.lines + file.line).tolist(), rows, strict=False))
 
 
-def _named_delimiter(name: str | None) -> str | None:
-    delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(name or "", name)
-    if delimiter and (len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n'):
-        raise OptionError(f"--delimiter must be one ASCII character, tab or space, not {name!r}")
-    return delimiter
-
-
-def _likeliest_delimiter(sample: str) -> str:
-    """The one that cuts the most lines into the same number of fields."""
-
-    def regularity(delimiter: str) -> float:
-        try:
-            rows = [row for row in islice(_reader(sample, delimiter), SAMPLE_ROWS) if "".join(row).strip()]
-        except csv.Error:
-            return 0
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        return max(widths.values(), default=0) / max(len(rows), 1)
-
-    scores = {delimiter: regularity(delimiter) for delimiter in DELIMITERS if delimiter in sample}
-    best = max(scores, key=scores.__getitem__, default=",")
-    return best if scores.get(best, 0) > 0.3 or regularity(" ") < 1 else " "
+def _open_quote(source: str, line: int) -> DataError:
+    return DataError("the quote opened on this line is not closed", source, line)

@@ -1,16 +1,17 @@
-"""Finding the table in a grid of cells that people made: titles, the header, empty rows and notes."""
+"""Finding the table in a grid of cells that people made: below any title, with or without a header."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from treecli.data.formats.sheet import Block, Words
-from treecli.data.spelling.numbers import is_number
+from treecli.data.formats.stray_rows import StrayRows, figures_of_totals, sum_of
+from treecli.data.spelling.numbers import decimal_marks, is_number
 from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
 from treecli.support.errors import DataError, notice
 from treecli.support.records import record
 
-TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum|summe|gesamt)\b\W*", re.IGNORECASE)
 SAMPLE_ROWS = 200  # from which the layout and the plain columns are told
 
 Row = tuple[int, list[str]]  # a line number and its cells
@@ -25,42 +26,34 @@ class Layout:
     header: list[str] | None
     first_line: int  # of the header or, without one, of the data
     body: list[Row]  # the first rows of data
+    data_line: int  # the first below the header and any units
 
     def sample(self, column: int) -> list[str]:
         return [cells[column].strip() for _, cells in self.body if column < len(cells)]
 
-    def block(self, rows: Iterable[Row], wanted: Iterable[int], share: float | None) -> Block:
-        data = list(self._data_rows(rows))
-        if data and _is_total(data[-1][1]):
-            notice(f"{self.source}, line {data.pop()[0]}: skipped this row of totals")
-        lines, cells = tuple(zip(*data, strict=True)) or ((), ())
-        return Block({column: Words.of([row[column] for row in cells]) for column in wanted}, lines, None, share)
+    @cached_property
+    def numeric_columns(self) -> set[int]:
+        """Those that begin mostly with numbers, however spelled, or with nothing."""
+        samples = ({*map(cleaned, self.sample(column)[:20])} - MISSING_NUMBERS for column in range(len(self.names)))
+        return {column for column, texts in enumerate(samples) if 2 * sum(map(is_number, texts)) >= len(texts)}
 
-    def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
-        width = len(self.names)
-        last_line, in_notes, empty, noticed = None, False, 0, False
+    def stray_rows(self) -> StrayRows:
+        return StrayRows(self.source, self.names, self.header)
+
+    def block(self, rows: Iterable[Row], wanted: Iterable[int], share: float | None) -> Block:
+        """The data among all the rows of a table that is held whole."""
+        strays, data = self.stray_rows(), list[Row]()
         for line, cells in rows:
-            if not "".join(cells).strip() or cells == self.header:
-                if last_line is not None and len(cells) == width and cells != self.header:
-                    empty = empty or line
-                continue
-            if not self.body or line < self.body[0][0]:
-                continue
-            alone = width > 1 and not "".join(cells[1:]).strip()
-            # A note is a lone cell that is marked as one, or that is set apart and reads like a sentence.
-            apart = in_notes or (last_line is not None and line > last_line + 1)
-            in_notes = alone and apart and (len(cells) == 1 or " " in cells[0].strip())
-            if in_notes or (cells[0].startswith(("#", "```")) and (len(cells) < width or (alone and " " in cells[0]))):
-                notice(f"{self.source}, line {line}: skipped {cells[0].strip()[:40]!r} as a note")
-                continue
-            if (len(cells) < width and any(self.names[len(cells) :])) or "".join(cells[width:]).strip():
-                hint = "; a value with the delimiter in it needs quotes" if len(cells) > width else ""
-                raise DataError(f"this line has {len(cells)} fields, {width} expected{hint}", self.source, line)
-            if empty and not noticed:  # it may have been meant as a row, whose prediction will then be lacking
-                notice(f"{self.source}, line {empty}: skipped this row and any others with nothing in them")
-                noticed = True
-            last_line = line + sum(cell.count("\n") for cell in cells) if "\n" in "".join(cells) else line
-            yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
+            if line >= self.data_line and strays.is_data(line, cells):
+                data.append((line, cells + [""] * (len(self.names) - len(cells))))
+        if data and (figures := figures_of_totals(data[-1][1])):
+            above = {column: Words.of(cells[column] for _, cells in data[:-1]) for column in figures}
+            decimal = "," if decimal_marks(text for words in above.values() for text in words.texts) == {","} else "."
+            if strays.are_totals(*data[-1], {column: sum_of(words, decimal) for column, words in above.items()}):
+                data.pop()
+        strays.report()
+        columns = {column: Words.of([cells[column] for _, cells in data]) for column in wanted}
+        return Block(dict(columns), [line for line, _ in data], None, share)
 
 
 def find_layout(rows: Sequence[Row], source: str, has_header: bool | None) -> Layout:
@@ -78,14 +71,24 @@ def find_layout(rows: Sequence[Row], source: str, has_header: bool | None) -> La
         notice(f"{source}, line {line}: this looks like data, so the columns are numbered; if not, use --header")
         has_header = False
     if has_header is False:
-        return Layout(source, [""] * len(first), None, line, [(line, first), *body])
+        return Layout(source, [""] * len(first), None, line, [(line, first), *body], line)
     names = [" ".join(cleaned(name).splitlines()) for name in first]
-    one_longer = len(body) > 1 and all(len(cells) == len(names) + 1 and cells[-1].strip() for _, cells in body)
-    if one_longer and len({cells[0] for _, cells in body}) == len(body) and body[0][1][0] in ("0", "1"):
-        names.insert(0, "")  # R leaves out the heading of its row names
+    if _has_row_names(len(names), body):
+        names.insert(0, "")
+        notice(f"{source}, line {line}: the header is one field short, so the first column is taken to have no name")
+    above = line, first
     if _holds_units(body):
-        notice(f"{source}, line {body.pop(0)[0]}: skipped this row of units")
-    return Layout(source, names, first, line, body)
+        above = body.pop(0)
+        notice(f"{source}, line {above[0]}: skipped this row of units")
+    return Layout(source, names, first, line, body, above[0] + 1 + "".join(above[1]).count("\n"))
+
+
+def _has_row_names(headings: int, body: Sequence[Row]) -> bool:
+    """R writes no heading for them. A delimiter at the end of each row is another matter, as is a stray one."""
+    rows = [cells for _, cells in body if len(cells) > 1]
+    if any(len(cells) != headings + 1 for cells in rows) or (len(rows) == 1 and rows[0][0] not in ("0", "1")):
+        return False
+    return len(rows) > len(body) / 2 and sum(bool(cells[-1].strip()) for cells in rows) > len(rows) / 2
 
 
 def _first_of_table(rows: Sequence[Row]) -> int:
@@ -139,11 +142,6 @@ def _holds_units(body: Sequence[Row]) -> bool:
                 return False
             units += 1
     return units > 0 and len(body[0][1]) > 1
-
-
-def _is_total(cells: list[str]) -> bool:
-    others = [cell.strip() for cell in cells[1:]]
-    return bool(TOTAL.fullmatch(cells[0])) and "" in others and all(map(is_number, filter(None, others)))
 
 
 def _mostly_figures(texts: Sequence[str]) -> bool:

@@ -26,11 +26,18 @@ class Held(NamedTuple):
 
 Source: TypeAlias = Union[str, os.PathLike[str], Held, "pd.DataFrame", Mapping[str, Any]]
 
-_ARFF = re.compile(rb"(?:\s++|%[^\n]*+)*+(?:@relation|@attribute)\s", re.IGNORECASE)
+# After a few stray lines a declaration still shows that the file was meant as ARFF, whose reader will name them.
+_ARFF = re.compile(
+    rb"(?:\s++|%[^\n]*+)*+(?:@relation|@attribute)\s"
+    rb"|(?:(?:\s++|%[^\n]*+)*+[^\n]++){1,10}?(?:\s++|%[^\n]*+)*+(?:@relation\s[^@]*+)?@attribute[ \t]+\S+[ \t{]",
+    re.IGNORECASE,
+)
 
 
 def rereadable(source: Source) -> Source:
-    if isinstance(source, str | os.PathLike) and (source == "-" or not os.path.isfile(source)):
+    if isinstance(source, str | os.PathLike) and (
+        source == "-" or not (os.path.isfile(source) or os.path.isdir(source))
+    ):
         return Held(read_bytes(os.fspath(source)), name_of(os.fspath(source)))
     return source
 
@@ -91,10 +98,12 @@ def _sheet(stream: Any, name: str, options: ReadOptions, share: Any) -> Sheet:
 
         return ParquetSheet(stream if share() is not None else io.BytesIO(stream.read()), name)
     file = TextFile(stream, name, options.encoding, share)
+    if file.head.lstrip().startswith(b"%"):  # the comments above a declaration can be long
+        file.read_more()
     if _ARFF.match(file.head):
         from treecli.data.formats.arff import ArffSheet
 
         return ArffSheet(file)
-    from treecli.data.formats.delimited import DelimitedSheet
+    from treecli.data.formats.text_formats import delimited_sheet
 
-    return DelimitedSheet(file, options)
+    return delimited_sheet(file, options)

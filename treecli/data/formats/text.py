@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NamedTuple
 
@@ -12,6 +13,8 @@ from treecli.data.limits import MAX_RECORD_BYTES
 from treecli.support.errors import DataError, OptionError
 
 CHUNK_BYTES = 1 << 20
+START_BYTES = 1 << 16  # from which the encoding and the line ends are told
+SAMPLE_BYTES, SAMPLE_LINES = 1 << 15, range(8, 400)
 
 
 class Chunk(NamedTuple):
@@ -23,17 +26,53 @@ class Chunk(NamedTuple):
 
 class TextFile:
     def __init__(self, stream: BinaryIO, source: str, encoding: str | None, share: Callable[[], float | None]) -> None:
+        """`share` tells how much of the file has been read, or None of a pipe."""
         self.source = source
+        self.can_rewind = share() is not None
+        self._stream, self._share, self._encoding = stream, share, encoding or ""
+        self._origin = stream.tell() if self.can_rewind else 0
+        self._begin()
+
+    def _begin(self) -> None:
         self.line = 1
-        self._share = share
-        start = stream.read(CHUNK_BYTES)
-        self._encoding = encoding or json.detect_encoding(start)
-        self._pieces = self._in_utf8(start, stream)
+        start = self._stream.read(START_BYTES)
+        self._encoding = self._encoding or json.detect_encoding(start)
+        self._pieces = self._in_utf8(start, self._stream)
         self.head = bytearray(next(self._pieces, b""))  # what has been read but not yet taken
-        self.is_small = len(start) < CHUNK_BYTES // 16
-        self._old_mac = b"\r" in self.head and self.head.count(b"\r") > 2 * self.head.count(b"\n")
+        self._old_mac = b"\r" in self.head and len(re.findall(rb"\r[^\r\n]", self.head)) > self.head.count(b"\n")
         if self._old_mac:
             self.head = self.head.replace(b"\r", b"\n")
+
+    def go_to(self, line: int) -> None:
+        """Move to the start of one of the first lines. Only a file that `can_rewind` can go back."""
+        if line < self.line:
+            self._stream.seek(self._origin)
+            self._begin()
+        end = 0
+        for lines in range(line - self.line):
+            end = self._end_of_line(end, self.line + lines)
+        self.take(end)
+        self.line = line
+
+    def sample(self) -> bytes:
+        """The next few whole lines, which stay unread."""
+        end = lines = 0
+        while lines < SAMPLE_LINES.start or (end < SAMPLE_BYTES and lines < SAMPLE_LINES.stop):
+            end, lines = self._end_of_line(end, self.line + lines), lines + 1
+        sample = bytes(self.head[:end])
+        if b"\0" in sample:
+            cause = "there is a NUL byte here, so this is damaged text or a kind of file that treecli does not read"
+            raise DataError(cause, self.source, self.line + sample.count(b"\n", 0, sample.index(b"\0")))
+        self.decoded(sample, self.line)
+        return sample if sample.endswith(b"\n") else sample + b"\n"
+
+    def _end_of_line(self, start: int, line: int) -> int:
+        while (found := self.head.find(b"\n", start)) < 0:
+            if len(self.head) - start > MAX_RECORD_BYTES:
+                raise self.too_long(line)
+            if not self.read_more():
+                return len(self.head)
+        return found + 1
 
     def read_more(self) -> bool:
         piece = next(self._pieces, b"")
@@ -47,16 +86,14 @@ class TextFile:
         self.line += chunk.lines
         return chunk
 
-    def chunks(
-        self, end_of_records: Callable[[bytearray], int] = lambda text: text.rfind(b"\n") + 1
-    ) -> Iterator[Chunk]:
-        while True:
-            if end := end_of_records(self.head):
+    def chunks(self) -> Iterator[Chunk]:
+        more = True
+        while more:
+            more = self.read_more()
+            if end := self.head.rfind(b"\n") + 1:
                 yield self.take(end)
             elif len(self.head) > MAX_RECORD_BYTES:
                 raise self.too_long(self.line)
-            if not self.read_more():
-                break
         if self.head:
             self.head += b"\n"
             yield self.take(len(self.head))
