@@ -15,7 +15,6 @@ from treecli.data.stack import Lines, Stack, Vocabulary
 from treecli.kernels.arrays import Floats
 from treecli.support import progress
 
-
 Reopen = Callable[[], AbstractContextManager[Sheet]]
 
 

@@ -37,7 +37,8 @@ class CsvWriter:
     def __init__(self, delimiter: str = ",", on_terminal: bool = False) -> None:
         self.delimiter = delimiter
         self.on_terminal = on_terminal
-        self._needs_quotes = re.compile(f'[{re.escape(delimiter)}"\r\n]')
+        # A final apostrophe could be taken for the end of a field in single quotes.
+        self._needs_quotes = re.compile(f"[{re.escape(delimiter)}\"\r\n]|' *$")
 
     def cell(self, text: str) -> str:
         text = guarded(printable(text) if self.on_terminal else text)
@@ -52,7 +53,7 @@ class CsvWriter:
 
     def _cells(self, texts: Sequence[str]) -> Sequence[str]:
         joined = "\n".join(texts)
-        awkward = any(character in joined for character in f'{self.delimiter}"\r\t')
+        awkward = any(character in joined for character in f"{self.delimiter}\"'\r\t")
         awkward = awkward or not {text[:1] for text in texts}.isdisjoint("-+=@' ")
         if self.on_terminal or awkward or joined.count("\n") >= len(texts):
             return list(map(self.cell, texts))

@@ -29,6 +29,9 @@ class Records:
     Field 0 is empty, and stands in for what a short record lacks. Lines count from 0.
     """
 
+    widths: Ints
+    fields: IntGrid
+
     def __init__(self, text: bytes, delimiter: str, width: int, columns: Iterable[int]) -> None:
         """Records of the usual `width` are the quickest to read."""
         self.text, self.delimiter = text, delimiter
@@ -60,14 +63,14 @@ class Records:
         usual = self._read(self.text + b"\n", width, set_aside)
         self.widths = np.full(len(usual) + sum(map(len, others.values())), width, np.int32)
         self._others = {record: text for group in others.values() for record, text in group}
-        groups = []
+        groups: list[tuple[Any, Any]] = []
         for other, group in others.items():
             records = [record for record, _ in group]
             self.widths[records] = other
             if other <= MAX_COLUMNS:
                 groups.append((records, self._read(b"".join(text + b"\n" for _, text in group), other)))
         groups.append((np.flatnonzero(self.widths == width) if others else slice(None), usual))
-        self.fields: IntGrid = np.zeros((len(self.columns), len(self.widths)), np.int32)
+        self.fields = np.zeros((len(self.columns), len(self.widths)), np.int32)
         arrays, count = [_EMPTY], 1
         for places, table in groups:
             batches = table.to_batches()
@@ -138,7 +141,7 @@ class Records:
         slots = [self._slots[column] for column in columns]
         if len(records) == len(self):
             return np.ascontiguousarray(self.fields[slots])
-        return np.ascontiguousarray(self.fields[np.ix_(slots, records)])
+        return np.ascontiguousarray(self.fields[np.ix_(np.array(slots, np.int32), records)])
 
     def filled(self) -> Ints:
         """For each record, how many columns there are up to the last one that was read and is not blank."""

@@ -91,7 +91,8 @@ def _with_quotes(sample: bytes, delimiter: str) -> Dialect:
 
 
 def _single_quoted(delimiter: bytes) -> bytes:
-    return rb"'(?P<single>(?:[^'\\\r\n]++|\\[^\r\n]|'')*+)'(?= *[\r\n%b])" % delimiter
+    """The names of Weka's bins, such as '(2.5-10]', have the quotes as part of them."""
+    return rb"'(?!\([-\w.]+[])]')(?P<single>(?:[^'\\\r\n]++|\\[^\r\n]|'')*+)'(?= *[\r\n%b])" % delimiter
 
 
 def _widths(sample: bytes, dialect: Dialect) -> list[int]:
