@@ -1,11 +1,13 @@
 cimport cython
 from libc.math cimport NAN
 
-from treecli.kernels.arrays cimport Bits, ByteGrid, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Text
+from treecli.kernels.arrays cimport Bits, ByteGrid, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Text
 from treecli.kernels.tokens cimport _divided
 
 
 cdef Floats POWERS
+cdef Bytes ISO_SHAPE
+cdef Ints DAYS_BEFORE
 
 
 @cython.final
@@ -15,5 +17,7 @@ cdef class Fields:
     cdef double value
 
     cdef Index _read_number(self, Index start, Index end, Index mark) noexcept nogil
+    cdef Index _read_date(self, Index start, Index end) noexcept nogil
+    cdef Long _two_digits(self, Index start, Index end) noexcept nogil
     cdef Flag _is_blank(self, Index field) noexcept nogil
     cdef Flag _are_equal(self, Index field, Index other) noexcept nogil

@@ -1,4 +1,4 @@
-"""Turning the fields that pyarrow cut from a CSV file into numbers and codes."""
+"""Turning the fields that pyarrow cut from a CSV file into numbers, dates and codes."""
 
 import cython
 import numpy as np
@@ -10,6 +10,8 @@ if not cython.compiled:
     from treecli.kernels.tokens import _divided
 
 POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
+ISO_SHAPE = np.frombuffer(bytearray(b"0000-00-00T00:00:00.000"), np.uint8)
+DAYS_BEFORE = np.cumsum([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], dtype=np.int32)  # each month
 
 
 class Fields:
@@ -20,8 +22,8 @@ class Fields:
         self.starts = starts
         self.value = 0.0
 
-    def read_numbers(self, fields: IntGrid, mark: Index, values: FloatGrid, outcomes: ByteGrid) -> int:
-        """Read plainly spelled numbers with the decimal `mark`, and a blank as NaN. Return how many fields are left.
+    def read_values(self, fields: IntGrid, dates: Flag, mark: Index, values: FloatGrid, outcomes: ByteGrid) -> int:
+        """Read ISO dates, or plain numbers with the decimal `mark`, and a blank as NaN. Return how many are left.
 
         A field's outcome is 0 if it was read, 1 for a plain number that is hard to round, and 2 for anything else.
         """
@@ -29,21 +31,22 @@ class Fields:
         with cython.nogil:
             for column in range(fields.shape[0]):
                 for row in range(fields.shape[1]):
-                    field = fields[column, row]
-                    outcome = self._read_number(self.starts[field], self.starts[field + 1], mark)
+                    start: Index = self.starts[fields[column, row]]
+                    end: Index = self.starts[fields[column, row] + 1]
+                    while start < end and self.text[start] == 32:
+                        start += 1
+                    while start < end and self.text[end - 1] == 32:
+                        end -= 1
+                    self.value = NAN
+                    outcome: Index = 0
+                    if start < end:
+                        outcome = self._read_date(start, end) if dates else self._read_number(start, end, mark)
                     values[column, row] = self.value
                     outcomes[column, row] = outcome
                     left += outcome > 0
         return left
 
     def _read_number(self, start: Index, end: Index, mark: Index) -> Index:
-        self.value = NAN
-        while start < end and self.text[start] == 32:
-            start += 1
-        if start == end:
-            return 0
-        while self.text[end - 1] == 32:
-            end -= 1
         negative: Flag = self.text[start] == 45
         first: Index = start + negative
         position: Index = first
@@ -85,6 +88,36 @@ class Fields:
         )
         self.value = value * (1 - 2 * negative)
         return 0
+
+    def _read_date(self, start: Index, end: Index) -> Index:
+        """As milliseconds since 1970. It may end after the day, the minutes, the seconds or any digit of a fraction."""
+        length: Index = end - start
+        if not (length == 10 or length == 16 or length == 19 or 21 <= length <= 23):
+            return 2
+        for i in range(length):
+            byte, shape = self.text[start + i], ISO_SHAPE[i]
+            if not (48 <= byte <= 57 if shape == 48 else byte == shape or (i == 10 and byte == 32)):
+                return 2
+        year = 100 * self._two_digits(start, end) + self._two_digits(start + 2, end)
+        month, day = self._two_digits(start + 5, end), self._two_digits(start + 8, end)
+        hour, minute = self._two_digits(start + 11, end), self._two_digits(start + 14, end)
+        second = self._two_digits(start + 17, end)
+        leap: Flag = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+        if not (year and 1 <= month <= 12 and hour < 24 and minute < 60 and second < 60):
+            return 2
+        if not 1 <= day <= DAYS_BEFORE[month] - DAYS_BEFORE[month - 1] + (leap and month == 2):
+            return 2
+        past: Long = year - 1
+        days: Long = 365 * past + past // 4 - past // 100 + past // 400 - 719162  # which is 1970's first day
+        days += DAYS_BEFORE[month - 1] + (leap and month > 2) + day - 1
+        thousandths: Long = 10 * self._two_digits(start + 20, end) + self._two_digits(start + 22, end) // 10
+        self.value = 1000.0 * (((days * 24 + hour) * 60 + minute) * 60 + second) + thousandths
+        return 0
+
+    def _two_digits(self, start: Index, end: Index) -> Long:
+        """Digits beyond the end count as zeros."""
+        tens: Long = self.text[start] - 48 if start < end else 0
+        return 10 * tens + (self.text[start + 1] - 48 if start + 1 < end else 0)
 
     def encode(self, fields: Ints, codes: Ints, firsts: Ints) -> int:
         """Give equal texts the same code, in order of appearance. List the `firsts` of each, and return how many."""

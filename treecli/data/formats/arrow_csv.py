@@ -4,7 +4,7 @@ The arrays are read through their buffers, as pyarrow's own conversions would im
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,10 @@ import pyarrow.csv
 
 from treecli.data.formats.sheet import Words
 from treecli.data.limits import MAX_COLUMNS
-from treecli.kernels.arrays import FloatGrid, Floats, IntGrid, Ints, NDArray
+from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
 from treecli.kernels.fields import Fields
 
-HARD_NUMBER, NO_NUMBER = 1, 2  # as `Fields.read_numbers` reports them
-_ISO_LENGTHS = 10, 16, 19, 21, 22, 23  # of a date alone, and with minutes, seconds and their fractions
+HARD_NUMBER, NO_NUMBER = 1, 2  # as `Fields.read_values` reports them
 _EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
 
 
@@ -44,7 +43,7 @@ class Records:
             self._count_line_breaks(width)
         # The last record is the empty line that `_split` added or, if a quote took that in, is unfinished.
         self.unfinished = text[self.line_starts[self.lines[-1]] :]
-        self.widths, self.fields = self.widths[:-1], self.fields[:, :-1]
+        self.widths, self.fields = self.widths[:-1], np.ascontiguousarray(self.fields[:, :-1])
         starts = self.line_starts[self.lines]
         short = np.flatnonzero(np.diff(starts) <= 2)
         self.widths[short[np.isin(np.frombuffer(text, np.uint8)[starts[short]], (10, 13))]] = 0
@@ -73,9 +72,8 @@ class Records:
         self.fields = np.zeros((len(self.columns), len(self.widths)), np.int32)
         arrays, count = [_EMPTY], 1
         for places, table in groups:
-            batches = table.to_batches()
-            slots = min(table.num_columns, len(self.columns))
-            arrays += [batch.column(slot) for slot in range(slots) for batch in batches]
+            slots = table.num_columns
+            arrays += table.combine_chunks().to_batches()[0].columns if len(table) else []
             numbers = np.arange(count, count + slots * len(table), dtype=np.int32)
             self.fields[:slots, places] = numbers.reshape(slots, len(table))
             count += len(numbers)
@@ -139,14 +137,13 @@ class Records:
     def select(self, columns: Iterable[int], records: Ints) -> IntGrid:
         """The fields of some columns in some records, which are in rising order."""
         slots = [self._slots[column] for column in columns]
-        if len(records) == len(self):
-            return np.ascontiguousarray(self.fields[slots])
-        return np.ascontiguousarray(self.fields[np.ix_(np.array(slots, np.int32), records)])
+        fields = self.fields.take(slots, axis=0)
+        return fields if len(records) == len(self) else fields.take(records, axis=1)
 
     def filled(self) -> Ints:
         """For each record, how many columns there are up to the last one that was read and is not blank."""
         slots = np.empty(len(self), np.int32)
-        self._kernel.count_filled(np.ascontiguousarray(self.fields), slots)
+        self._kernel.count_filled(self.fields, slots)
         return np.array([0, *(column + 1 for column in self.columns)], np.int32)[slots]
 
     def holding(self, column: int, text: str) -> NDArray[np.intp]:
@@ -161,36 +158,29 @@ class Records:
         codes, firsts = np.empty(len(fields), np.int32), np.empty(len(fields), np.int32)
         return Words(self.texts(firsts[: self._kernel.encode(fields, codes, firsts)]), codes)
 
-    def numbers(self, fields: IntGrid, decimal: str | None) -> tuple[FloatGrid, NDArray[np.bool_]]:
-        """The plainly spelled numbers, and which fields hold other text. Without a `decimal` mark they are whole."""
+    def values(self, fields: IntGrid, dates: bool, decimal: str | None) -> tuple[FloatGrid, NDArray[np.bool_] | None]:
+        """The plain numbers or dates, and which fields hold other text. Without a `decimal` mark numbers are whole."""
         values, outcomes = np.empty(fields.shape), np.empty(fields.shape, np.uint8)
-        left = self._kernel.read_numbers(fields, ord(decimal) if decimal else -1, values, outcomes)
-        if left and (hard := outcomes == HARD_NUMBER).any():
-            values[hard] = self._converted(fields[hard], pa.float64(), np.float64, decimal or ".")
+        if not self._kernel.read_values(fields, dates, ord(decimal) if decimal else -1, values, outcomes):
+            return values, None
+        if (hard := outcomes == HARD_NUMBER).any():
+            values[hard] = self._rounded(fields[hard], decimal or ".")
         return values, outcomes == NO_NUMBER
 
-    def dates(self, fields: Ints, missing: Collection[str]) -> tuple[Floats, NDArray[np.bool_]]:
-        """Likewise for a column of ISO dates."""
-        values, dated = np.full(len(fields), np.nan), np.isin(self._lengths(fields), _ISO_LENGTHS)
-        if missing:
-            words = self.words(fields)
-            dated &= ~np.isin(words.codes, [code for code, text in enumerate(words.texts) if text in missing])
-        try:
-            values[dated] = self._converted(fields[dated], pa.timestamp("ms"), np.int64) if dated.any() else np.nan
-        except ValueError:
-            dated[:] = False
-        return values, ~dated
+    def release_fields(self) -> None:
+        """Free most of the memory. The records' lines, widths and text remain."""
+        del self.fields, self._kernel, self._pool, self._starts
 
     def _lengths(self, fields: Ints) -> Ints:
         return self._starts[fields + 1] - self._starts[fields]
 
-    def _converted(self, fields: Ints, kind: Any, dtype: type, decimal: str = ".") -> NDArray[Any]:
-        """Hand fields back to pyarrow as a file of one column. It raises ValueError unless all are of the `kind`."""
+    def _rounded(self, fields: Ints, decimal: str) -> NDArray[np.float64]:
+        """Hand numbers back to pyarrow, as a file of one column."""
         lines = bytearray(int(self._lengths(fields).sum()) + len(fields))
         self._kernel.write_lines(fields, memoryview(lines))
         parsing = pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False)
-        table = _read_csv(lines, ["0"], parsing, column_types={"0": kind}, null_values=[], decimal_point=decimal)
-        return np.frombuffer(table.to_batches()[0].column(0).buffers()[1], dtype, len(table))
+        table = _read_csv(lines, ["0"], parsing, column_types={"0": pa.float64()}, decimal_point=decimal)
+        return np.frombuffer(table.to_batches()[0].column(0).buffers()[1], np.float64, len(table))
 
 
 def _read_csv(text: bytes | bytearray, names: list[str], parsing: Any, **converting: Any) -> Any:

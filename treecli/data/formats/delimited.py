@@ -1,7 +1,7 @@
 """CSV and its dialects. The layout comes from the file's start; then every chunk takes the same three steps.
 
-A chunk is cut into records, its rows of data are picked out, and their fields become columns. The first and the last
-step run on threads. The one between them sees the chunks in order, so that nothing depends on where they end.
+A chunk is cut into records, its rows of data are picked out, and their fields become columns. Threads do all they can
+without knowing the chunks before. The rest is done in the file's order, so that nothing depends on where chunks end.
 """
 
 import re
@@ -30,13 +30,13 @@ from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
 
 
-class Part(NamedTuple):
-    """Some of the records of a chunk."""
+class Cut(NamedTuple):
+    """What a thread makes of a chunk, on the assumption that it begins with a record."""
 
+    chunk: Chunk
     records: Records
-    chosen: Ints
-    line: int  # of the first record
-    share: float | None
+    doubted: list[int]  # the records that might not be data
+    columns: dict[int, Column] | None  # if all the records that are not empty are plainly data
 
 
 class DelimitedSheet(Sheet):
@@ -69,77 +69,91 @@ class DelimitedSheet(Sheet):
         self._first = next((column for column, texts in enumerate(samples) if any(texts)), 0)
         self._fullest = min(range(1, len(samples)), key=lambda column: samples[column].count(""), default=0)
         self._telling = {0, self._first, self._fullest, *range(len(samples), self._width)}
-        self._passes = 0
+        self._has_reported = False
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        yield from in_threads(partial(self._block, wanted, as_text), self._data(wanted))
+        """A row that looks like totals is held back until it is known whether the file ends there."""
+        kinds = {column: Kind.STRING if column in as_text else self._plain_kinds[column] for column in wanted}
+        # Totals are rare, so a file is added up only when they are found. A pipe must be added up as it goes by.
+        summed = set() if self.file.can_rewind else self.layout.numeric_columns
+        strays, sums, held = self.layout.stray_rows(), Counter[int](), None
+        for block, cells in self._blocks(dict.fromkeys(summed, Kind.NUMERIC) | kinds, strays):
+            sums.update(self._sums(block, summed))
+            if held:
+                yield held[0]
+            held = (block, cells) if cells else None
+            if not held:
+                yield block
+        if held:
+            block, cells = held
+            figures = figures_of_totals(cells)
+            if self.file.can_rewind:
+                summed = self.layout.numeric_columns.intersection(figures)
+                for block, _ in self._blocks(dict.fromkeys(summed, Kind.NUMERIC), self.layout.stray_rows()):
+                    sums.update(self._sums(block, summed))
+            own = self._sums(block, summed)
+            above = {column: sums[column] - own.get(column, np.nan) for column in figures}
+            if not strays.are_totals(int(block.lines[0]), cells, above):
+                yield held[0]
+        if not self._has_reported:
+            strays.report()
+        self._has_reported = True
         give_back()
 
-    def _data(self, wanted: Collection[int]) -> Iterator[Part]:
-        """The rows of data. One that looks like totals is held back until it is known whether the file ends there."""
-        strays, held, figures = self.layout.stray_rows(), None, list[int]()
-        # Totals are rare, so a file is added up only when they are found. A pipe must be added up as it goes by.
-        summed = range(0 if self.file.can_rewind else len(self.attributes))
-        sums = Counter[int]()
-        for part in self._parts({*wanted, *summed}, strays):
-            sums.update(self._sums(part, summed))
-            if held:
-                yield held
-            (label,) = part.records.texts(part.records.select([self._first], part.chosen[-1:])[0])
-            cells = part.records.rows([part.chosen[-1]])[0] if TOTAL.fullmatch(label) else []
-            held = part._replace(chosen=part.chosen[-1:]) if (figures := figures_of_totals(cells)) else None
-            yield part._replace(chosen=part.chosen[:-1]) if held else part
-        self._passes += 1
-        if held:
-            for part in self._parts(figures, self.layout.stray_rows()) if self.file.can_rewind else ():
-                sums.update(self._sums(part, figures))
-            above = {column: sums[column] - own for column, own in self._sums(held, figures).items()}
-            if not strays.are_totals(held.line + int(held.records.lines[held.chosen[0]]), cells, above):
-                yield held
-        if self._passes == 1:
-            strays.report()
+    def _sums(self, block: Block, columns: Collection[int]) -> dict[int, float]:
+        return {column: sum_of(block.columns[column], self.decimal) for column in columns}
 
-    def _sums(self, part: Part, columns: Collection[int]) -> dict[int, float]:
-        numeric = [column for column in columns if column in self.layout.numeric_columns]
-        contents = self._columns(part, dict.fromkeys(numeric, Kind.NUMERIC))
-        return dict.fromkeys(columns, np.nan) | {c: sum_of(content, self.decimal) for c, content in contents.items()}
-
-    def _parts(self, columns: Collection[int], strays: StrayRows) -> Iterator[Part]:
-        """Chunks end at line ends. Where that was inside a quote, the next is cut again with the record's start."""
+    def _blocks(self, kinds: dict[int, Kind], strays: StrayRows) -> Iterator[tuple[Block, list[str]]]:
+        """The rows of data. A chunk's last comes alone, and with its cells, if it looks like totals."""
         line, unfinished = self.layout.data_line, b""
         self.file.go_to(line)
-        split = partial(self._records, {*columns, *self._telling})
-        for chunk, records in in_threads(lambda chunk: (chunk, split(chunk)), self.file.chunks()):
-            if unfinished:
-                records = split(chunk, unfinished)
-            unfinished = records.unfinished
-            if len(chosen := self._choose(records, line, strays)):
-                yield Part(records, chosen, line, chunk.share)
-            line += int(records.lines[-1])
+        for cut in in_threads(partial(self._cut, kinds), self.file.chunks()):
+            # If the chunk before ended inside a quote, this one is cut again from the start of that record.
+            chunk, records, doubted, columns = self._cut(kinds, cut.chunk, unfinished) if unfinished else cut
+            chosen = self._choose(records, doubted, line, strays)
+            last = self._totals(records, chosen) if columns is None else []
+            for rows, cells in ((chosen[:-1], []), (chosen[-1:], last)) if last else ((chosen, []),):
+                if len(rows):
+                    contents = self._columns(records, rows, kinds) if columns is None else columns
+                    yield Block(contents, records.lines[rows] + line, None, chunk.share), cells
+            line, unfinished = line + int(records.lines[-1]), records.unfinished
             if len(unfinished) > MAX_RECORD_BYTES:
                 raise self.file.too_long(line)
         if unfinished:
             raise _open_quote(self.source, line)
 
-    def _records(self, columns: Collection[int], chunk: Chunk, before: bytes = b"") -> Records:
+    def _cut(self, kinds: dict[int, Kind], chunk: Chunk, before: bytes = b"") -> Cut:
         if not chunk.text.isascii():
             self.file.decoded(chunk.text, chunk.line)
         text = self.dialect.standard(before + chunk.text)
         if self._bare_na_is_missing:  # padding, which `_words` takes off again, keeps a quoted NA apart
             text = re.sub(rb'"(?<!"")NA"(?!")', b'"NA "', text) if b'"NA"' in text else text
-        return Records(text, self.delimiter, self._width, columns)
+        records = Records(text, self.delimiter, self._width, {*kinds, *self._telling})
+        doubted, filled = self._doubted(records), np.flatnonzero(records.widths).astype(np.int32)
+        if doubted or self._totals(records, filled):
+            return Cut(chunk, records, doubted, None)
+        columns = self._columns(records, filled, kinds)
+        records.release_fields()
+        return Cut(chunk, records, doubted, columns)
 
-    def _choose(self, records: Records, line: int, strays: StrayRows) -> Ints:
-        """Which records are data. Only those that might not be are looked at one by one."""
-        widths, filled = records.widths, records.filled()
+    def _doubted(self, records: Records) -> list[int]:
+        widths, filled, strays = records.widths, records.filled(), self.layout.stray_rows()
         doubtful = (filled < min(strays.width, 2)) | (filled > strays.width)
         doubtful |= (widths < strays.least_width) | (widths > max(self._width, strays.width))
         if strays.header and self._fullest < len(strays.header):
             doubtful[records.holding(self._fullest, strays.header[self._fullest])] = True
-        is_data = widths > 0
-        doubted = np.flatnonzero((doubtful & is_data)[: records.unclosed]).tolist()
-        check_limit(int(widths.max(initial=0)), MAX_COLUMNS, "columns", self.source)
-        start = 0
+        return np.flatnonzero((doubtful & (widths > 0))[: records.unclosed]).tolist()
+
+    def _totals(self, records: Records, chosen: Ints) -> list[str]:
+        """The cells of the last of these records, if they look like totals."""
+        labels = records.texts(records.select([self._first], chosen[-1:])[0])
+        cells = records.rows([chosen[-1]])[0] if any(map(TOTAL.fullmatch, labels)) else []
+        return cells if figures_of_totals(cells) else []
+
+    def _choose(self, records: Records, doubted: list[int], line: int, strays: StrayRows) -> Ints:
+        """Which records are data. Only the doubted ones are looked at one by one."""
+        check_limit(int(records.widths.max(initial=0)), MAX_COLUMNS, "columns", self.source)
+        is_data, start = records.widths > 0, 0
         for record, cells in [*zip(doubted, records.rows(doubted), strict=True), (len(records), None)]:
             if record > start:
                 strays.count_data(int(np.count_nonzero(is_data[start:record])))
@@ -150,27 +164,20 @@ class DelimitedSheet(Sheet):
             raise _open_quote(self.source, line + int(records.lines[records.unclosed]))
         return np.flatnonzero(is_data).astype(np.int32)
 
-    def _block(self, wanted: Collection[int], as_text: Collection[int], part: Part) -> Block:
-        kinds = {column: Kind.STRING if column in as_text else self._plain_kinds[column] for column in wanted}
-        return Block(self._columns(part, kinds), part.records.lines[part.chosen] + part.line, None, part.share)
-
-    def _columns(self, part: Part, kinds: dict[int, Kind]) -> dict[int, Column]:
+    def _columns(self, records: Records, chosen: Ints, kinds: dict[int, Kind]) -> dict[int, Column]:
         """A column comes as numbers or dates if that is its kind and each of its cells is plainly one, or missing."""
-        records, columns = part.records, dict[int, Column]()
+        columns: dict[int, Column] = {}
         for kind in set(kinds.values()):
             positions = [column for column in kinds if kinds[column] is kind]
-            fields = records.select(positions, part.chosen)
+            fields = records.select(positions, chosen)
             if kind is Kind.STRING:
                 columns |= {column: self._words(records, own) for column, own in zip(positions, fields, strict=True)}
                 continue
-            if kind is Kind.NUMERIC:
-                values, unread = records.numbers(fields, self._plain_mark)
-            else:
-                values, unread = map(np.array, zip(*(records.dates(own, self.missing) for own in fields), strict=True))
+            values, unread = records.values(fields, kind is Kind.DATE, self._plain_mark)
             columns |= zip(positions, values, strict=True)
-            if unread.any():
+            if unread is not None:
                 words = records.words(fields[unread])
-                unread[unread] = words.spread(np.array([not self._is_missing(text) for text in words.texts]), False)
+                unread[unread] = np.array([not self._is_missing(text) for text in words.texts], bool)[words.codes]
                 for slot in np.flatnonzero(unread.any(axis=1)).tolist():
                     columns[positions[slot]] = self._words(records, fields[slot])
         return columns
@@ -189,7 +196,8 @@ class DelimitedSheet(Sheet):
         known = [text for text in set(sample) if not self._is_missing(text)]
         if known and are_plain(known, self.decimal or ".") and (self._plain_mark or "." not in "".join(known)):
             return Kind.NUMERIC
-        return Kind.DATE if known and all(map(ISO.fullmatch, known)) else Kind.STRING
+        are_dates = known and all(map(ISO.fullmatch, known)) and not any(map(ISO.search, self.missing))
+        return Kind.DATE if are_dates else Kind.STRING
 
 
 def first_rows(file: TextFile, dialect: Dialect) -> list[Row]:

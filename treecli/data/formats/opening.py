@@ -47,6 +47,10 @@ def open_sheet(source: Source, options: ReadOptions) -> Iterator[Sheet]:
     if isinstance(source, Held):
         with _unpacked(io.BytesIO(source.content), source.name, options) as sheet:
             yield sheet
+    elif isinstance(source, str | os.PathLike) and source != "-" and os.path.isdir(source):
+        from treecli.data.formats.frames import ParquetSheet
+
+        yield ParquetSheet.of_folder(source)
     elif isinstance(source, str | os.PathLike):
         path = os.fspath(source)
         with input_file(path) as stream, _unpacked(stream, name_of(path), options) as sheet:

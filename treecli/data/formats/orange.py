@@ -38,7 +38,6 @@ def orange_sheet(file: TextFile, options: ReadOptions, dialect: Dialect, rows: l
     body = [(line, cells) for line, cells in rows[height:] if "".join(cells).strip()]
     names, data_line = [heading.name for heading in headings], rows[height - 1][0] + 1
     sheet = DeclaredSheet(file, options, dialect, Layout(file.source, names, rows[0][1], rows[0][0], body, data_line))
-    sheet.missing.add("~")
     roles = [heading.role for heading in headings]
     sheet.weight = roles.index("weight") if "weight" in roles else None
     ordinary = [column for column, heading in enumerate(headings) if not heading.role and heading.type != "string"]
