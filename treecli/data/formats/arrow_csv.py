@@ -73,7 +73,7 @@ class Records:
         arrays, count = [_EMPTY], 1
         for places, table in groups:
             slots = table.num_columns
-            arrays += table.combine_chunks().to_batches()[0].columns if len(table) else []
+            arrays += table.to_batches()[0].columns if len(table) else []
             numbers = np.arange(count, count + slots * len(table), dtype=np.int32)
             self.fields[:slots, places] = numbers.reshape(slots, len(table))
             count += len(numbers)

@@ -34,7 +34,7 @@ class DeclaredSheet(DelimitedSheet):
     def _as_numbers(self, words: Words) -> Column:
         """Here 007 is a number too. A stray word leaves them all as words, for the usual message about it."""
         values = read_numbers(list(map(cleaned, words.texts)), self.decimal or ".")
-        if all(self._is_missing(words.texts[index]) for index in np.flatnonzero(np.isnan(values))):
+        if all(self._is_missing(words.texts[index]) for index in np.flatnonzero(np.isnan(values)).tolist()):
             return np.asarray(words.spread(values, np.nan))
         return words
 
