@@ -13,11 +13,14 @@ import pyarrow as pa
 import pyarrow.csv
 
 from treecli.data.formats.sheet import Words
+from treecli.data.formats.text import Bytes
 from treecli.data.limits import MAX_COLUMNS
 from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
 from treecli.kernels.fields import Fields
 
 HARD_NUMBER, NO_NUMBER = 1, 2  # as `Fields.read_values` reports them
+# pyarrow reserves a whole chunk's bytes for each column and then shrinks them, which scatters the system's heap.
+_POOL = pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
 _EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
 
 
@@ -31,7 +34,7 @@ class Records:
     widths: Ints
     fields: IntGrid
 
-    def __init__(self, text: bytes, delimiter: str, width: int, columns: Iterable[int]) -> None:
+    def __init__(self, text: Bytes, delimiter: str, width: int, columns: Iterable[int]) -> None:
         """Records of the usual `width` are the quickest to read."""
         self.text, self.delimiter = text, delimiter
         self.line_starts = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 10) + 1)
@@ -42,11 +45,12 @@ class Records:
         if len(self.lines) < len(self.line_starts):
             self._count_line_breaks(width)
         # The last record is the empty line that `_split` added or, if a quote took that in, is unfinished.
-        self.unfinished = text[self.line_starts[self.lines[-1]] :]
-        self.widths, self.fields = self.widths[:-1], np.ascontiguousarray(self.fields[:, :-1])
+        self.unfinished = bytes(text[self.line_starts[self.lines[-1]] :])
+        self.widths = self.widths[:-1]
         starts = self.line_starts[self.lines]
         short = np.flatnonzero(np.diff(starts) <= 2)
-        self.widths[short[np.isin(np.frombuffer(text, np.uint8)[starts[short]], (10, 13))]] = 0
+        firsts = np.frombuffer(text, np.uint8)[starts[short]]
+        self.widths[short[(firsts == 10) | (firsts == 13)]] = 0
 
     def __len__(self) -> int:
         return len(self.widths)
@@ -75,14 +79,17 @@ class Records:
             slots = table.num_columns
             arrays += table.to_batches()[0].columns if len(table) else []
             numbers = np.arange(count, count + slots * len(table), dtype=np.int32)
-            self.fields[:slots, places] = numbers.reshape(slots, len(table))
+            if len(numbers) == self.fields.size and not others:  # which saves a copy
+                self.fields = numbers.reshape(self.fields.shape)
+            else:
+                self.fields[:slots, places] = numbers.reshape(slots, len(table))
             count += len(numbers)
-        _, starts, pool = pa.concat_arrays(arrays, pa.system_memory_pool()).buffers()
+        _, starts, pool = pa.concat_arrays(arrays, _POOL).buffers()
         self._starts = np.frombuffer(starts, np.int32, count + 1)
         self._pool = memoryview(pool if pool.size else bytearray(1)).cast("B")
         self._kernel = Fields(self._pool, self._starts)
 
-    def _read(self, text: bytes, width: int, set_aside: Callable[[Any], str] | None = None) -> Any:
+    def _read(self, text: Bytes, width: int, set_aside: Callable[[Any], str] | None = None) -> Any:
         names = list(map(str, range(width)))
         included = [names[column] for column in self.columns if column < width]
         quote = '"' if b'"' in text else False
@@ -119,7 +126,7 @@ class Records:
     def _slots(self) -> dict[int, int]:
         return {column: slot for slot, column in enumerate(self.columns)}
 
-    def raw(self, record: int) -> bytes:
+    def raw(self, record: int) -> Bytes:
         return self.text[self.line_starts[self.lines[record]] : self.line_starts[self.lines[record + 1]]]
 
     def rows(self, records: Sequence[int]) -> list[list[str]]:
@@ -137,18 +144,18 @@ class Records:
     def select(self, columns: Iterable[int], records: Ints) -> IntGrid:
         """The fields of some columns in some records, which are in rising order."""
         slots = [self._slots[column] for column in columns]
-        fields = self.fields.take(slots, axis=0)
+        fields = np.ascontiguousarray(self.fields[slots, :-1])
         return fields if len(records) == len(self) else fields.take(records, axis=1)
 
     def filled(self) -> Ints:
         """For each record, how many columns there are up to the last one that was read and is not blank."""
-        slots = np.empty(len(self), np.int32)
+        slots = np.empty(len(self) + 1, np.int32)
         self._kernel.count_filled(self.fields, slots)
-        return np.array([0, *(column + 1 for column in self.columns)], np.int32)[slots]
+        return np.array([0, *(column + 1 for column in self.columns)], np.int32)[slots[:-1]]
 
     def holding(self, column: int, text: str) -> NDArray[np.intp]:
         """The records that have this text in this column."""
-        fields, pool = self.fields[self._slots[column]], np.frombuffer(self._pool, np.uint8)
+        fields, pool = self.fields[self._slots[column], :-1], np.frombuffer(self._pool, np.uint8)
         records = np.flatnonzero(self._lengths(fields) == len(text.encode()))
         for offset, byte in enumerate(text.encode()):
             records = records[pool[self._starts[fields[records]] + offset] == byte]
@@ -183,11 +190,15 @@ class Records:
         return np.frombuffer(table.to_batches()[0].column(0).buffers()[1], np.float64, len(table))
 
 
-def _read_csv(text: bytes | bytearray, names: list[str], parsing: Any, **converting: Any) -> Any:
+def release_memory() -> None:
+    _POOL.release_unused()
+
+
+def _read_csv(text: Bytes, names: list[str], parsing: Any, **converting: Any) -> Any:
     return pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(text)),
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=names),
         parsing,
         pyarrow.csv.ConvertOptions(**converting),
-        pa.system_memory_pool(),  # the default one keeps what is freed
+        _POOL,
     )

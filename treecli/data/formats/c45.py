@@ -10,7 +10,7 @@ from treecli.data.formats.declared import DeclaredSheet
 from treecli.data.formats.delimited import first_rows
 from treecli.data.formats.dialect import Dialect
 from treecli.data.formats.layout import find_layout
-from treecli.data.formats.text import TextFile
+from treecli.data.formats.text import Bytes, TextFile
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.support.errors import notice
@@ -23,7 +23,7 @@ _ESCAPED_FIELD = re.compile(rb"(?<![^,\n])[^,\\\n]*+(?:\\.[^,\\\r\n]*+)++")
 
 
 class C45Dialect(Dialect):
-    def standard(self, text: bytes) -> bytes:
+    def standard(self, text: Bytes) -> Bytes:
         text = _FULL_STOP.sub(b"", _COMMENT.sub(b"", text))
         if b"\\" in text:
             text = _ESCAPED_FIELD.sub(lambda field: b'"%b"' % _unescaped(field[0]).replace(b'"', b'""'), text)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.data.formats.arrow_csv import Records
+from treecli.data.formats.arrow_csv import Records, release_memory
 from treecli.data.formats.dialect import Dialect
 from treecli.data.formats.layout import SAMPLE_ROWS, Layout, Row
 from treecli.data.formats.sheet import Block, Column, Sheet, Words
@@ -98,6 +98,7 @@ class DelimitedSheet(Sheet):
         if not self._has_reported:
             strays.report()
         self._has_reported = True
+        release_memory()
         give_back()
 
     def _sums(self, block: Block, columns: Collection[int]) -> dict[int, float]:
@@ -125,7 +126,7 @@ class DelimitedSheet(Sheet):
     def _cut(self, kinds: dict[int, Kind], chunk: Chunk, before: bytes = b"") -> Cut:
         if not chunk.text.isascii():
             self.file.decoded(chunk.text, chunk.line)
-        text = self.dialect.standard(before + chunk.text)
+        text = self.dialect.standard(before + chunk.text if before else chunk.text)
         if self._bare_na_is_missing:  # padding, which `_words` takes off again, keeps a quoted NA apart
             text = re.sub(rb'"(?<!"")NA"(?!")', b'"NA "', text) if b'"NA"' in text else text
         records = Records(text, self.delimiter, self._width, {*kinds, *self._telling})

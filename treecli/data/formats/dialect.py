@@ -8,6 +8,7 @@ import numpy as np
 
 from treecli.data.formats.arrow_csv import Records
 from treecli.data.formats.layout import SAMPLE_ROWS
+from treecli.data.formats.text import Bytes
 from treecli.support.errors import OptionError
 from treecli.support.records import record
 
@@ -21,7 +22,7 @@ class Dialect:
     delimiter: str
     single_quotes: bool = False  # with backslashes inside them, as Weka writes
 
-    def standard(self, text: bytes) -> bytes:
+    def standard(self, text: Bytes) -> Bytes:
         """Respell whole lines, from the start of a record, as pyarrow takes them.
 
         pyarrow knows one kind of quote and only at the very start of a field, and a run of spaces is many delimiters.
@@ -105,12 +106,12 @@ def _widths(sample: bytes, dialect: Dialect) -> list[int]:
     return [width for record, width in enumerate(widths) if records.raw(record).strip(blank)]
 
 
-def _has_padded_quote(text: bytes, delimiter: bytes) -> bool:
+def _has_padded_quote(text: Bytes, delimiter: bytes) -> bool:
     octets = np.frombuffer(text, np.uint8)
-    spaces = np.flatnonzero((octets[:-1] == ord(" ")) & (octets[1:] == ord('"')))
-    return bool(np.isin(octets[spaces - 1], (ord(delimiter), ord(" "), ord("\n"))).any())
+    before = octets[np.flatnonzero((octets[:-1] == ord(" ")) & (octets[1:] == ord('"'))) - 1]
+    return not set(before.tobytes()).isdisjoint(delimiter + b" \n")
 
 
-def _has_lone_return(text: bytes) -> bool:
+def _has_lone_return(text: Bytes) -> bool:
     octets = np.frombuffer(text, np.uint8)
     return b"\r" in text and bool(((octets[:-1] == ord("\r")) & (octets[1:] != ord("\n"))).any())

@@ -16,6 +16,8 @@ CHUNK_BYTES = 1 << 20
 START_BYTES = 1 << 16  # from which the encoding and the line ends are told
 SAMPLE_BYTES, SAMPLE_LINES = 1 << 15, range(8, 400)
 
+Bytes = bytes | bytearray
+
 
 class Chunk(NamedTuple):
     text: bytearray  # ends with a line end
@@ -102,7 +104,7 @@ class TextFile:
         cause = f"this row is longer than the limit of {MAX_RECORD_BYTES >> 20} MB, or has a quote left open"
         return DataError(cause, self.source, line)
 
-    def decoded(self, text: bytes | bytearray, line: int) -> str:
+    def decoded(self, text: Bytes, line: int) -> str:
         try:
             return text.decode()
         except UnicodeDecodeError as error:
