@@ -242,7 +242,7 @@ class Matching:
         return cells.dates(order)
 
     def _labels(self, position: int, cells: Cells) -> Ints:
-        is_declared = self.sheet.attributes[self.columns[position]].is_nominal
+        is_declared = bool(self.sheet.attributes[self.columns[position]].labels)  # then every block has the same
         mapping = self._declared.get(position) if is_declared else None
         if mapping is None:
             named = set(cells.options.missing)

@@ -26,7 +26,7 @@ class Layout:
     header: list[str] | None
     first_line: int  # of the header or, without one, of the data
     body: list[Row]  # the first rows of data
-    data_line: int  # the first below the header and any units
+    data_line: int  # where the data may begin
 
     def sample(self, column: int) -> list[str]:
         return [cells[column].strip() for _, cells in self.body if column < len(cells)]
@@ -80,7 +80,8 @@ def find_layout(rows: Sequence[Row], source: str, has_header: bool | None) -> La
     if _holds_units(body):
         above = body.pop(0)
         notice(f"{source}, line {above[0]}: skipped this row of units")
-    return Layout(source, names, first, line, body, above[0] + 1 + "".join(above[1]).count("\n"))
+    data_line = body[0][0] if body else above[0] + 1 + "".join(above[1]).count("\n")
+    return Layout(source, names, first, line, body, data_line)
 
 
 def _has_row_names(headings: int, body: Sequence[Row]) -> bool:
