@@ -95,6 +95,10 @@ def test_oranges_types_and_roles(header):
     assert table.weights.tolist() == [2, 3, 1]
 
 
+def test_an_orange_row_may_leave_off_its_last_values():
+    assert columns(read("y\tx\nd\tc\nclass\na\t1\nb\n")) == {"x": [1, None], "y": ["a", "b"]}
+
+
 def test_letters_that_are_data_are_not_oranges_header():
     assert len(read("a\tb\nc\td\nm\t\nc\tm\nd\td\n")) == 4
 
@@ -142,5 +146,5 @@ def test_bars_between_fields_are_no_comments():
 
 
 def test_arff_below_stray_lines_is_still_arff():
-    with pytest.raises(DataError, match="line 1.*#"):
+    with pytest.raises(DataError, match=r"line 1.*#"):
         read("#lab 3\nby us\n@relation r\n@attribute y {a,b}\n@data\na\n")

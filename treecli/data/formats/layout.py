@@ -27,6 +27,7 @@ class Layout:
     first_line: int  # of the header or, without one, of the data
     body: list[Row]  # the first rows of data
     data_line: int  # where the data may begin
+    ragged: bool = False  # whether a row may leave off the missing values at its end
 
     def sample(self, column: int) -> list[str]:
         return [cells[column].strip() for _, cells in self.body if column < len(cells)]
@@ -38,7 +39,9 @@ class Layout:
         return {column for column, texts in enumerate(samples) if 2 * sum(map(is_number, texts)) >= len(texts)}
 
     def stray_rows(self) -> StrayRows:
-        return StrayRows(self.source, self.names, self.header)
+        # Columns without a name at the end of a header may always be left off.
+        named = max((column + 1 for column, name in enumerate(self.names) if name), default=len(self.names))
+        return StrayRows(self.source, self.header, len(self.names), 1 if self.ragged else named)
 
     def block(self, rows: Iterable[Row], wanted: Iterable[int], share: float | None) -> Block:
         """The data among all the rows of a table that is held whole."""

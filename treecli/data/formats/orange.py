@@ -37,7 +37,8 @@ def orange_sheet(file: TextFile, options: ReadOptions, dialect: Dialect, rows: l
         return None
     body = [(line, cells) for line, cells in rows[height:] if "".join(cells).strip()]
     names, data_line = [heading.name for heading in headings], rows[height - 1][0] + 1
-    sheet = DeclaredSheet(file, options, dialect, Layout(file.source, names, rows[0][1], rows[0][0], body, data_line))
+    layout = Layout(file.source, names, rows[0][1], rows[0][0], body, data_line, ragged=height == 3)
+    sheet = DeclaredSheet(file, options, dialect, layout)
     roles = [heading.role for heading in headings]
     sheet.weight = roles.index("weight") if "weight" in roles else None
     ordinary = [column for column, heading in enumerate(headings) if not heading.role and heading.type != "string"]

@@ -19,11 +19,8 @@ _CREDIT = re.compile(r"\W*(?:sources?|notes?|quelle): ", re.IGNORECASE)
 class StrayRows:
     """Judges the rows below the header in the file's order, and keeps count of those that it skips."""
 
-    def __init__(self, source: str, names: list[str], header: list[str] | None) -> None:
-        self.source, self.header = source, header
-        self.width = len(names)
-        # Columns without a name at the end of a header may be left off a row.
-        self.least_width = max((column + 1 for column, name in enumerate(names) if name), default=self.width)
+    def __init__(self, source: str, header: list[str] | None, width: int, least_width: int) -> None:
+        self.source, self.header, self.width, self.least_width = source, header, width, least_width
         self.rows = 0  # of data so far
         self.apart = False  # whether the last row was anything but data
         self._empty_lines: list[int] = []  # since the last row of data; at the end of a file they are of no interest
