@@ -122,12 +122,12 @@ def test_what_is_no_table_is_bad_data(data):
 
 def test_the_hosts_state_is_left_alone():
     code = """if True:
-        import gc, locale, logging, os, random, signal, sys, warnings
+        import csv, gc, locale, logging, os, random, signal, sys, warnings
         import numpy as np, pandas, pyarrow as pa, pyarrow.parquet
 
         def state():
             return [
-                gc.get_threshold(), gc.isenabled(), locale.setlocale(locale.LC_ALL),
+                csv.field_size_limit(), gc.get_threshold(), gc.isenabled(), locale.setlocale(locale.LC_ALL),
                 logging.root.level, logging.root.handlers[:], dict(os.environ), os.getcwd(), random.getstate(),
                 signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM), sys.getrecursionlimit(),
                 sys.stdout, sys.excepthook, warnings.filters[:], warnings.showwarning, np.geterr(),

@@ -197,3 +197,10 @@ def test_a_folder_that_is_not_one_table_is_refused(tmp_path, parts, words):
 def test_parquet_is_read_without_pandas():
     code = "import sys, treecli; treecli.train(sys.argv[1]); sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, INPUTS / "float32.parquet"]).returncode == 0
+
+
+def test_a_partitioned_folder_trains_as_the_frame_that_it_was_saved_from(tmp_path):
+    frame = pd.DataFrame({"year": [2023] * 6 + [2024] * 6, "x": [1.5, 2.5] * 6, "y": list("aaaaaaababab")})
+    frame.to_parquet(tmp_path / "parts", partition_cols=["year"], index=False)
+    assert contents(tmp_path / "parts") == contents(frame)
+    assert treecli.train(tmp_path / "parts").export("weka") == treecli.train(frame).export("weka")
