@@ -6,7 +6,7 @@ import numpy as np
 if not cython.compiled:
     from math import nan as NAN
 
-    from treecli.kernels.arrays import Bits, ByteGrid, Flag, FloatGrid, Index, IntGrid, Ints, Long, Text
+    from treecli.kernels.arrays import Bits, ByteGrid, Flag, FloatGrid, Index, IntGrid, Ints, Long, Longs, Text
     from treecli.kernels.tokens import _divided
 
 POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
@@ -61,15 +61,15 @@ class Fields:
         if position < end and self.text[position] == mark:
             position += 1
             point: Index = position
-            while mantissa == 0 and position < end and self.text[position] == 48:
-                position += 1
-            first = position
+            digits += digits == 0
             while position < end and 48 <= self.text[position] <= 57:
+                digits += mantissa > 0  # leading zeros take no room in the mantissa
                 mantissa = 10 * mantissa + (self.text[position] - 48)
                 position += 1
             decimals = position - point
-            digits += position - first
-        if digits + decimals == 0:
+            if position == first + 1:
+                return 2
+        elif digits == 0:
             return 2
         if position + 1 < end and self.text[position] | 32 == 101:
             sign = self.text[position + 1]
@@ -123,20 +123,26 @@ class Fields:
         """Give equal texts the same code, in order of appearance. List the `firsts` of each, and return how many."""
         width: Index = (2 * len(fields) + 1).bit_length()
         table: Ints = np.zeros(1 << width, np.int32)  # a hash table of 1 + the code
+        keys: Longs = np.empty(len(fields), np.int64)
         mask: Bits = 0xFFFFFFFFFFFFFFFF
         spread: Bits = 0x9E3779B97F4A7C15
         count: Index = 0
         with cython.nogil:
             for row in range(fields.shape[0]):
                 field = fields[row]
+                is_short: Flag = self.starts[field + 1] - self.starts[field] < 8  # then no other text has its key
                 key: Bits = 0
                 for i in range(self.starts[field], self.starts[field + 1]):
-                    key = (key * 257 + self.text[i]) & mask
+                    key = (key * 257 + self.text[i] + 1) & mask
+                known: Long = cython.cast(Long, key) if is_short else -1 - cython.cast(Long, key >> 1)
                 place: Index = ((key * spread) & mask) >> (64 - width)
-                while table[place] and not self._are_equal(field, firsts[table[place] - 1]):
+                while table[place]:
+                    code = table[place] - 1
+                    if keys[code] == known and (is_short or self._are_equal(field, firsts[code])):
+                        break
                     place = (place + 1) & (table.shape[0] - 1)
                 if not table[place]:
-                    firsts[count] = field
+                    firsts[count], keys[count] = field, known
                     count += 1
                     table[place] = count
                 codes[row] = table[place] - 1
