@@ -27,7 +27,7 @@ def reading_options(with_class: bool = True) -> list[click.Parameter]:
         Grouped(["--decimal"], SECTION, type=click.Choice([".", ","]), help="The decimal mark."),
         Grouped(["--encoding"], SECTION, metavar="NAME", help="The encoding, if it is not UTF-8."),
         Grouped(["--header/--no-header"], SECTION, default=None, help="Whether the first line names the columns."),
-        Grouped(["--sheet"], SECTION, metavar="NAME", help="The sheet of a workbook.  [default: the largest]"),
+        Grouped(["--sheet"], SECTION, metavar="NAME", help="The sheet of a workbook.  [default: the fullest]"),
         columns("--missing", "More spellings of a missing value; COLUMN=WORD is for one column.", "WORDS"),
         columns("--date", "Read these columns as dates; COLUMN=dmy, =mdy or =%d%m%Y says how."),
     ]

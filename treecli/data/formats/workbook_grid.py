@@ -13,6 +13,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from treecli.data.formats.workbook_xml import Survey, surveyed
 from treecli.support.errors import DataError, notice
 
+DAMAGED_ARCHIVE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError  # Each comes from `zipfile`.
+
 
 class Grid:
     """An empty cell is "". Of each run of empty rows, only the first is held."""
@@ -78,7 +80,9 @@ def read_grid(content: bytes, source: str, name: str | None) -> Grid:
             Grid(workbook, each, None if surveys is None else surveys.get(each, Survey()))
             for each in (names if name is None else [name])
         ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ElementTree.ParseError) as error:
+    except DataError:
+        raise
+    except (CalamineError, *DAMAGED_ARCHIVE, ElementTree.ParseError) as error:
         raise DataError(f"this is not a workbook that can be read ({error})", source) from None
     if not (grids := [grid for grid in grids if grid.filled or grid.unsaved]):
         raise DataError("this file is empty", source)
