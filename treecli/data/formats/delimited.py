@@ -29,6 +29,8 @@ from treecli.support.errors import DataError
 from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
 
+WIDE = 300  # columns, from which the work for each column of a chunk outweighs that for its rows
+
 
 class Cut(NamedTuple):
     """What a thread makes of a chunk, on the assumption that it begins with a record."""
@@ -69,6 +71,8 @@ class DelimitedSheet(Sheet):
         self._first = next((column for column, texts in enumerate(samples) if any(texts)), 0)
         self._fullest = min(range(1, len(samples)), key=lambda column: samples[column].count(""), default=0)
         self._telling = {0, self._first, self._fullest, *range(len(samples), self._width)}
+        if any("\n" in "".join(cells) for _, cells in layout.body):  # counting lines will take every column
+            self._telling.update(range(self._width))
         self._has_reported = False
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
@@ -108,7 +112,8 @@ class DelimitedSheet(Sheet):
         """The rows of data. A chunk's last comes alone, and with its cells, if it looks like totals."""
         line, unfinished = self.layout.data_line, b""
         self.file.go_to(line)
-        for cut in in_threads(partial(self._cut, kinds), self.file.chunks()):
+        chunks = self.file.chunks(2 if self._width > WIDE else 1)
+        for cut in in_threads(partial(self._cut, kinds), chunks):
             # If the chunk before ended inside a quote, this one is cut again from the start of that record.
             chunk, records, doubted, columns = self._cut(kinds, cut.chunk, unfinished) if unfinished else cut
             chosen = self._choose(records, doubted, line, strays)

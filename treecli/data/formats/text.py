@@ -88,10 +88,11 @@ class TextFile:
         self.line += chunk.lines
         return chunk
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, size: int = 1) -> Iterator[Chunk]:
+        """Of about `size` times CHUNK_BYTES."""
         more = True
         while more:
-            more = self.read_more()
+            more = all(self.read_more() for _ in range(size))
             if end := self.head.rfind(b"\n") + 1:
                 yield self.take(end)
             elif len(self.head) > MAX_RECORD_BYTES:
