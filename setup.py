@@ -26,8 +26,11 @@ if sys.platform == "win32":
 # A kernel is a module with a header. Two of those only name types and constants, and have nothing to compile.
 headers = sorted(Path("treecli/kernels").rglob("*.pxd"))
 kernels = [header.with_suffix("") for header in headers if header.stem not in ("__init__", "arrays", "constants")]
+SUPPORT = "treecli.kernels._cython"  # Cython's own code goes here once, and not into every kernel.
+sources = {SUPPORT: [], **{".".join(kernel.parts): [f"{kernel.as_posix()}.py"] for kernel in kernels}}
 extensions = cythonize(
-    [Extension(".".join(kernel.parts), [f"{kernel.as_posix()}.py"], extra_compile_args=FLAGS) for kernel in kernels],
+    [Extension(name, files, extra_compile_args=FLAGS) for name, files in sources.items()],
+    shared_utility_qualified_name=SUPPORT,
     build_dir="build/checked" if CHECKED else "build/cython",
     compiler_directives=DIRECTIVES,
 )

@@ -21,7 +21,7 @@ def treecli(*arguments):
 def measure(learner, path):
     accuracy = json.loads(treecli("evaluate", path, "--learner", learner, "--format", "json"))["accuracy"]
     command = "train" if LEARNERS[learner.split()[0]].family == "tree" else "rules"
-    return 100 * accuracy, parse_model(treecli(command, path, "--learner", learner, "-o", "-"), path).body.size
+    return 100 * accuracy, parse_model(treecli(command, path, "--learner", learner, "-o", "-"), path).hypothesis.size
 
 
 def main(learners, *paths):

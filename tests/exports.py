@@ -57,4 +57,4 @@ def by_duckdb(model, columns):
 
 
 def by_treecli(model, table):
-    return [model.schema.classes[label] for label in model.predict(table).classes]
+    return [model.schema.classes[label] for label in model.predict(table).predicted]

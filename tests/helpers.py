@@ -8,7 +8,7 @@ from treecli.data.options import ReadOptions
 from treecli.data.read import read_table
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table
-from treecli.learn.recipe import Recipe
+from treecli.learn.spec import LearnerSpec
 
 ROOT = Path(__file__).parents[1]
 DATASETS = ROOT / "datasets"
@@ -20,7 +20,7 @@ def dataset(name):
 
 
 def train(table, learner="j48", **options):
-    return Recipe.of(learner, **options).train(table, ReadOptions())
+    return LearnerSpec.of(learner, **options).train(table, ReadOptions())
 
 
 def table_of(numbers=(), codes=(), classes=(), weights=None, labels=None):
@@ -42,12 +42,12 @@ def numbers_of(table):
     return np.array([table.column(p) for p, attribute in enumerate(table.schema.attributes) if attribute.is_number])
 
 
-def labels_of(table):
+def values_of(table):
     """The codes of the nominal attributes, the class among them."""
     return table.codes[[attribute.is_nominal for attribute in table.schema.attributes]]
 
 
-def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=None, weighted=None):
+def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=None, weighted=None, sizes=None):
     """Noisy classes over columns with few and with many values, some of them very close. What is not given is drawn."""
     random = np.random.default_rng(seed)
     rows = rows or int(random.integers(20, 160))
@@ -56,7 +56,8 @@ def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=No
     weighted = random.random() < 0.3 if weighted is None else weighted
     numbers = [random.normal(size=rows).round(random.choice([0, 1, 3])) for _ in range(numeric)]
     numbers = [column + 4e-6 * random.integers(3, size=rows) * (random.random() < 0.3) for column in numbers]
-    sizes = random.choice([2, 3, 5, 9, 70], nominal, p=[0.3, 0.3, 0.2, 0.1, 0.1]).tolist()
+    chances = None if sizes else [0.3, 0.3, 0.2, 0.1, 0.1]
+    sizes = random.choice(sizes or [2, 3, 5, 9, 70], nominal, p=chances).tolist()
     codes = [random.integers(size, size=rows) for size in sizes]
     score = sum(numbers[:2]) + sum(random.normal(size=s)[c] for s, c in zip(sizes[:2], codes, strict=False))
     target = np.argsort(np.argsort(score + random.normal(size=rows))) * classes // rows
@@ -66,3 +67,14 @@ def random_table(seed, rows=None, numeric=3, nominal=3, classes=None, missing=No
         column[random.random(len(column)) < missing] = -1
     weights = random.choice([0.25, 1, 1, 2, 7.5], rows) if weighted else None
     return table_of(numbers, codes, target, weights, [*sizes, classes])
+
+
+def with_numeric_target(table, seed, numbers=None, targets=None, decimals=6):
+    """The table with a noisy number in place of its class. `numbers` replace its first columns."""
+    *inputs, classes = map(table.column, range(len(table.schema.attributes)))
+    inputs[: 0 if numbers is None else len(numbers)] = [] if numbers is None else numbers
+    if targets is None:
+        noise = np.random.default_rng(seed).normal(size=len(table))
+        targets = np.where(table.classes >= 0, classes + noise / 2, np.nan).round(decimals)
+    attributes = (*table.schema.attributes[:-1], Attribute("y", Kind.NUMERIC))
+    return Table.of(Schema("made", attributes, len(inputs)), [*inputs, targets], table.weights)

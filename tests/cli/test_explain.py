@@ -8,11 +8,11 @@ import pexpect
 import pytest
 from helpers import DATASETS, random_table, train
 
+from treecli.analysis.hand_grown import HandGrown
+from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF, THRESHOLD
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree.by_hand import HandGrown
-from treecli.learn.tree.workings import Workings
+from treecli.learn.spec import LearnerSpec
 from treecli.models.storage.model import model_text
 
 WEATHER = DATASETS / "weather.arff"
@@ -42,15 +42,15 @@ def test_the_rows_of_a_node(cli):
 @pytest.mark.parametrize("seed", range(15))
 def test_the_workings_agree_with_training(seed):
     table, options = random_table(seed), SETTINGS[seed % 5]
-    workings = Workings(Recipe.of(**options), Sample.of(table))
-    assert model_text(workings.final) == model_text(train(table, **options))
-    tree = workings.grown
+    trace = InductionTrace(LearnerSpec.of(**options), Sample.of(table))
+    assert model_text(trace.final) == model_text(train(table, **options))
+    tree = trace.grown
     for node in np.flatnonzero(tree.kind != LEAF).tolist():
-        survey = workings.survey(node)
-        assert survey.winner == tree.attribute[node]
-        assert survey.weights.sum() == pytest.approx(tree.weight[node])
+        search = trace.search(node)
+        assert search.winner == tree.attribute[node]
+        assert search.weights.sum() == pytest.approx(tree.weight[node])
         if tree.kind[node] == THRESHOLD:
-            candidate, found = survey.candidate(survey.winner), survey.boundaries(survey.winner)
+            candidate, found = search.candidate(search.winner), search.boundaries(search.winner)
             assert candidate.test == tree.shown[node]
             best = candidate.gini_gain if "learner" in options else candidate.gain
             assert (
@@ -61,9 +61,9 @@ def test_the_workings_agree_with_training(seed):
 
 
 def test_pruning_decisions_have_their_estimates(cli):
-    workings = json.loads(cli("explain", DATASETS / "contact-lenses.arff", "--format", "json").out)
-    (node,) = [node["node"] for node in workings["nodes"] if node["path"].endswith("normal AND astigmatism = no")]
-    assert [(d["outcome"], d["as_leaf"], d["as_tree"]) for d in workings["pruning"] if d["node"] == node] == [
+    trace = json.loads(cli("explain", DATASETS / "contact-lenses.arff", "--format", "json").out)
+    (node,) = [node["node"] for node in trace["nodes"] if node["path"].endswith("normal AND astigmatism = no")]
+    assert [(d["outcome"], d["as_leaf"], d["as_tree"]) for d in trace["pruning"] if d["node"] == node] == [
         ("collapsed", 1, 1)
     ]
     assert {
@@ -73,10 +73,10 @@ def test_pruning_decisions_have_their_estimates(cli):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_left_to_the_learner_a_hand_grown_tree_is_the_learners(seed):
-    workings = Workings(Recipe.of(), Sample.of(random_table(seed)))
-    hand = HandGrown(workings)
+    trace = InductionTrace(LearnerSpec.of(), Sample.of(random_table(seed)))
+    hand = HandGrown(trace)
     hand.finish()
-    assert hand.tree.counts == pytest.approx(workings.final.body.counts)
+    assert hand.tree.counts == pytest.approx(trace.final.hypothesis.counts)
 
 
 def test_growing_a_tree_on_a_terminal(cli, tmp_path):

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from helpers import DATASETS, random_table
 
+from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.constants import LEAF
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree.workings import Workings
-from treecli.render import attribute_text
+from treecli.learn.spec import LearnerSpec
+from treecli.render.explain import attribute as attribute_text
+from treecli.render.explain.sentences import Narrator
 from treecli.render.screen import Screen
-from treecli.render.workings_words import Narrator
 
 SETTINGS = [
     {},
@@ -38,11 +38,11 @@ def workings_of(seed):
         attributes[0] = attributes[0]._replace(left_out="ignored")
     schema = replace(table.schema, attributes=tuple(attributes[p] for p in order), target=order.index(6))
     table = Table.of(schema, [table.column(p) for p in order], table.weights)
-    recipe = Recipe.of(**SETTINGS[seed % len(SETTINGS)])
+    spec = LearnerSpec.of(**SETTINGS[seed % len(SETTINGS)])
     if seed // 2 % 4 == 1:
         costs = np.random.default_rng(seed).choice([1, 2, 5, 400], 7).tolist()
-        recipe = replace(recipe, files={"attribute_costs": {a.name: c for a, c in zip(attributes, costs, strict=True)}})
-    return Workings(recipe, Sample.of(table))
+        spec = replace(spec, files={"attribute_costs": {a.name: c for a, c in zip(attributes, costs, strict=True)}})
+    return InductionTrace(spec, Sample.of(table))
 
 
 def figures(pattern, text):
@@ -66,12 +66,12 @@ def cells_of(block):
 
 @pytest.mark.parametrize("seed", range(72))
 def test_the_verdict_follows_from_the_table_of_candidates(seed):
-    workings = workings_of(seed)
-    narrator, criterion = Narrator(workings), workings.settings["criterion"]
-    for node in range(len(workings.grown)):
+    trace = workings_of(seed)
+    narrator, criterion = Narrator(trace), trace.settings["criterion"]
+    for node in range(len(trace.grown)):
         candidates, notes = narrator.explained(node)
         text = " ".join(notes)
-        assert ("A leaf for" in text) == (workings.grown.kind[node] == LEAF)
+        assert ("A leaf for" in text) == (trace.grown.kind[node] == LEAF)
         if not candidates:
             continue
         heading, *rows = narrator.table(candidates, narrator.chosen(node))
@@ -109,12 +109,12 @@ def test_the_verdict_follows_from_the_table_of_candidates(seed):
 
 @pytest.mark.parametrize("seed", range(72))
 def test_the_sentences_on_an_attribute_hold_of_its_table(seed):
-    workings = workings_of(seed)
-    narrator, gini = Narrator(workings), workings.settings["criterion"] == "gini"
-    for node in [node for node in range(len(workings.grown)) if workings.grown.weight[node] > 8][:5]:
-        survey = workings.survey(node)
+    trace = workings_of(seed)
+    narrator, gini = Narrator(trace), trace.settings["criterion"] == "gini"
+    for node in [node for node in range(len(trace.grown)) if trace.grown.weight[node] > 8][:5]:
+        search = trace.search(node)
         for position in narrator.schema.inputs:
-            printed = "\n".join(attribute_text.lines(narrator, survey, node, position, Screen()))
+            printed = "\n".join(attribute_text.lines(narrator, search, node, position, Screen()))
             *_, table, text = printed.split("\n\n")
             known = (figures("known for #%", text) or [100])[0] / 100
             if "not two values" in text:
@@ -122,7 +122,7 @@ def test_the_sentences_on_an_attribute_hold_of_its_table(seed):
             heading, *rows = cells_of(table)
             assert ("Gini" in " ".join(heading)) == gini
             check = check_values if narrator.schema.attributes[position].is_nominal else check_thresholds
-            gain, candidate = check(rows, text, known, gini, survey.weights.sum()), survey.candidate(position)
+            gain, candidate = check(rows, text, known, gini, search.weights.sum()), search.candidate(position)
             if candidate.test is not None:
                 assert gain == about(candidate.gini_gain if gini else candidate.gain)
 
@@ -171,9 +171,9 @@ def check_thresholds(rows, text, known, gini, weight):
 
 @pytest.mark.parametrize("seed", range(36))
 def test_each_pruning_decision_follows_from_its_figures(seed):
-    workings = workings_of(seed)
-    method = workings.settings["prune"]
-    for _, as_leaf, as_tree, as_branch, outcome in workings.decisions:
+    trace = workings_of(seed)
+    method = trace.settings["prune"]
+    for _, as_leaf, as_tree, as_branch, outcome in trace.decisions:
         if outcome == "collapsed":
             assert as_leaf == about(as_tree)
         elif method == "pessimistic":

@@ -7,11 +7,12 @@ from sklearn import metrics
 
 from treecli.data.folds import cross_validation_folds
 from treecli.data.options import ReadOptions
+from treecli.data.sample import Sample
 from treecli.evaluate.curves import curve
-from treecli.evaluate.plan import Plan
-from treecli.evaluate.single import evaluate_recipe
-from treecli.kernels.shuffle import JavaRandom
-from treecli.learn.recipe import Recipe
+from treecli.evaluate.resampling import Resampling
+from treecli.evaluate.single import evaluate_learner
+from treecli.kernels.table.shuffle import JavaRandom
+from treecli.learn.spec import LearnerSpec
 
 
 @pytest.fixture
@@ -26,17 +27,17 @@ def test_the_generator_is_javas():
 @pytest.mark.parametrize("seed", range(10))
 def test_folds_part_the_rows_and_keep_the_mix(seed):
     table = random_table(seed)
-    folds = list(cross_validation_folds(table, table.all_rows(), 2 + seed, seed))
-    assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(len(table)))
-    assert all(sorted(np.concatenate(fold)) == list(range(len(table))) for fold in folds)
-    mixes = np.array([np.bincount(table.classes[fold.test] + 1, minlength=6) for fold in folds])
+    folds = list(cross_validation_folds(Sample.of(table), 2 + seed, seed))
+    assert sorted(np.concatenate([fold.test.rows for fold in folds])) == list(range(len(table)))
+    assert all(sorted(np.concatenate([part.rows for part in fold])) == list(range(len(table))) for fold in folds)
+    mixes = np.array([np.bincount(table.classes[fold.test.rows] + 1, minlength=6) for fold in folds])
     assert np.ptp(mixes, axis=0).max() <= 1
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_statistics_are_scikit_learns(seed):
     table = random_table(seed, rows=200)
-    ours = evaluate_recipe(Recipe.of(), table, Plan(), ReadOptions())
+    ours = evaluate_learner(LearnerSpec.of(), table, Resampling(), ReadOptions())
     rows, predicted, probabilities = (np.concatenate([trial[field] for trial in ours.trials]) for field in range(3))
     known = table.classes[rows] >= 0
     actual, predicted, weights = (

@@ -141,11 +141,11 @@ def test_a_group_stays_in_one_fold(cli, flags):
 
 def test_tuning_sees_only_the_training_rows():
     table = random_table(2, rows=300, missing=0)
-    (recipe,) = expand([("j48", {})], "M=1,5,40 C=0.1,0.5", tune=True)
-    fold = next(cross_validation_folds(table, table.all_rows(), 3, 1))
-    before = model_text(recipe.fit(Sample.of(table).select(fold.training)))
-    table.classes[fold.test] = 0
-    assert model_text(recipe.fit(Sample.of(table).select(fold.training))) == before
+    (spec,) = expand([("j48", {})], "M=1,5,40 C=0.1,0.5", tune=True)
+    fold = next(cross_validation_folds(Sample.of(table), 3, 1))
+    before = model_text(spec.fit(Sample.of(table).select(fold.training.rows)))
+    table.classes[fold.test.rows] = 0
+    assert model_text(spec.fit(Sample.of(table).select(fold.training.rows))) == before
 
 
 def test_tuning_picks_the_better_setting(cli):

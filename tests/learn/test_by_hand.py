@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from helpers import DATASETS, dataset, random_table, train
 
+from treecli.analysis.hand_grown import Continuation, HandGrown
+from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree.by_hand import Continuation, HandGrown
-from treecli.learn.tree.workings import Workings
+from treecli.learn.spec import LearnerSpec
 from treecli.models.storage.model import load_model, model_text, save_model
 
 SETTINGS = [
@@ -26,7 +26,7 @@ SETTINGS = [
 
 
 def by_hand(table, **options):
-    return HandGrown(Workings(Recipe.of(**options), Sample.of(table)))
+    return HandGrown(InductionTrace(LearnerSpec.of(**options), Sample.of(table)))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -43,7 +43,7 @@ def test_a_threshold_parts_the_rows_by_the_values_of_its_own_column(seed, tmp_pa
     sides = np.array([weights[values <= 0.1].sum(), weights[values > 0.1].sum()])
     assert hand.tree.weight[1:] == pytest.approx(sides / sides.sum() * weights.sum())
     save_model(hand.model(), str(tmp_path / "model.json"))
-    assert load_model(str(tmp_path / "model.json")).body.counts == pytest.approx(hand.tree.counts)
+    assert load_model(str(tmp_path / "model.json")).hypothesis.counts == pytest.approx(hand.tree.counts)
 
 
 def test_a_session_with_an_ignored_column(cli, tmp_path, monkeypatch):
@@ -60,15 +60,15 @@ def test_a_session_with_an_ignored_column(cli, tmp_path, monkeypatch):
 def test_finishing_an_empty_tree_gives_the_learners_own(options):
     hand = by_hand(dataset("soybean"), **options)
     hand.finish()
-    assert np.array_equal(hand.tree.counts, train(dataset("soybean"), **options).body.counts)
+    assert np.array_equal(hand.tree.counts, train(dataset("soybean"), **options).hypothesis.counts)
 
 
 @pytest.mark.parametrize("seed", range(21))
 def test_the_stages_of_a_continuation_are_the_learners(seed):
     hand = by_hand(random_table(seed), **SETTINGS[seed % 7])
-    induction = hand.workings.induction
+    induction = hand.trace.induction
     tree = Continuation(induction.sample, induction.settings, induction.c45, hand.tree).tree()
-    assert tree.counts == pytest.approx(hand.workings.final.body.counts)
+    assert tree.counts == pytest.approx(hand.trace.final.hypothesis.counts)
 
 
 @pytest.mark.parametrize("seed", range(32))
@@ -83,15 +83,15 @@ def test_splits_by_hand_stay_and_the_learners_limits_hold(seed):
     assert hand.tree.threshold[:2].tolist() == [0.1, 0.1]
     assert hand.tree.counts[:5] == pytest.approx(begun.counts)
     assert hand.tree.size <= options.get("max_leaves", 150)
-    assert hand.tree.depth.max() <= max(hand.workings.settings["max_depth"] or 150, 2)
+    assert hand.tree.depth.max() <= max(hand.trace.settings["max_depth"] or 150, 2)
 
 
 @pytest.mark.parametrize("options", [{}, {"learner": "id3"}, {"reduced_error": True}, {"max_leaves": 20}])
 def test_the_learners_own_first_split_leads_to_its_own_tree(options):
     hand = by_hand(dataset("soybean"), **options)
-    hand.split(0, int(hand.workings.grown.attribute[0]))
+    hand.split(0, int(hand.trace.grown.attribute[0]))
     hand.finish()
-    assert hand.tree.counts == pytest.approx(hand.workings.final.body.counts)
+    assert hand.tree.counts == pytest.approx(hand.trace.final.hypothesis.counts)
 
 
 def test_cart_prunes_the_noise_below_a_split_by_hand():
@@ -108,4 +108,4 @@ def test_cart_prunes_the_noise_below_a_split_by_hand():
 @pytest.mark.parametrize("seed", range(16))
 def test_watching_a_learner_does_not_change_its_model(seed):
     table, options = random_table(seed), SETTINGS[seed % 8]
-    assert model_text(by_hand(table, **options).workings.final) == model_text(train(table, **options))
+    assert model_text(by_hand(table, **options).trace.final) == model_text(train(table, **options))

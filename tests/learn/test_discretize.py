@@ -6,10 +6,10 @@ import pytest
 from helpers import DATASETS, INPUTS, ROOT, table_of, train
 
 from treecli.data.options import ReadOptions
-from treecli.evaluate.plan import Plan
-from treecli.evaluate.single import evaluate_recipe
+from treecli.evaluate.resampling import Resampling
+from treecli.evaluate.single import evaluate_learner
 from treecli.learn.discretize.unsupervised import kmeans
-from treecli.learn.recipe import Recipe
+from treecli.learn.spec import LearnerSpec
 
 WEKAS = json.loads((ROOT / "tests/weka/bins.json").read_text())
 
@@ -64,9 +64,12 @@ def test_kmeans_is_the_best_of_all_partitions(seed):
 def test_random_labels_score_at_chance():
     random = np.random.default_rng(0)
     table = table_of(random.random((2000, 60)), classes=np.arange(60) % 2)
-    results = [evaluate_recipe(Recipe.of(discretize="mdl"), table, Plan(seed=seed), ReadOptions()) for seed in range(3)]
+    results = [
+        evaluate_learner(LearnerSpec.of(discretize="mdl"), table, Resampling(seed=seed), ReadOptions())
+        for seed in range(3)
+    ]
     assert np.mean([result.accuracy for result in results]) < 0.58
-    assert train(table, discretize="mdl").training.accuracy > 0.65  # what cuts from all the rows would have leaked
+    assert train(table, discretize="mdl").training.score > 0.65  # what cuts from all the rows would have leaked
 
 
 def test_all_else_passes_through_unchanged(cli):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from helpers import labels_of, numbers_of, random_table, table_of, train
+from helpers import numbers_of, random_table, table_of, train, values_of
 
 from treecli.data.ranks import rank
 from treecli.data.sample import Sample
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree import ground, growth, learners, pruning
+from treecli.learn.spec import LearnerSpec
+from treecli.learn.tree import context, growth, induction, pruning
 from treecli.models.storage.model import model_text
 from treecli.support.threads import limit_threads
 
@@ -26,11 +26,11 @@ def test_the_number_of_threads_changes_nothing(options, missing):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("seed", range(4))
-def test_a_lean_workspace_grows_the_same_tree(seed, jobs, monkeypatch):
+def test_sorting_at_each_node_grows_the_same_tree(seed, jobs, monkeypatch):
     table = random_table(seed, rows=25_000, numeric=6, nominal=6, missing=0.05 * (seed % 2))
     expected = model_text(train(table, reduced_error=seed == 2))
-    monkeypatch.setattr(ground, "MOST_CELLS_IN_LANES", 0)
-    monkeypatch.setattr(growth, "LEAN_PASSES", 1 if seed == 3 else 8)
+    monkeypatch.setattr(context, "MOST_PRESORTED_CELLS", 0)
+    monkeypatch.setattr(growth, "SORTING_PASSES", 1 if seed == 3 else 8)
     limit_threads(jobs)
     found = model_text(train(table, reduced_error=seed == 2))
     limit_threads(None)
@@ -41,14 +41,14 @@ def test_a_lean_workspace_grows_the_same_tree(seed, jobs, monkeypatch):
 @pytest.mark.parametrize("seed", range(8))
 def test_pruning_in_parts_gives_the_same_tree(seed, room, monkeypatch):
     table = random_table(seed, rows=6_000, nominal=6, classes=4, missing=0.05 * (seed % 2))
-    expected = train(table).body
+    expected = train(table).hypothesis
     monkeypatch.setattr(pruning, "MANY_ROWS", 0)
     monkeypatch.setattr(pruning, "FEWEST_ROWS", 10)
     if not room:  # so that a raised test that meets a new label has to wait
         monkeypatch.setattr(pruning, "SPARE_NODES", 0)
-        monkeypatch.setattr(learners, "grow", lambda *arguments: full(growth.grow(*arguments)))
-    found = train(table).body
-    assert (found.attribute.tolist(), found.labels.tolist()) == (expected.attribute.tolist(), expected.labels.tolist())
+        monkeypatch.setattr(induction, "grow", lambda *arguments: full(growth.grow(*arguments)))
+    found = train(table).hypothesis
+    assert (found.attribute.tolist(), found.values.tolist()) == (expected.attribute.tolist(), expected.values.tolist())
     assert found.counts == pytest.approx(expected.counts)
 
 
@@ -62,10 +62,10 @@ def test_a_fold_learns_nothing_from_the_other_rows(seed):
     table = random_table(seed, rows=300, weighted=False)
     rows = np.flatnonzero(np.random.default_rng(seed).random(300) < 0.5).astype(np.int32)
     sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    alone = table_of(numbers_of(table)[:, rows], labels_of(table)[:-1, rows], table.classes[rows], labels=sizes)
-    recipe = Recipe.of(no_mdl=True)
-    in_fold = recipe.fit(Sample.of(table).select(rows))
-    assert model_text(in_fold) == model_text(recipe.fit(Sample.of(alone)))
+    alone = table_of(numbers_of(table)[:, rows], values_of(table)[:-1, rows], table.classes[rows], labels=sizes)
+    spec = LearnerSpec.of(no_mdl=True)
+    in_fold = spec.fit(Sample.of(table).select(rows))
+    assert model_text(in_fold) == model_text(spec.fit(Sample.of(alone)))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -73,9 +73,9 @@ def test_a_weight_is_the_same_as_repeated_rows(seed):
     table = random_table(seed, weighted=False)
     repeats = np.random.default_rng(seed).integers(1, 4, len(table))
     sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    columns = numbers_of(table), labels_of(table)[:-1], table.classes
-    weighted = train(table_of(*columns, repeats, sizes)).body
-    repeated = train(table_of(*(np.repeat(c, repeats, axis=-1) for c in columns), labels=sizes)).body
+    columns = numbers_of(table), values_of(table)[:-1], table.classes
+    weighted = train(table_of(*columns, repeats, sizes)).hypothesis
+    repeated = train(table_of(*(np.repeat(c, repeats, axis=-1) for c in columns), labels=sizes)).hypothesis
     assert weighted.threshold.tolist() == repeated.threshold.tolist()
     assert weighted.counts == pytest.approx(repeated.counts)
 
@@ -99,14 +99,12 @@ def test_ranks_are_those_of_a_plain_sort(spread, decimals):
 def test_the_training_accuracy_is_that_of_predicting_each_row(seed, options):
     table = random_table(seed, missing=0.05 * (seed == 5))
     model = train(table, **options)
-    right = model.predict(table).classes == table.classes
-    assert model.training.accuracy == pytest.approx(
-        table.weights[right].sum() / table.weights[table.classes >= 0].sum()
-    )
+    right = model.predict(table).predicted == table.classes
+    assert model.training.score == pytest.approx(table.weights[right].sum() / table.weights[table.classes >= 0].sum())
 
 
 def test_tables_with_nothing_to_split_on():
     for table in table_of(classes=[0, 1, 1]), table_of([[np.nan] * 6], [[-1] * 6], [0, 1, 1] * 2, labels=[2, 2]):
         for learner in "j48", "id3", "cart", "stump":
             model = train(table, learner)
-            assert (len(model.body), model.predict(table).classes[0]) == (1, 1)
+            assert (len(model.hypothesis), model.predict(table).predicted[0]) == (1, 1)

@@ -18,13 +18,13 @@ def assert_same_as_twin(table, settings):
     twin = SlowJ48(table, **{name: value for name, value in settings.items() if name != "unpruned"})
     root = twin.train(pruned="unpruned" not in settings)
     model = train(table, **settings)
-    tree = model.body
+    tree = model.hypothesis
     for node, (attribute, operand, counts) in zip(tree.preorder, in_preorder(root), strict=True):
         assert tree.attribute[node] == attribute
         if tree.kind[node] != LEAF:
-            assert operand == (tree.threshold[node] if tree.kind[node] == THRESHOLD else tree.labels_of(node))
+            assert operand == (tree.threshold[node] if tree.kind[node] == THRESHOLD else tree.values_of(node))
         assert tree.counts[node] == pytest.approx(counts, abs=1e-5)
-    probabilities = model.predict(table).probabilities[table.classes >= 0]
+    probabilities = model.predict(table).scores[table.classes >= 0]
     assert probabilities == pytest.approx(np.array([distribution(root, row[0]) for row in twin.rows]), abs=1e-5)
 
 

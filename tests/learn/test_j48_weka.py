@@ -38,13 +38,13 @@ def test_the_seed_chooses_the_rows_that_are_held_out(cli):
 
 @pytest.mark.parametrize("scale", [1, 1e-6, 1e-300, 1e300])
 def test_the_scale_of_an_attribute_does_not_matter(scale):
-    tree = train(table_of([[x * scale for x in range(40)]], classes=[0] * 20 + [1] * 20)).body
+    tree = train(table_of([[x * scale for x in range(40)]], classes=[0] * 20 + [1] * 20)).hypothesis
     assert tree.threshold[0] == 19 * scale
     assert 19 * scale <= tree.shown[0] < 20 * scale
 
 
 def test_a_heavy_row_counts_as_many():
-    tree = train(table_of([[1, 2]], classes=[0, 1], weights=[50, 50])).body
+    tree = train(table_of([[1, 2]], classes=[0, 1], weights=[50, 50])).hypothesis
     assert tree.counts[tree.kind == LEAF].tolist() == [[50, 0], [0, 50]]
 
 
@@ -52,4 +52,4 @@ def test_a_heavy_row_counts_as_many():
     ("low", "high", "shown"), [(0.1234564, 0.2, 0.1234564), (0.1234567, 0.2, 0.123457), (0.1234567, 0.12347, 0.123457)]
 )
 def test_thresholds_have_as_many_digits_as_they_need(low, high, shown):
-    assert train(table_of([[low] * 5 + [high] * 5], classes=[0] * 5 + [1] * 5)).body.shown[0] == shown
+    assert train(table_of([[low] * 5 + [high] * 5], classes=[0] * 5 + [1] * 5)).hypothesis.shown[0] == shown

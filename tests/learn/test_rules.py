@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from helpers import DATASETS, ROOT, dataset, random_table, table_of, train
 
+from treecli.analysis.rule_measures import measured_rules
 from treecli.data.options import ReadOptions
-from treecli.evaluate.plan import Plan
-from treecli.evaluate.single import evaluate_recipe
-from treecli.learn.recipe import Recipe
+from treecli.evaluate.resampling import Resampling
+from treecli.evaluate.single import evaluate_learner
+from treecli.learn.spec import LearnerSpec
 from treecli.learn.tie_order import weka_order
 from treecli.models.conditions import Bound, Condition
-from treecli.models.rules import Rule, RuleSet
+from treecli.models.outcomes import Distributions, Points
+from treecli.models.rules import RuleSet
 from treecli.models.storage.model import model_text, parse_model
-from treecli.render.formats import View
-from treecli.render.rule_list import all_rules
 
 ANSWERS = [path for name in ("part", "ripper", "oner") for path in sorted((ROOT / "tests/weka" / name).iterdir())]
 
@@ -47,7 +47,7 @@ def test_prints_what_weka_prints(cli, answer):
 
 def test_zeror_smooths_the_class_frequencies():
     table = dataset("weather")
-    assert train(table, "zeror").predict(table).probabilities[0].tolist() == [10 / 16, 6 / 16]
+    assert train(table, "zeror").predict(table).scores[0].tolist() == [10 / 16, 6 / 16]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -71,15 +71,14 @@ def test_matching_agrees_with_a_plain_loop(seed, scheme):
             position, share=share, **{random.choice(["low", "high"]): Bound(value, value, bool(random.integers(2)))}
         )
 
-    rules = (
-        *(Rule(tuple(condition() for _ in range(7)), int(random.integers(3)), 2) for _ in range(700)),
-        Rule((), 0, 1),
-    )
-    body = RuleSet(rules, random.random((len(rules), 3)), scheme)
+    rules = (*(tuple(condition() for _ in range(7)) for _ in range(700)), ())
+    counts, named = random.random((len(rules), 3)), random.integers(3, size=len(rules))
+    outcomes = Distributions(counts) if scheme == "list" else Points(counts, named=named, points=np.full(len(rules), 2))
+    body = RuleSet(rules, outcomes, ordered=scheme == "list")
     for row, found in enumerate(body.predict(table, table.all_rows())[0]):
         scores, left = np.zeros(3), 1.0
-        for rule, votes in zip(rules, body.votes, strict=True):
-            part = coverage(rule.conditions, table, row)
+        for rule, votes in zip(rules, outcomes.votes, strict=True):
+            part = coverage(rule, table, row)
             scores += left * part * votes
             left *= 1 - part * (scheme == "list")
         expected = scores if scheme == "list" else np.exp(scores / 10) / np.exp(scores / 10).sum()
@@ -91,8 +90,8 @@ def test_matching_agrees_with_a_plain_loop(seed, scheme):
 def test_a_trees_rules_part_the_rows_and_predict_as_it_does(seed, tree):
     table = random_table(seed, missing=0.1)
     model = train(table, "tree", tree=tree)
-    assert model.predict(table).probabilities.tolist() == train(table, tree).predict(table).probabilities.tolist()
-    rules = all_rules(model, View())
+    assert model.predict(table).scores.tolist() == train(table, tree).predict(table).scores.tolist()
+    rules = measured_rules(model)
     assert all(len({condition.attribute for condition in rule.conditions}) == len(rule.conditions) for rule in rules)
     for rule in rules:
         covered = sum(
@@ -142,25 +141,25 @@ def test_a_saved_rule_set_is_the_same_model(learner, seed):
     table = random_table(seed)
     model = train(table, learner, **({"discretize": "mdl"} if seed == 3 else {}))
     loaded = parse_model(model_text(model).encode(), "rules.json")
-    assert loaded.predict(table).probabilities.tolist() == model.predict(table).probabilities.tolist()
+    assert loaded.predict(table).scores.tolist() == model.predict(table).scores.tolist()
 
 
 @pytest.mark.parametrize("learner", ["pruned", "part", "ripper", "oner", "compact"])
 def test_tables_with_nothing_to_learn_from(learner):
     empty = table_of([[np.nan] * 6], [[-1] * 6], [0, 1, 1] * 2, labels=[2, 2])
     for table in table_of(classes=[0, 1, 1]), table_of([[1]], classes=[1]), empty:
-        assert train(table, learner).predict(table).classes[0] == 1
+        assert train(table, learner).predict(table).predicted[0] == 1
 
 
 def test_the_printed_points_are_enough_to_work_out_a_prediction():
     table = dataset("soybean")
     model = train(table, "pruned")
-    rules = all_rules(model, View())
+    rules = measured_rules(model)
     for row in range(0, len(table), 7):
         points = np.zeros(len(table.schema.classes))
         for rule in rules:
             points[rule.label] += rule.points * coverage(rule.conditions, table, row)
-        assert points.argmax() == model.predict(table, table.all_rows()[row : row + 1]).classes[0]
+        assert points.argmax() == model.predict(table, table.all_rows()[row : row + 1]).predicted[0]
 
 
 def three_ways_to_win(seed, rows=800):
@@ -171,10 +170,11 @@ def three_ways_to_win(seed, rows=800):
 
 
 def test_pruning_finds_the_rules_that_a_tree_has_to_repeat():
-    rules = train(three_ways_to_win(0), "pruned").body.rules
+    found = train(three_ways_to_win(0), "pruned").hypothesis
+    rules = list(zip(found.conditions, found.outcomes.named.tolist(), strict=True))
     for first in 0, 3, 6:
-        assert (tuple(Condition(first + i, labels=(0,)) for i in range(2)), 1) in [rule[:2] for rule in rules]
-    assert len(rules) <= 6 < train(three_ways_to_win(0)).body.size / 3
+        assert (tuple(Condition(first + i, labels=(0,)) for i in range(2)), 1) in rules
+    assert len(rules) <= 6 < train(three_ways_to_win(0)).hypothesis.size / 3
 
 
 def test_validation_rows_decide_which_conditions_go(cli, tmp_path):
@@ -190,15 +190,15 @@ def test_validation_rows_decide_which_conditions_go(cli, tmp_path):
 def test_an_identifier_misleads_neither_search(learner):
     table = three_ways_to_win(1, rows=400)
     table = table_of(codes=[range(400), *table.codes[:-1]], classes=table.classes)
-    assert evaluate_recipe(Recipe.of(learner), table, Plan(folds=3), ReadOptions()).accuracy > 0.9
+    assert evaluate_learner(LearnerSpec.of(learner), table, Resampling(folds=3), ReadOptions()).accuracy > 0.9
 
 
 @pytest.mark.parametrize("seed", [5, 22, 44, 52, 59, 68])
 def test_ripper_ends_when_rounding_gives_a_useless_test_some_gain(seed):
     table = random_table(seed, rows=130, numeric=2, nominal=1, classes=30, missing=0.3)
     weights = np.random.default_rng(seed).choice([0, 0.1, 1, 3, 1000], len(table))
-    rules = train(replace(table, weights=weights), "ripper").body
-    assert rules.counts.sum() == pytest.approx(weights[table.classes >= 0].sum())
+    rules = train(replace(table, weights=weights), "ripper").hypothesis
+    assert rules.outcomes.counts.sum() == pytest.approx(weights[table.classes >= 0].sum())
 
 
 def test_rippers_seed_tells_minus_zero_from_zero(cli, tmp_path):

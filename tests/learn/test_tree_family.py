@@ -10,10 +10,10 @@ from sklearn.tree import DecisionTreeClassifier
 from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree import pruning
-from treecli.learn.tree.ground import prepare
-from treecli.learn.tree.learners import Induction
+from treecli.learn.spec import LearnerSpec
+from treecli.learn.tree import cost_complexity
+from treecli.learn.tree.context import prepare
+from treecli.learn.tree.induction import Induction
 
 
 def purity(counts, criterion):
@@ -33,7 +33,7 @@ def numeric_table(seed, rows=300):
 @pytest.mark.parametrize("seed", range(5))
 def test_unpruned_cart_splits_as_scikit_learn_does(seed, criterion):
     table = numeric_table(seed)
-    ours = train(table, "cart", unpruned=True, criterion=criterion).body
+    ours = train(table, "cart", unpruned=True, criterion=criterion).hypothesis
     theirs = DecisionTreeClassifier(criterion=criterion.replace("gain", "entropy"), random_state=0)
     theirs = theirs.fit(numbers_of(table).T, table.classes, table.weights).tree_
     waiting, same = [(0, 0)], 0
@@ -59,7 +59,7 @@ def test_max_leaves_grows_best_first_as_scikit_learn_does(seed):
         numbers_of(table).T, table.classes, table.weights
     )
     model = train(table, "cart", unpruned=True, max_leaves=9)
-    assert model.predict(table).probabilities == pytest.approx(theirs.predict_proba(numbers_of(table).T))
+    assert model.predict(table).scores == pytest.approx(theirs.predict_proba(numbers_of(table).T))
 
 
 @pytest.mark.parametrize("criterion", ["gini", "gain"])
@@ -73,39 +73,39 @@ def test_the_subset_is_the_best_of_all(labels, classes, min_leaf, criterion):
         sides = [counts[list(s)].sum(axis=0) for n in range(1, labels) for s in combinations(range(labels), n)]
         splits = [(side, counts.sum(axis=0) - side) for side in sides if min_leaf <= side.sum() <= 200 - min_leaf]
         best = max(purity(left, criterion) + purity(right, criterion) for left, right in splits)
-        tree = train(table, "stump", splits="subset", criterion=criterion, min_leaf=min_leaf).body
+        tree = train(table, "stump", splits="subset", criterion=criterion, min_leaf=min_leaf).hypothesis
         assert purity(tree.counts[1], criterion) + purity(tree.counts[2], criterion) == pytest.approx(best)
 
 
 def test_many_labels_of_many_classes_fall_into_their_groups():
     codes = np.arange(3000) % 100
-    tree = train(table_of(codes=[codes], classes=codes % 4), "cart", unpruned=True).body
+    tree = train(table_of(codes=[codes], classes=codes % 4), "cart", unpruned=True).hypothesis
     assert tree.size == 4
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_each_price_gives_the_cheapest_subtree_and_its_held_out_errors(seed):
+def test_each_alpha_gives_the_cheapest_subtree_and_its_held_out_errors(seed):
     table = random_table(seed, rows=400)
     sample = Sample.of(table)
     growing, held_out = sample.select(sample.rows[:250]), sample.select(sample.rows[250:])
-    induction = Induction(growing, Recipe.of("id3").settings, c45=False)
-    ground = prepare(induction.sample, induction.settings, induction.c45)
-    nodes = induction.grow(ground, induction.growing_weights(ground))
-    full = ground.tree(nodes)
+    induction = Induction(growing, LearnerSpec.of("id3").settings, c45=False)
+    context = prepare(induction.sample, induction.settings, induction.c45)
+    nodes = induction.grow(context, induction.growing_weights(context))
+    full = context.tree(nodes)
     nodes, _ = nodes.compacted()
-    own_prices = pruning.leaf_prices(nodes, pruning.training_errors(nodes))
-    prices = pruning.prices_between_subtrees(own_prices)
-    errors = pruning.errors_at_prices(nodes, own_prices, held_out, prices)
+    own_alphas = cost_complexity.node_alphas(nodes)
+    alphas = cost_complexity.candidate_alphas(own_alphas)
+    errors = cost_complexity.losses_at(alphas, nodes, own_alphas, held_out, context.scaling)
 
-    def cheapest(node, price):
-        as_leaf = full.weight[node] - full.counts[node].max() + price * full.weight[0]
-        return min(as_leaf, sum(cheapest(child, price) for child in full.children(node)) or np.inf)
+    def cheapest(node, alpha):
+        as_leaf = full.weight[node] - full.counts[node].max() + alpha * full.weight[0]
+        return min(as_leaf, sum(cheapest(child, alpha) for child in full.children(node)) or np.inf)
 
-    for price, expected in zip(prices.clip(max=1), errors, strict=True):
-        pruning.prune_at_price(nodes, own_prices, price)
-        tree = ground.tree(nodes)
-        cost = (tree.weight - tree.counts.max(axis=1) + price * tree.weight[0])[tree.kind == LEAF].sum()
-        assert cost == pytest.approx(cheapest(0, price))
+    for alpha, expected in zip(alphas.clip(max=1), errors, strict=True):
+        cost_complexity.prune_at(alpha, nodes, own_alphas, context.scaling)
+        tree = context.tree(nodes)
+        cost = (tree.weight - tree.counts.max(axis=1) + alpha * tree.weight[0])[tree.kind == LEAF].sum()
+        assert cost == pytest.approx(cheapest(0, alpha))
         majority = (tree.counts > tree.counts.max(axis=1, keepdims=True) - 1e-6).argmax(axis=1)
         rows = held_out.labelled
         votes, _ = tree.blend(table, rows, np.eye(tree.counts.shape[1])[majority])
@@ -116,14 +116,14 @@ def test_each_price_gives_the_cheapest_subtree_and_its_held_out_errors(seed):
 def test_cart_prunes_noise_away():
     random = np.random.default_rng(0)
     numbers = random.random((3, 2000))
-    tree = train(table_of(numbers, classes=(numbers[0] > 0.5) ^ (random.random(2000) < 0.15)), "cart").body
+    tree = train(table_of(numbers, classes=(numbers[0] > 0.5) ^ (random.random(2000) < 0.15)), "cart").hypothesis
     assert (tree.size, tree.attribute[0]) == (2, 0)
 
 
 def test_id3_picks_an_identifier_and_j48_does_not():
     weather = dataset("weather.nominal")
     table = table_of(codes=[range(14), *weather.codes[:-1]], classes=weather.classes)
-    assert train(table, "id3").body.attribute[0] == 0
+    assert train(table, "id3").hypothesis.attribute[0] == 0
     assert 0 not in train(table).tested()
 
 
@@ -144,15 +144,15 @@ def test_id3_on_weather_is_quinlans_tree(cli):
 @pytest.mark.parametrize("learner", ["j48", "id3", "cart"])
 def test_limits_hold(learner):
     table = dataset("soybean")
-    assert train(table, learner, max_depth=0).body.size == 1
-    assert train(table, learner, max_depth=3).body.depth.max() == 3
-    assert 5 <= train(table, learner, max_leaves=12).body.size <= 12
-    assert train(table, learner, min_gain=5).body.size == 1
+    assert train(table, learner, max_depth=0).hypothesis.size == 1
+    assert train(table, learner, max_depth=3).hypothesis.depth.max() == 3
+    assert 5 <= train(table, learner, max_leaves=12).hypothesis.size <= 12
+    assert train(table, learner, min_gain=5).hypothesis.size == 1
 
 
 def test_min_gain_is_the_textbook_gain():
     weather = dataset("weather.nominal")  # outlook gains 0.247 bits
-    assert [train(weather, "id3", min_gain=gain).body.size for gain in (0.246, 0.248)] == [5, 1]
+    assert [train(weather, "id3", min_gain=gain).hypothesis.size for gain in (0.246, 0.248)] == [5, 1]
 
 
 @pytest.mark.parametrize("prune", ["reduced-error", "cost-complexity"])
@@ -166,7 +166,7 @@ def test_a_validation_file_decides_the_pruning(cli, tmp_path, prune):
 
 @pytest.mark.parametrize("prune", ["reduced-error", "cost-complexity"])
 def test_a_held_out_share_is_stratified(prune):
-    assert train(dataset("iris"), prune=prune, holdout=20).body.counts[0].tolist() == [40, 40, 40]
+    assert train(dataset("iris"), prune=prune, holdout=20).hypothesis.counts[0].tolist() == [40, 40, 40]
 
 
 @pytest.mark.parametrize("learner", ["j48", "id3", "cart"])
@@ -181,14 +181,14 @@ def test_a_dear_attribute_gives_way_to_a_cheap_one(cli, tmp_path, learner):
 
 
 def test_balance_gives_each_class_the_same_weight():
-    assert train(dataset("breast-cancer"), balance=True).body.counts[0] == pytest.approx([143, 143])
+    assert train(dataset("breast-cancer"), balance=True).hypothesis.counts[0] == pytest.approx([143, 143])
 
 
 def test_minimizing_cost_changes_the_decision_where_it_pays():
     table = dataset("breast-cancer")
-    prediction = Recipe.of(cost_matrix="[0 1; 4 0]", minimize_cost=True).train(table, ReadOptions()).predict(table)
-    assert prediction.classes.tolist() == (prediction.probabilities[:, 1] > 0.2).tolist()
-    assert prediction.classes.sum() - train(table).predict(table).classes.sum() > 0
+    prediction = LearnerSpec.of(cost_matrix="[0 1; 4 0]", minimize_cost=True).train(table, ReadOptions()).predict(table)
+    assert prediction.predicted.tolist() == (prediction.scores[:, 1] > 0.2).tolist()
+    assert prediction.predicted.sum() - train(table).predict(table).predicted.sum() > 0
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ def test_contradictions_are_refused_by_name(cli, flags, names):
 @pytest.mark.parametrize("options", [{"holdout": 30}, {}])
 def test_rows_held_out_for_pruning_are_whole_groups(options):
     table = replace(random_table(0, rows=200, missing=0), groups=np.arange(200, dtype=np.int32) // 10)
-    held_out = Induction(Sample.of(table), Recipe.of(reduced_error=True, **options).settings, c45=True).held_out
+    held_out = Induction(Sample.of(table), LearnerSpec.of(reduced_error=True, **options).settings, c45=True).held_out
     assert set(np.bincount(table.groups[held_out.rows])) == {0, 10}
 
 

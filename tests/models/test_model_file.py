@@ -37,13 +37,13 @@ def use_mutated(model, table, rng):
         loaded = parse_model(json.dumps(mutated(json.loads(model_text(model)), rng)).encode(), "model.json")
     except DataError:
         return False
-    for name in FORMATS[loaded.body.family]:
+    for name in FORMATS[loaded.hypothesis.family]:
         try:
             "\n".join(render_model(loaded, name, View())).encode()
         except TreecliError:
             continue
     if loaded.schema == table.schema:
-        assert np.isfinite(loaded.predict(table).probabilities).all()
+        assert np.isfinite(loaded.predict(table).scores).all()
     return True
 
 
@@ -53,7 +53,7 @@ def test_a_saved_model_is_the_same_model(seed):
     model = train(table, ["j48", "id3", "cart"][seed % 3], laplace=seed % 2 == 0)
     loaded = parse_model(model_text(model).encode(), "model.json")
     assert model_text(loaded) == model_text(model)
-    assert loaded.predict(table).probabilities.tolist() == model.predict(table).probabilities.tolist()
+    assert loaded.predict(table).scores.tolist() == model.predict(table).scores.tolist()
 
 
 @pytest.mark.parametrize("learner", ["id3", "cart", "tree", "part", "pruned", "ripper", "oner"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from exports import by_duckdb, by_python, by_sqlite, by_treecli, columns_of, exported
-from helpers import INPUTS, dataset, labels_of, numbers_of, random_table, table_of, train
+from helpers import INPUTS, dataset, numbers_of, random_table, table_of, train, values_of
 
 from treecli.data.read import read_table
 from treecli.data.schema import Kind
@@ -37,13 +37,13 @@ def disguised(table, seed):
     numbers = numbers_of(table)
     numbers[0] = (1.7e12 + numbers[0] * 864e5).round()
     schema = replace(table.schema, attributes=tuple(attributes), relation="x\n-- coding: rot13")
-    return Table.of(schema, [*numbers, *labels_of(table)], table.weights)
+    return Table.of(schema, [*numbers, *values_of(table)], table.weights)
 
 
 def scrambled(table, seed):
     """The same values in new combinations, with more gaps."""
     random = np.random.default_rng(seed)
-    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (numbers_of(table), labels_of(table)))
+    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (numbers_of(table), values_of(table)))
     numbers[random.random(numbers.shape) < 0.15], codes[random.random(codes.shape) < 0.15] = np.nan, -1
     return Table.of(table.schema, [*numbers, *codes], np.ones(2 * len(table)), ranked=False)
 
@@ -87,7 +87,7 @@ def test_a_deep_tree_with_values_at_every_threshold(engine):
     values[::3] = np.nextafter(values[::3], 0)
     table = table_of([values.repeat(2)], classes=np.arange(2400) // 2 % 2)
     model = train(table, unpruned=True, no_mdl=True, criterion="gini", min_leaf=1, no_collapse=True)
-    assert model.body.size == 1200
+    assert model.hypothesis.size == 1200
     assert engine(model, columns_of(table)) == by_treecli(model, table)
 
 

@@ -6,9 +6,9 @@ import re
 import pytest
 from helpers import DATASETS, dataset, random_table
 
+from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
-from treecli.learn.recipe import Recipe
-from treecli.learn.tree.workings import Workings
+from treecli.learn.spec import LearnerSpec
 from treecli.render import page
 from treecli.render.formats import View
 
@@ -38,11 +38,11 @@ def kept_rules(content):
 @pytest.mark.parametrize("source", ["labor", "soybean", *range(40)])
 def test_what_is_drawn_as_kept_is_the_final_tree(source):
     table, options = (dataset(source), {}) if isinstance(source, str) else (random_table(source), SETTINGS[source % 5])
-    workings, view = Workings(Recipe.of(**options), Sample.of(table)), View(rows=table)
-    drawn, final = content_of(page.of_workings(workings, view)[0]), content_of(page.of_model(workings.final, view)[0])
+    trace, view = InductionTrace(LearnerSpec.of(**options), Sample.of(table)), View(rows=table)
+    drawn, final = content_of(page.of_workings(trace, view)[0]), content_of(page.of_model(trace.final, view)[0])
     assert list(kept_rules(drawn)) == list(kept_rules(final))
     noted = [int(re.match(r"Node (\d+)", box["notes"][0])[1]) for box in drawn["boxes"] if "notes" in box]
-    assert sorted(noted) == list(range(len(workings.grown)))
+    assert sorted(noted) == list(range(len(trace.grown)))
 
 
 def test_the_branches_that_raising_removed_are_faded(cli):

@@ -13,10 +13,10 @@ from treecli.data.formats.opening import Source
 from treecli.data.match import read_matching
 from treecli.data.read import read_table
 from treecli.evaluate.metrics import Evaluation
-from treecli.evaluate.single import evaluate_model, evaluate_recipe
+from treecli.evaluate.single import evaluate_learner, evaluate_model
 from treecli.models.model import Model, Prediction
 from treecli.models.storage.model import load_model, save_model
-from treecli.render.evaluation_json import document
+from treecli.render.evaluation.json import document
 from treecli.render.formats import View, render, render_model
 from treecli.render.reasons import reason_texts
 from treecli.support.errors import DataError, Notice, OptionError
@@ -65,11 +65,9 @@ class Classifier:
         batches = read_matching(arguments.source(data), model.schema, arguments.only_reading(options), model.tested())
         parts = [model.predict(batch.table) for batch in batches]
         prediction = Prediction(*map(np.concatenate, zip(*parts, strict=True)))
-        columns: dict[str, Any] = {"predicted": class_values(model.schema.class_attribute).take(prediction.classes)}
+        columns: dict[str, Any] = {"predicted": class_values(model.schema.class_attribute).take(prediction.predicted)}
         if arguments.switch("probabilities", probabilities):
-            columns |= {
-                f"p_{label}": column for label, column in zip(self.classes, prediction.probabilities.T, strict=True)
-            }
+            columns |= {f"p_{label}": column for label, column in zip(self.classes, prediction.scores.T, strict=True)}
         if arguments.switch("why", why):
             reasons, places = np.unique(prediction.reasons, return_inverse=True)
             columns["why"] = np.array(list(map(reason_texts(model), reasons.tolist())), object)[places]
@@ -92,14 +90,14 @@ class Classifier:
 def train(data: Source, learner: str = "j48", **options: Any) -> Classifier:
     """Learn from a file, a pandas, Polars or pyarrow table, or what liac-arff loads. `target` names the class."""
     reading = arguments.take_reading(options)
-    return Classifier(arguments.recipe(learner, options).train(read_table(arguments.source(data), reading), reading))
+    return Classifier(arguments.spec(learner, options).train(read_table(arguments.source(data), reading), reading))
 
 
 def cross_validate(data: Source, learner: str = "j48", **options: Any) -> Report:
     """On Weka's folds or, with `split`, on one share of the rows."""
     reading, plan = arguments.take_reading(options), arguments.take_plan(options)
-    recipe = arguments.recipe(learner, options)
-    return Report(evaluate_recipe(recipe, read_table(arguments.source(data), reading), plan, reading))
+    spec = arguments.spec(learner, options)
+    return Report(evaluate_learner(spec, read_table(arguments.source(data), reading), plan, reading))
 
 
 def load(path: str | os.PathLike[str]) -> Classifier:

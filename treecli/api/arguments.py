@@ -11,9 +11,9 @@ import numpy as np
 
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
-from treecli.evaluate.plan import Plan
+from treecli.evaluate.resampling import Resampling
 from treecli.learn.options import Option
-from treecli.learn.recipe import Recipe
+from treecli.learn.spec import LearnerSpec
 from treecli.render.formats import View
 from treecli.support.errors import OptionError
 
@@ -63,11 +63,11 @@ def switch(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def recipe(learner: Any, options: dict[str, Any]) -> Recipe:
+def spec(learner: Any, options: dict[str, Any]) -> LearnerSpec:
     if not isinstance(learner, str):
         remedy = "give one table that holds the class too, and name that column with target="
         raise OptionError(f"learner must be a name such as 'j48', not {_described(learner)}; {remedy}")
-    return Recipe.of(learner, **{name: _single(name, value) for name, value in options.items()})
+    return LearnerSpec.of(learner, **{name: _single(name, value) for name, value in options.items()})
 
 
 def take_reading(options: dict[str, Any]) -> ReadOptions:
@@ -76,8 +76,8 @@ def take_reading(options: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**_take(ReadOptions, options))
 
 
-def take_plan(options: dict[str, Any]) -> Plan:
-    return Plan(**_take(Plan, options))
+def take_plan(options: dict[str, Any]) -> Resampling:
+    return Resampling(**_take(Resampling, options))
 
 
 def only_reading(options: dict[str, Any]) -> ReadOptions:

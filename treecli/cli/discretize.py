@@ -96,7 +96,7 @@ def command(
     if cuts_path == "-":
         emit([cuts_text(binning.saved).removesuffix("\n")])
     if show_cuts:
-        from treecli.render import cuts_text as cuts_view
+        from treecli.render.data import cuts as cuts_view
 
         emit(cuts_view.lines(binning.saved.cuts, binning.with_class(), showing.view(ctx).screen))
 

@@ -74,10 +74,10 @@ def command(
     The default is stratified 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
     sets or learners, or any of the options for experiments, give a table of comparisons.
     """
-    from treecli.evaluate.plan import Plan
+    from treecli.evaluate.resampling import Resampling
 
-    data, recipes = (*data, *filter(None, [training])), learning.recipes(ctx)
-    inputs = (*data, *filter(None, [test, model]), *{path for recipe in recipes for path in recipe.paths.values()})
+    data, specs = (*data, *filter(None, [training])), learning.specs(ctx)
+    inputs = (*data, *filter(None, [test, model]), *{path for spec in specs for path in spec.paths.values()})
     reading.check_one_stdin(*inputs)
     check_outputs((predictions, given(ctx, experiment.SECTION).get("results")), inputs, plot)
     if chart and not plot:
@@ -87,27 +87,27 @@ def command(
     held_out = "--model" if model else "--test" if test else ""
     if held_out and (rivals := given(ctx, PLAN) | given(ctx, experiment.SECTION)):
         raise OptionError(f"{held_out} and --{next(iter(rivals)).replace('_', '-')} contradict each other")
-    plan = Plan(**given(ctx, PLAN))
+    plan = Resampling(**given(ctx, PLAN))
     if plan.preserve_order and "seed" in given(ctx, PLAN):
         notice("--seed has no effect with --preserve-order, which shuffles nothing")
-    several = len(data) > 1 or len(recipes) > 1 or given(ctx, experiment.SECTION)
+    several = len(data) > 1 or len(specs) > 1 or given(ctx, experiment.SECTION)
     if data and (several or (format_name not in FORMATS["evaluation"] and not held_out)):
         cause = "is for one data set and one learner, not for an experiment"
         refuse(cause, model=model, test=test, plot=plot, rows=with_rows)
-        experiment.run(ctx, data, recipes, plan, predictions, format_name)
+        experiment.run(ctx, data, specs, plan, predictions, format_name)
         return
     first = next(iter(data), None)
     if model:
         evaluation = _of_saved_model(ctx, model, reading.one_source(first, test), with_rows)
     else:
-        from treecli.evaluate.single import evaluate_on_test, evaluate_recipe
+        from treecli.evaluate.single import evaluate_learner, evaluate_on_test
 
         table, options = reading.read_data(reading.one_source(first, None), ctx), reading.read_options(ctx)
-        recipe = recipes[0]
+        spec = specs[0]
         evaluation = (
-            evaluate_on_test(recipe, table, test, options, with_rows)
+            evaluate_on_test(spec, table, test, options, with_rows)
             if test
-            else evaluate_recipe(recipe, table, plan, options)
+            else evaluate_learner(spec, table, plan, options)
         )
     lines = list(
         render("evaluation", evaluation, format_name, showing.page_view(ctx, format_name, evaluation.table, with_rows))

@@ -16,8 +16,8 @@ from treecli.support.files import output_file, until_reader_leaves
 
 if TYPE_CHECKING:
     from treecli.data.table import Table
-    from treecli.evaluate.plan import Plan, Trial
-    from treecli.learn.recipe import Recipe
+    from treecli.evaluate.resampling import FoldPredictions, Resampling
+    from treecli.learn.spec import LearnerSpec
 
 SECTION = "Experiments"
 
@@ -53,14 +53,14 @@ def options() -> list[click.Parameter]:
 def run(
     ctx: click.Context,
     paths: Sequence[str],
-    recipes: Sequence["Recipe"],
-    plan: "Plan",
+    specs: Sequence["LearnerSpec"],
+    plan: "Resampling",
     predictions: str | None,
     format_name: str,
 ) -> None:
     from treecli.evaluate.experiment.comparison import compare
-    from treecli.evaluate.experiment.journal import Journal
     from treecli.evaluate.experiment.processes import on_this_machine
+    from treecli.evaluate.experiment.results_file import ResultsFile
     from treecli.evaluate.experiment.run import Experiment
     from treecli.evaluate.experiment.tasks import Executor
     from treecli.render.predictions import TrialWriter
@@ -68,14 +68,14 @@ def run(
     check_format("experiment", format_name)
     chosen = given(ctx, SECTION)
     measure, runs = chosen.get("metric", "accuracy"), chosen.get("runs", 1)
-    if measure == "average_cost" and not all(recipe.settings["cost_matrix"] for recipe in recipes):
+    if measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
         raise OptionError("--metric average_cost needs --cost-matrix")
     reports_costs = measure == "average_cost" or "results" in chosen
-    if not reports_costs and any(r.settings["cost_matrix"] and not r.learns_from_costs for r in recipes):
+    if not reports_costs and any(r.settings["cost_matrix"] and not r.learns_from_costs for r in specs):
         notice("an experiment shows the costs of -m (--cost-matrix) only with --metric average_cost")
     if runs > 1 and (plan.preserve_order or plan.leave_one_out):
         raise OptionError(f"--runs would repeat the same {'split' if plan.preserve_order else 'folds'}")
-    experiment = Experiment(paths, recipes, plan, runs, reading.read_options(ctx), measure, "timings" in chosen)
+    experiment = Experiment(paths, specs, plan, runs, reading.read_options(ctx), measure, "timings" in chosen)
     experiment.on_error = complain
     with ExitStack() as stack:
         execute: Executor = on_this_machine
@@ -86,11 +86,13 @@ def run(
         if "results" in chosen:
             if chosen["results"] == "-":
                 raise OptionError("--results needs a file, to resume from")
-            experiment.journal = Journal(chosen["results"])
+            experiment.journal = ResultsFile(chosen["results"])
         if predictions:
             writer = TrialWriter(stack.enter_context(output_file(predictions)), every_class=len(paths) == 1)
 
-            def write(table: "Table", dataset: str, learner: str, run: int, fold: int, trial: "Trial") -> None:
+            def write(
+                table: "Table", dataset: str, learner: str, run: int, fold: int, trial: "FoldPredictions"
+            ) -> None:
                 # The results file must be finished even if the reader of the predictions leaves.
                 with until_reader_leaves() if predictions == "-" and experiment.journal else nullcontext():
                     writer.write(table, [trial], fold, dataset=dataset, learner=learner, run=str(run + 1))

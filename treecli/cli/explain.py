@@ -58,12 +58,12 @@ def command(
     plot: str | None,
 ) -> None:
     """Show the workings: why each node has its test, and why each was kept or pruned."""
+    from treecli.analysis.trace import InductionTrace
     from treecli.data.choosing import Chooser
     from treecli.data.sample import Sample
-    from treecli.learn.tree.workings import Workings
 
-    data, recipe = reading.one_source(data, training), learning.recipe(ctx)
-    inputs = (data, *recipe.paths.values())
+    data, spec = reading.one_source(data, training), learning.spec(ctx)
+    inputs = (data, *spec.paths.values())
     reading.check_one_stdin(*inputs, "-" if interactive else None)
     chosen = {"--node": node is not None, "--depth": depth is not None, "--attribute": attribute, "--rows": with_rows}
     chosen |= {"--interactive": interactive, "--plot": plot, f"--format {format_name}": True}
@@ -73,25 +73,25 @@ def command(
     if plot:
         check_output(plot, inputs, is_picture=True)
     table = reading.read_data(data, ctx)
-    workings = Workings(recipe.for_table(table, reading.read_options(ctx)), Sample.of(table))
+    trace = InductionTrace(spec.for_table(table, reading.read_options(ctx)), Sample.of(table))
     view = replace(showing.view(ctx), node=node, depth=depth, rows=table if with_rows else None)
     if interactive:
         from treecli.cli.interactive import Session
 
-        Session(workings, view.screen, inputs).run()
+        Session(trace, view.screen, inputs).run()
     elif attribute:
-        from treecli.render import attribute_text
-        from treecli.render.workings_words import Narrator
+        from treecli.render.explain import attribute as attribute_text
+        from treecli.render.explain.sentences import Narrator
 
         position = Chooser(list(table.schema.positions), table.source).one(attribute, "--attribute")
-        if position not in workings.ground.sample.schema.inputs:
+        if position not in trace.context.sample.schema.inputs:
             raise DataError(f"--attribute {attribute!r} is the class, or is left out", table.source)
-        subject = Narrator(workings), workings.survey(node or 0), node or 0, position
+        subject = Narrator(trace), trace.search(node or 0), node or 0, position
         if plot:
             showing.plots().save("attribute", plot, *subject)
         emit(attribute_text.lines(*subject, view.screen))
     else:
-        lines = list(render("workings", workings, format_name, view))
+        lines = list(render("workings", trace, format_name, view))
         if plot:
-            showing.plots().save("size", plot, workings)
+            showing.plots().save("size", plot, trace)
         emit(lines)

@@ -30,6 +30,6 @@ from treecli.render.formats import format_names, render
 @click.pass_context
 def command(ctx: click.Context, data: str, criterion: str, format_name: str) -> None:
     """Show what was understood of a file, and rank its attributes."""
-    from treecli.evaluate.profile import profile
+    from treecli.analysis.inspection import profile
 
     emit(render("profile", profile(data, reading.read_options(ctx), criterion), format_name, showing.view(ctx)))

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from treecli.analysis.hand_grown import HandGrown
+from treecli.analysis.node_search import Candidate
+from treecli.analysis.trace import InductionTrace
 from treecli.cli.command import split_words
 from treecli.cli.terminal import complain, emit
 from treecli.data.choosing import Chooser
 from treecli.data.schema import Kind
-from treecli.learn.tree.by_hand import HandGrown
-from treecli.learn.tree.survey import Candidate
-from treecli.learn.tree.workings import Workings
 from treecli.models.storage.model import save_model
-from treecli.render import attribute_text, tree_text, workings_text
+from treecli.render.explain import attribute as attribute_text
+from treecli.render.explain import text as workings_text
+from treecli.render.explain.sentences import Narrator
 from treecli.render.formats import View
 from treecli.render.screen import Screen, grid
+from treecli.render.tree import text
 from treecli.render.words import percent
-from treecli.render.workings_words import Narrator
 from treecli.support.errors import OptionError, TreecliError
 from treecli.support.files import check_output
 
@@ -33,9 +35,9 @@ quit"""
 
 
 class Session:
-    def __init__(self, workings: Workings, screen: Screen, inputs: Sequence[str]) -> None:
-        self.workings, self.screen, self.inputs = workings, screen, inputs
-        self.hand, self.node = HandGrown(workings), 0
+    def __init__(self, trace: InductionTrace, screen: Screen, inputs: Sequence[str]) -> None:
+        self.trace, self.screen, self.inputs = trace, screen, inputs
+        self.hand, self.node = HandGrown(trace), 0
         self.choices: list[Candidate] = []
         self.commands: dict[str, Callable[..., None]] = {
             name: getattr(self, f"_{name}")
@@ -62,9 +64,9 @@ class Session:
                 complain(str(error))
 
     def _show(self) -> None:
-        narrator, survey = Narrator(self.workings, self.hand.tree), self.workings.survey(self.node, self.hand.tree)
-        self.choices = narrator.ranked(survey)
-        heading, *rows = narrator.table(self.choices, survey.winner)
+        narrator, search = Narrator(self.trace, self.hand.tree), self.trace.search(self.node, self.hand.tree)
+        self.choices = narrator.ranked(search)
+        heading, *rows = narrator.table(self.choices, search.winner)
         numbered = [[f"{number}. {test}", *cells] for number, (test, *cells) in enumerate(rows, 1)]
         numbered = [[*row[:-1], "best" if row[-1] == "chosen" else row[-1]] for row in numbered]
         emit(
@@ -74,7 +76,7 @@ class Session:
     def _attribute(self, name: str) -> int:
         if name.isdecimal() and 1 <= int(name) <= len(self.choices):
             return self.choices[int(name) - 1].position
-        schema = self.workings.ground.sample.schema
+        schema = self.trace.context.sample.schema
         found = Chooser([schema.attributes[position].name for position in schema.inputs], "").by_name(name)
         if found is None:
             raise OptionError(f"{name!r} is neither a command nor an attribute; `help` lists the commands")
@@ -85,7 +87,7 @@ class Session:
         if value:
             from treecli.data.spelling.values import value_of
 
-            kind = self.workings.ground.sample.schema.attributes[position].kind
+            kind = self.trace.context.sample.schema.attributes[position].kind
             threshold = value_of(kind, value[-1])
             if kind is Kind.NOMINAL or threshold != threshold:
                 raise OptionError("a threshold is a number, a date or a time, for an attribute that is one")
@@ -93,8 +95,8 @@ class Session:
         self._moved(self.hand.tree.first_child[self.node])
 
     def _look(self, name: str = "1", *_: str) -> None:
-        narrator, survey = Narrator(self.workings, self.hand.tree), self.workings.survey(self.node, self.hand.tree)
-        emit(attribute_text.lines(narrator, survey, self.node, self._attribute(name), self.screen))
+        narrator, search = Narrator(self.trace, self.hand.tree), self.trace.search(self.node, self.hand.tree)
+        emit(attribute_text.lines(narrator, search, self.node, self._attribute(name), self.screen))
 
     def _node(self, number: str = "", *_: str) -> None:
         if not number.isdecimal() or int(number) >= len(self.hand.tree):
@@ -126,13 +128,13 @@ class Session:
             emit(["Every leaf has one class."])
 
     def _tree(self, *_: str) -> None:
-        emit(tree_text.lines(self.hand.model(), View(self.screen)))
+        emit(text.lines(self.hand.model(), View(self.screen)))
 
     def _compare(self, *_: str) -> None:
-        models = self.hand.model(), self.workings.final
-        rows = [["", "Yours", models[1].learner], ["Leaves", *(str(model.body.size) for model in models)]]
-        rows.append(["Training accuracy", *(percent(model.training.accuracy or 0) for model in models)])
-        emit([*tree_text.lines(models[1], View(self.screen)), "", *grid(rows, self.screen)])
+        models = self.hand.model(), self.trace.final
+        rows = [["", "Yours", models[1].learner], ["Leaves", *(str(model.hypothesis.size) for model in models)]]
+        rows.append(["Training accuracy", *(percent(model.training.score or 0) for model in models)])
+        emit([*text.lines(models[1], View(self.screen)), "", *grid(rows, self.screen)])
 
     def _save(self, path: str = "", *_: str) -> None:
         if not path:

@@ -16,7 +16,7 @@ from treecli.learn.options import Option
 from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
-    from treecli.learn.recipe import Recipe
+    from treecli.learn.spec import LearnerSpec
     from treecli.models.model import Model
 
 SECTION = "Options of the learner (--learner NAME --help shows another's)"
@@ -82,9 +82,9 @@ def tuning_options() -> list[click.Parameter]:
     ]
 
 
-def recipes(ctx: click.Context) -> list["Recipe"]:
+def specs(ctx: click.Context) -> list["LearnerSpec"]:
     """One for each --learner and point of the grid. Options outside the quotes go to all learners that have them."""
-    from treecli.learn.recipe import Recipe
+    from treecli.learn.spec import LearnerSpec
 
     chosen = []
     for (name, *words), table in ctx.meta["learners"]:
@@ -92,14 +92,14 @@ def recipes(ctx: click.Context) -> list["Recipe"]:
         shared = {setting: value for setting, value in given(ctx, SECTION).items() if setting in names}
         chosen.append((name, shared | parse_options(name, words, table)))
     if not (tuning := given(ctx, TUNING)):
-        return [Recipe.of(name, **options) for name, options in chosen]
+        return [LearnerSpec.of(name, **options) for name, options in chosen]
     from treecli.evaluate.tuning import expand
 
     return expand(chosen, " ".join(tuning.get("grid", ())), "tune" in tuning)
 
 
-def recipe(ctx: click.Context) -> "Recipe":
-    first, *others = recipes(ctx)
+def spec(ctx: click.Context) -> "LearnerSpec":
+    first, *others = specs(ctx)
     if others:
         raise OptionError(f"`treecli {ctx.info_name}` makes one model: --tune picks from a grid, `evaluate` compares")
     if first.settings["cost_matrix"] and not first.learns_from_costs:

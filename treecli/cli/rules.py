@@ -12,7 +12,7 @@ from treecli.support.errors import OptionError
 from treecli.support.files import check_output
 
 if TYPE_CHECKING:
-    from treecli.learn.recipe import Recipe
+    from treecli.learn.spec import LearnerSpec
     from treecli.models.model import Model
 
 
@@ -40,13 +40,13 @@ def command(
     ctx: click.Context, data: str | None, training: str | None, test: str | None, output: str | None, format_name: str
 ) -> None:
     """Learn a rule set, or read one off a saved tree, and print it."""
-    data, recipe = reading.one_source(data, training), learning.recipe(ctx)
-    inputs = (data, *filter(None, [test]), *recipe.paths.values())
+    data, spec = reading.one_source(data, training), learning.spec(ctx)
+    inputs = (data, *filter(None, [test]), *spec.paths.values())
     reading.check_one_stdin(*inputs)
     showing.check_showing(ctx, "rules", output, format_name)
     if output:
         check_output(output, inputs)
-    model, view = _model(ctx, data, recipe), showing.view(ctx)
+    model, view = _model(ctx, data, spec), showing.view(ctx)
     if test:
         from treecli.data.match import read_matching_table
 
@@ -54,11 +54,10 @@ def command(
     showing.save_and_show(model, output, format_name, view)
 
 
-def _model(ctx: click.Context, path: str, recipe: "Recipe") -> "Model":
+def _model(ctx: click.Context, path: str, spec: "LearnerSpec") -> "Model":
     from treecli.data.formats.opening import Held, rereadable
     from treecli.models.storage.model import looks_like_model, parse_model
-    from treecli.models.tree import Tree
-    from treecli.models.tree_rules import TreeRules
+    from treecli.models.tree import Tree, TreeRules
     from treecli.support.files import input_file, name_of, read_bytes
 
     source = rereadable(path)
@@ -68,13 +67,13 @@ def _model(ctx: click.Context, path: str, recipe: "Recipe") -> "Model":
         with input_file(path) as stream:
             start = stream.read(1000)
     if not looks_like_model(start):
-        return recipe.train(reading.read_data(source, ctx), reading.read_options(ctx))
-    if recipe.learner != "tree":
-        raise OptionError(f"--learner {recipe.learner} needs the training data, and {name_of(path)} is a model")
+        return spec.train(reading.read_data(source, ctx), reading.read_options(ctx))
+    if spec.learner != "tree":
+        raise OptionError(f"--learner {spec.learner} needs the training data, and {name_of(path)} is a model")
     learning.refuse_learner_options(ctx, "a saved model", but={"learner"})
     model = parse_model(source.content if isinstance(source, Held) else read_bytes(path), name_of(path))
     if given(ctx, reading.SECTION) and not ctx.params["test"]:
         option = next(param for param in ctx.command.params if param.name in given(ctx, reading.SECTION))
         raise OptionError(f"{option.opts[-1]} is for reading data, and {name_of(path)} is a model")
     learning.check_roles(ctx, model)
-    return replace(model, body=TreeRules.of(model.body)) if isinstance(model.body, Tree) else model
+    return replace(model, hypothesis=TreeRules.of(model.hypothesis)) if isinstance(model.hypothesis, Tree) else model

@@ -43,8 +43,8 @@ def command(
     axes: str | None,
 ) -> None:
     """Learn a decision tree and print it."""
-    data, recipe = reading.one_source(data, training), learning.recipe(ctx)
-    inputs = (data, *recipe.paths.values())
+    data, spec = reading.one_source(data, training), learning.spec(ctx)
+    inputs = (data, *spec.paths.values())
     reading.check_one_stdin(*inputs)
     showing.check_showing(ctx, "tree", output, format_name)
     check_outputs([output], inputs, plot)
@@ -52,7 +52,7 @@ def command(
         raise OptionError("--axes needs --plot")
     table = reading.read_data(data, ctx)
     view = showing.page_view(ctx, format_name, table, with_rows)
-    model = recipe.train(table, reading.read_options(ctx))
+    model = spec.train(table, reading.read_options(ctx))
     if plot:
         showing.plots().save("regions", plot, model, table, reading.listed((axes or "",)))
     del table  # the text of a large tree takes as much room

@@ -1,29 +1,26 @@
-"""Weka's folds and splits: the same rows, in the same order, for the same seed."""
+"""Weka's folds and splits: the same rows, in the same order, for the same seed.
+
+Two kinds of table are unknown to Weka. The rows of a group stay in one fold, and a row that counts several identical
+instances is shared among the folds as if each instance had a row of its own.
+"""
 
 import heapq
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from treecli.data.table import Table
-from treecli.kernels.arrays import Floats, Ints, Longs
-from treecli.kernels.shuffle import JavaRandom, group_by_class
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import Ints, Longs
+from treecli.kernels.table.shuffle import JavaRandom
 from treecli.support.errors import DataError
 
 
 class Fold(NamedTuple):
-    training: Ints
-    test: Ints
-
-
-class CountedFold(NamedTuple):
-    """A row that counts instances may have some of them on each side."""
-
-    training: Ints
-    test: Ints
-    test_counts: Floats  # by row of the table
+    training: Sample
+    test: Sample
 
 
 def shuffled(rows: Ints, random: JavaRandom) -> Ints:
@@ -32,100 +29,73 @@ def shuffled(rows: Ints, random: JavaRandom) -> Ints:
     return rows
 
 
-def dealt(rows: Ints, folds: int) -> Ints:
-    """Deal rows out like cards, and put the hands one after the other."""
-    return np.concatenate([rows[hand::folds] for hand in range(folds)])
+def unit_count(sample: Sample) -> int:
+    """The most folds that a sample can make."""
+    if sample.instances is not None:
+        return int(sample.instances[sample.rows].sum())
+    groups = sample.table.groups
+    return len(sample.rows) if groups is None else int(np.count_nonzero(np.bincount(groups[sample.rows])))
 
 
-def stratified(rows: Ints, classes: Ints, folds: int) -> Ints:
-    """Reorder rows so that each block of `fold_of` has about the same mix of classes."""
-    rows = rows.copy()
-    group_by_class(rows, classes[rows])
-    return dealt(rows, folds)
-
-
-def fold_of(rows: Ints, index: int, folds: int) -> Fold:
-    """Test on one block of the rows, and train on the others. The first blocks take the remainder."""
-    size, longer = divmod(len(rows), folds)
-    start = index * size + min(index, longer)
-    end = start + size + (index < longer)
-    return Fold(np.concatenate([rows[:start], rows[end:]]), rows[start:end])
-
-
-def unit_count(table: Table, rows: Ints) -> int:
-    """The most folds that the rows can make."""
-    return len(rows) if table.groups is None else int(np.count_nonzero(np.bincount(table.groups[rows])))
-
-
-def cross_validation_folds(table: Table, rows: Ints, folds: int, seed: int) -> Iterator[Fold]:
+def cross_validation_folds(sample: Sample, folds: int, seed: int) -> Iterator[Fold]:
+    if sample.instances is not None:
+        yield from _folds_of_instances(sample, folds, seed)
+        return
     random = JavaRandom(seed)
-    rows = shuffled(rows, random)
-    if table.groups is None:
-        rows = stratified(rows, table.classes, folds)
-    else:
-        homes = _folds_of_groups(table.groups[rows], table.classes[rows], folds)
+    rows, homes = _deal(sample, shuffled(sample.rows, random), folds)
     for index in range(folds):
-        fold = fold_of(rows, index, folds) if table.groups is None else Fold(rows[homes != index], rows[homes == index])
-        random.shuffle(fold.training)
-        yield fold
+        training = rows[homes != index]
+        random.shuffle(training)
+        yield Fold(sample.select(training), sample.select(rows[homes == index]))
 
 
-def held_out_part(table: Table, rows: Ints, folds: int) -> Ints:
-    """The last fold of rows that are in their final order already."""
-    if unit_count(table, rows) < folds:
-        raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", table.source)
-    if table.groups is None:
-        return fold_of(stratified(rows, table.classes, folds), folds - 1, folds).test
-    return rows[_folds_of_groups(table.groups[rows], table.classes[rows], folds) == folds - 1]
-
-
-def percentage_split(table: Table, rows: Ints, percent: float, seed: int | None) -> Fold:
+def percentage_split(sample: Sample, percent: float, seed: int | None) -> Fold:
     """Train on that share of the rows. Without a seed they keep their order."""
-    if seed is not None:
-        rows = shuffled(rows, JavaRandom(seed))
+    if sample.instances is not None:
+        return _split_of_instances(sample, percent, seed)
+    rows = _in_order(sample.rows, seed)
     size = math.floor(len(rows) * percent / 100 + 0.5)
-    if table.groups is None:
-        return Fold(rows[:size], rows[size:])
-    _, firsts, groups = np.unique(table.groups[rows], return_index=True, return_inverse=True)
-    starts = np.sort(firsts[groups])
-    trains = firsts[groups] <= (min(starts[size - 1], starts[-1] - 1) if size else -1)
-    return Fold(rows[trains], rows[~trains])
+    trains = np.arange(len(rows)) < size
+    if sample.table.groups is not None:
+        _, firsts, groups = np.unique(sample.table.groups[rows], return_index=True, return_inverse=True)
+        starts = np.sort(firsts[groups])
+        trains = firsts[groups] <= (min(starts[size - 1], starts[-1] - 1) if size else -1)
+    return Fold(sample.select(rows[trains]), sample.select(rows[~trains]))
 
 
-def folds_of_counts(table: Table, folds: int, seed: int) -> Iterator[CountedFold]:
-    """Stratified folds of the instances that the weights count, as if each had a row of its own."""
-    random, left = np.random.default_rng(seed % 2**32), table.weights.astype(np.int64)
-    by_class = [np.flatnonzero(table.classes == label) for label in np.unique(table.classes)]
-    ends = np.cumsum([0, *(left[rows].sum() for rows in by_class)])
-    for index in range(folds):
-        # With the classes one after the other, every `folds`th instance falls to this fold.
-        sizes = np.diff((ends + folds - 1 - index) // folds)
-        test = np.zeros_like(left)
-        for rows, size in zip(by_class, sizes.tolist(), strict=True):
-            test[rows] = _drawn(left[rows], size, random) if index < folds - 1 else left[rows]
-        left -= test
-        yield _shared_fold(table, test)
+def held_out_fold(sample: Sample, folds: int, seed: int | None) -> Sample:
+    """The last of that many folds of the labelled rows, to prune on."""
+    sample = sample.select(sample.labelled)
+    if unit_count(sample) < folds:
+        raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", sample.table.source)
+    if sample.instances is not None:
+        return next(_folds_of_instances(sample, folds, seed or 0)).test
+    rows, homes = _deal(sample, _in_order(sample.rows, seed), folds)
+    return sample.select(rows[homes == folds - 1])
 
 
-def split_of_counts(table: Table, percent: float, seed: int | None) -> CountedFold:
-    """`percentage_split` of the instances that the weights count."""
-    counts = table.weights.astype(np.int64)
-    size = math.floor(counts.sum() * percent / 100 + 0.5)
-    if seed is None:
-        return _shared_fold(table, (counts.cumsum() - size).clip(0, counts))
-    return _shared_fold(table, counts - _drawn(counts, size, np.random.default_rng(seed % 2**32)))
+def held_out_share(sample: Sample, percent: float, seed: int | None) -> Sample:
+    """That share of the labelled rows, spread evenly over the target's values, to prune on."""
+    sample = sample.select(sample.labelled)
+    if sample.instances is not None or sample.table.groups is not None:
+        return percentage_split(sample, 100 - percent, seed).test
+    rows = _in_order(sample.rows, seed)
+    in_strata = rows[np.argsort(sample.target.strata(rows), kind="stable")]
+    taken = np.floor(np.arange(len(rows) + 1) * percent / 100 + 0.5)
+    return sample.select(in_strata[np.diff(taken) > 0])
 
 
-def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
-    """How many of each count are among `size` instances that are drawn without replacement."""
-    if counts.sum() >= 10**9:  # past numpy's limit, where drawing each instance on its own comes to the same
-        return random.binomial(counts, min(size / counts.sum(), 1))
-    return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
+def _in_order(rows: Ints, seed: int | None) -> Ints:
+    return rows if seed is None else shuffled(rows, JavaRandom(seed))
 
 
-def _shared_fold(table: Table, test: Longs) -> CountedFold:
-    rows = table.all_rows()
-    return CountedFold(rows[test < table.weights], rows[test > 0], test.astype(np.float64))
+def _deal(sample: Sample, rows: Ints, folds: int) -> tuple[Ints, Ints]:
+    """Put shuffled rows in their final order, and give each its fold. The first folds take the remainder."""
+    if sample.table.groups is not None:
+        return rows, _folds_of_groups(sample.table.groups[rows], sample.target.classes[rows], folds)
+    size, longer = divmod(len(rows), folds)
+    numbers = np.arange(folds, dtype=np.int32)
+    return sample.target.in_fold_order(rows, folds), np.repeat(numbers, size + (numbers < longer))
 
 
 def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:
@@ -136,3 +106,49 @@ def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:
         load, homes[group] = loads[0]
         heapq.heapreplace(loads, (load + sizes.item(group), loads[0][1]))
     return homes[of_row]
+
+
+def _folds_of_instances(sample: Sample, folds: int, seed: int) -> Iterator[Fold]:
+    assert sample.instances is not None
+    random, left, rows = np.random.default_rng(seed % 2**32), sample.instances.copy(), np.sort(sample.rows)
+    classes = sample.target.classes[rows]
+    by_class = [rows[classes == own] for own in np.unique(classes)]
+    ends = np.cumsum([0, *(left[own].sum() for own in by_class)])
+    for index in range(folds):
+        # With the classes one after the other, every `folds`th instance falls to this fold.
+        sizes = np.diff((ends + folds - 1 - index) // folds)
+        test = np.zeros_like(left)
+        for own, size in zip(by_class, sizes.tolist(), strict=True):
+            test[own] = _drawn(left[own], size, random) if index < folds - 1 else left[own]
+        left -= test
+        yield _shared(sample, test)
+
+
+def _split_of_instances(sample: Sample, percent: float, seed: int | None) -> Fold:
+    assert sample.instances is not None
+    counts, test = sample.instances[sample.rows], np.zeros_like(sample.instances)
+    size = math.floor(counts.sum() * percent / 100 + 0.5)
+    if seed is None:
+        test[sample.rows] = (counts.cumsum() - size).clip(0, counts)
+    else:
+        test[sample.rows] = counts - _drawn(counts, size, np.random.default_rng(seed % 2**32))
+    return _shared(sample, test)
+
+
+def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
+    """How many of each count are among `size` instances that are drawn without replacement."""
+    if counts.sum() >= 10**9:  # past numpy's limit, where drawing each instance on its own comes to the same
+        return random.binomial(counts, min(size / counts.sum(), 1))
+    return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
+
+
+def _shared(sample: Sample, test: Longs) -> Fold:
+    """The fold that tests so many instances of each row, and trains on the others."""
+    assert sample.instances is not None
+    weight_of_one = sample.weights / sample.instances.clip(1)
+
+    def part(instances: Longs) -> Sample:
+        rows = sample.rows[instances[sample.rows] > 0]
+        return replace(sample, rows=rows, weights=weight_of_one * instances, instances=instances)
+
+    return Fold(part(sample.instances - test), part(test))

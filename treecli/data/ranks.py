@@ -3,7 +3,7 @@
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.ranking import assign_ranks, merge_ties, recode, sort_keys
+from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
 MANY_TIES = 8  # rows for each value, from which it pays to sort only one of them
 

@@ -1,42 +1,52 @@
 """The rows that a learner trains on: a selection from a table, not a copy."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.data.table import Table
-from treecli.kernels.arrays import Floats, Ints
-from treecli.support.records import record
+from treecli.data.target import Target
+from treecli.kernels.arrays import Floats, Ints, Longs
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class Sample:
     """Learners see only `rows`."""
 
     table: Table
-    rows: Ints  # in the order that order-sensitive learners see; some may have no class
-    weights: Floats  # by row of the table
+    rows: Ints  # They are in the order that order-sensitive learners see. Some may have no target.
+    weights: Floats  # They go by the table's rows.
+    instances: Longs | None = None  # If rows count identical instances, these say how many each has here.
+    validation: "Sample | None" = None  # These rows of another table are for pruning.
 
     @classmethod
     def of(cls, table: Table) -> "Sample":
-        return cls(table, table.all_rows(), table.weights)
+        return cls(table, table.all_rows(), table.weights, table.weights.astype(np.int64) if table.counted else None)
 
     @property
     def schema(self) -> Schema:
         return self.table.schema
 
+    @property
+    def target(self) -> Target:
+        return self.table.target
+
     @cached_property
     def labelled(self) -> Ints:
-        """The rows that have a class."""
-        known = self.table.classes[self.rows] >= 0
-        return self.rows if known.all() else self.rows[known]
+        """The rows that have a target."""
+        return self.target.labelled(self.rows)
 
     @cached_property
     def class_weights(self) -> Floats:
-        rows = self.labelled
-        return np.bincount(self.table.classes[rows], self.weights[rows], len(self.schema.classes)).astype(np.float64)
+        rows, target = self.labelled, self.target
+        return np.bincount(target.classes[rows], self.weights[rows], target.class_count).astype(np.float64)
+
+    @property
+    def weight(self) -> float:
+        """The total weight of the labelled rows."""
+        return float(self.class_weights.sum())
 
     def select(self, rows: Ints) -> "Sample":
         return replace(self, rows=rows)

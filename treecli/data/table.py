@@ -8,8 +8,9 @@ import numpy as np
 
 from treecli.data.ranks import rank
 from treecli.data.schema import Schema
+from treecli.data.target import NominalTarget, NumericTarget, Target
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
-from treecli.kernels.ranking import number_rows
+from treecli.kernels.table.ranks import number_rows
 from treecli.support.records import record
 from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
@@ -85,13 +86,18 @@ class Table:
         assert self.ranked, "this table was read for scoring"
         return self.values[self.starts[position] : self.starts[position + 1] - 1]
 
+    @cached_property
+    def target(self) -> Target:
+        assert self.schema.target is not None, "this table was read without a target"
+        kind = NominalTarget if self.schema.class_attribute.is_nominal else NumericTarget
+        return kind(self.schema.class_attribute, self.column(self.schema.target))
+
     @property
     def classes(self) -> Ints:
-        assert self.schema.target is not None, "this table was read without a class"
-        return self.codes[self.schema.target]
+        return self.target.classes
 
     @cached_property
-    def gap_shares(self) -> Floats:
+    def missing_shares(self) -> Floats:
         """How much of each column is missing."""
         shares = np.zeros(len(self.codes))
         for position in np.flatnonzero(self.codes.min(axis=1, initial=0) < 0).tolist():

@@ -13,7 +13,7 @@ from treecli.data.spelling.numbers import number_text
 from treecli.data.spelling.times import DAY
 from treecli.data.spelling.words import guarded
 from treecli.kernels.arrays import Floats
-from treecli.kernels.records import join_cells
+from treecli.kernels.table.cells import join_cells
 from treecli.support.errors import notice
 from treecli.support.text import printable
 from treecli.support.threads import in_threads, spans

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.kernels.arrays import Floats, NDArray
-from treecli.models.model import TIE
+from treecli.models.outcomes import TIE
 
 
 class Curve(NamedTuple):

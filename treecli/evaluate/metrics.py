@@ -9,10 +9,10 @@ import numpy as np
 
 from treecli.data.table import Table
 from treecli.evaluate.curves import Curve, curve
-from treecli.evaluate.plan import Trial
+from treecli.evaluate.resampling import FoldPredictions
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.models.model import Model
-from treecli.models.tree import majority
+from treecli.models.outcomes import majority
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
@@ -23,7 +23,7 @@ class Evaluation:
     """Each statistic is worked out when it is first asked for."""
 
     def __init__(
-        self, table: Table, trials: Sequence[Trial], title: str = "", mistake_costs: FloatGrid | None = None
+        self, table: Table, trials: Sequence[FoldPredictions], title: str = "", mistake_costs: FloatGrid | None = None
     ) -> None:
         self.table = table
         self.trials = trials
@@ -33,7 +33,7 @@ class Evaluation:
         self.classes = table.schema.classes
         rows = np.concatenate([trial.rows for trial in trials])
         self._labelled = table.classes[rows] >= 0
-        weights = np.concatenate([table.weights[t.rows] if t.counts is None else t.counts for t in trials])
+        weights = np.concatenate([trial.weights for trial in trials])
         self.unlabelled = float(weights[~self._labelled].sum())
         self.actual = table.classes[rows[self._labelled]]
         self.weights = weights[self._labelled]
@@ -81,7 +81,7 @@ class Evaluation:
     @cached_property
     def baseline(self) -> float:
         """The accuracy of always predicting the training rows' majority class."""
-        majorities = majority(np.array([trial.training_weights for trial in self.trials]))
+        majorities = majority(np.array([trial.prior.counts[0] for trial in self.trials]))
         return self._mean(majorities[self._trial_of_row] == self.actual)
 
     @property
@@ -142,7 +142,7 @@ class Evaluation:
 
     @cached_property
     def _probabilities(self) -> FloatGrid:
-        return self._widened(self._pooled("probabilities"))
+        return self._widened(self._pooled("scores"))
 
     @cached_property
     def _trial_of_row(self) -> Any:
@@ -154,7 +154,7 @@ class Evaluation:
 
     @cached_property
     def _prior_errors(self) -> tuple[float, float]:
-        smoothed = self._widened(np.array([trial.training_weights for trial in self.trials])) + 1
+        smoothed = self._widened(np.array([trial.prior.counts[0] for trial in self.trials])) + 1
         return self._errors(smoothed / smoothed.sum(axis=1, keepdims=True), self._trial_of_row)
 
     def _errors(self, distributions: FloatGrid, of_row: Any) -> tuple[float, float]:

@@ -5,39 +5,38 @@ from dataclasses import replace
 from functools import partial
 
 from treecli.data.formats.opening import Source
+from treecli.data.match import read_matching_table
 from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.evaluate.metrics import Evaluation
-from treecli.evaluate.plan import Plan, run_plan, try_model
+from treecli.evaluate.resampling import Resampling, run_plan, try_model
 from treecli.kernels.arrays import FloatGrid
-from treecli.learn.recipe import Recipe
+from treecli.learn.spec import LearnerSpec
 from treecli.models.model import Model
 from treecli.support.errors import DataError
 
 
-def evaluate_recipe(recipe: Recipe, table: Table, plan: Plan, reading: ReadOptions) -> Evaluation:
-    recipe = recipe.for_table(table, reading)
-    title = f"{recipe} on {table.schema.relation}: {plan.description(table)}"
-    evaluation = Evaluation(table, run_plan(recipe, table, plan), title, recipe.files.get("cost_matrix"))
-    evaluation.full_model = partial(recipe.train, table, reading)
+def evaluate_learner(spec: LearnerSpec, table: Table, plan: Resampling, reading: ReadOptions) -> Evaluation:
+    spec = spec.for_table(table, reading)
+    title = f"{spec} on {table.schema.relation}: {plan.description(table)}"
+    evaluation = Evaluation(table, run_plan(spec, table, plan), title, spec.files.get("cost_matrix"))
+    evaluation.full_model = partial(spec.train, table, reading)
     return evaluation
 
 
 def evaluate_on_test(
-    recipe: Recipe, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
+    spec: LearnerSpec, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
 ) -> Evaluation:
-    recipe = recipe.for_table(table, reading)
+    spec = spec.for_table(table, reading)
     reading = replace(reading, ignore=())  # those were columns of the training file, which the model lacks
-    return evaluate_model(recipe.fit(Sample.of(table)), test, reading, recipe.files.get("cost_matrix"), all_columns)
+    return evaluate_model(spec.fit(Sample.of(table)), test, reading, spec.files.get("cost_matrix"), all_columns)
 
 
 def evaluate_model(
     model: Model, test: Source, reading: ReadOptions, mistake_costs: FloatGrid | None = None, all_columns: bool = False
 ) -> Evaluation:
     """`all_columns` also reads those that the model does not test, so that the rows can be shown."""
-    from treecli.data.match import read_matching_table
-
     table = read_matching_table(
         test, model.schema, reading, model.tested(), model.schema.inputs if all_columns else (), scoring=True
     )
@@ -46,6 +45,6 @@ def evaluate_model(
     if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
         raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
-    evaluation = Evaluation(table, [try_model(model, table, table.all_rows())], title, mistake_costs)
+    evaluation = Evaluation(table, [try_model(model, Sample.of(table))], title, mistake_costs)
     evaluation.full_model = partial(copy, model)  # unlike a lambda, this can be pickled
     return evaluation

@@ -1,36 +1,66 @@
-"""Grids of settings, and a recipe that picks among them on its training rows alone."""
+"""Grids of settings, and a learner that picks among them on its training rows alone."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
 from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.evaluate.metrics import Evaluation
-from treecli.evaluate.plan import Trial, run_fold
+from treecli.evaluate.resampling import FoldPredictions, run_fold
+from treecli.kernels.arrays import FloatGrid
 from treecli.learn.catalog import learner_name, options_of
+from treecli.learn.learner import Learner, Observer
 from treecli.learn.options import Option
-from treecli.learn.recipe import Recipe
+from treecli.learn.spec import LearnerSpec
 from treecli.models.model import Model
 from treecli.support import progress
 from treecli.support.errors import OptionError, notice
-from treecli.support.records import record
 from treecli.support.threads import in_threads
-
-if TYPE_CHECKING:
-    from treecli.learn.tree.learners import Observer
 
 INNER_FOLDS = 5
 MOST_COMBINATIONS = 10_000
 USUAL_GRID = "confidence=0.05,0.1,0.25,0.5 min-leaf=1,2,5,10,25"
 
 
-@record
-class TunedRecipe(Recipe):
-    choices: tuple[Recipe, ...] = ()
+@dataclass(frozen=True)
+class Tuned(Learner):
+    """It cross-validates several learners on the training rows, and lets the best of them learn from all."""
+
+    choices: Sequence[Learner]
+    mistake_costs: FloatGrid | None
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        return self.best(sample).fit(sample, observer)
+
+    def best(self, sample: Sample) -> Learner:
+        """The most accurate or, with a cost matrix, the cheapest. Of equals, the one with the smallest models."""
+        sample = sample.select(sample.labelled)
+        count = min(INNER_FOLDS, unit_count(sample))
+        if count < 2:
+            return self.choices[0]
+        folds = list(cross_validation_folds(sample, count, seed=1))
+
+        def run(job: tuple[Learner, Fold]) -> FoldPredictions:
+            task.advance()
+            return run_fold(*job)
+
+        def score(own: list[FoldPredictions]) -> tuple[float, float]:
+            result = Evaluation(sample.table, own, mistake_costs=self.mistake_costs)
+            return round(-result.accuracy if result.total_cost is None else result.total_cost, 9), result.size
+
+        with progress.task("Tuning", len(self.choices) * count) as task:
+            trials = in_threads(run, product(self.choices, folds))
+            scores = [score([next(trials) for _ in folds]) for _ in self.choices]
+        return self.choices[scores.index(min(scores))]
+
+
+@dataclass(frozen=True, eq=False)
+class TunedSpec(LearnerSpec):
+    choices: tuple[LearnerSpec, ...] = ()
     grid: str = ""
 
     def __str__(self) -> str:
@@ -40,46 +70,26 @@ class TunedRecipe(Recipe):
     def learns_from_costs(self) -> bool:
         return True
 
-    def for_table(self, table: Table, reading: ReadOptions) -> "Recipe":
+    def for_table(self, table: Table, reading: ReadOptions) -> "LearnerSpec":
         files = super().for_table(table, reading).files
         return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
 
-    def fit(self, sample: Sample, observer: "Observer | None" = None) -> Model:
-        return self.best(sample).fit(sample, observer)
+    def build(self) -> Learner:
+        return Tuned([choice.build() for choice in self.choices], self.files.get("cost_matrix"))
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         model = super().train(table, reading)
-        notice(f"--tune chose {Recipe(model.learner, model.settings)}")
+        notice(f"--tune chose {LearnerSpec(model.learner, model.settings)}")
         return model
 
-    def best(self, sample: Sample) -> Recipe:
-        """The most accurate or, with a cost matrix, the cheapest. Of equals, the one with the smallest models."""
-        count = min(INNER_FOLDS, unit_count(sample.table, sample.labelled))
-        if count < 2:
-            return self.choices[0]
-        folds = list(cross_validation_folds(sample.table, sample.labelled, count, seed=1))
 
-        def run(job: tuple[Recipe, Fold]) -> Trial:
-            task.advance()
-            return run_fold(job[0], sample, job[1])
-
-        def score(own: list[Trial]) -> tuple[float, float]:
-            result = Evaluation(sample.table, own, mistake_costs=self.files.get("cost_matrix"))
-            return round(-result.accuracy if result.total_cost is None else result.total_cost, 9), result.size
-
-        with progress.task("Tuning", len(self.choices) * count) as task:
-            trials = in_threads(run, product(self.choices, folds))
-            scores = [score([next(trials) for _ in folds]) for _ in self.choices]
-        return self.choices[scores.index(min(scores))]
-
-
-def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool) -> list[Recipe]:
-    """For each learner with its options: a recipe for each combination of the axes that it has, or one that tunes."""
+def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool) -> list[LearnerSpec]:
+    """For each learner with its options: a spec for each combination of the axes that it has, or one that tunes."""
     axes = [axis.partition("=") for axis in (grid or USUAL_GRID).split()]
     unused = {key for key, _, _ in axes} if grid else set()
-    recipes: list[Recipe] = []
+    specs: list[LearnerSpec] = []
     for learner, given in learners:
-        base = Recipe.of(learner, **given)
+        base = LearnerSpec.of(learner, **given)
         options = {
             flag.lstrip("-"): o for o in options_of(learner_name(learner), given.get("tree")) for flag in o.flags
         }
@@ -100,20 +110,20 @@ def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool
         ]
         if len(combinations) > MOST_COMBINATIONS:
             raise OptionError(f"--grid has more than {MOST_COMBINATIONS:,} combinations")
-        choices = [Recipe.of(learner, **given | combination) for combination in combinations]
+        choices = [LearnerSpec.of(learner, **given | combination) for combination in combinations]
         if tune and not own and len(learners) == 1 and not grid:
             raise OptionError(f"--tune needs --grid for {learner}")
         if tune and own:
             spelled = " ".join(f"{key}={text}" for key, (_, text) in own.items())
-            choices = [TunedRecipe(base.learner, base.settings, choices=tuple(choices), grid=spelled)]
-        recipes += choices
+            choices = [TunedSpec(base.learner, base.settings, choices=tuple(choices), grid=spelled)]
+        specs += choices
     if unused:
         raise OptionError(f"--grid names {min(unused)!r}, which is not an option of the learner; write it as 'M=2,10'")
-    return recipes
+    return specs
 
 
-def _applies(option: Option, recipe: Recipe) -> bool:
-    return not option.needs or recipe.settings[option.needs[0]] in option.needs[1]
+def _applies(option: Option, spec: LearnerSpec) -> bool:
+    return not option.needs or spec.settings[option.needs[0]] in option.needs[1]
 
 
 def _parsed(option: Option, word: str) -> Any:

@@ -6,6 +6,6 @@ kernels check no bounds, so callers validate whatever comes from a file.
 
 
 def are_compiled() -> bool:
-    from treecli.kernels import nodes
+    from treecli.kernels.tree import nodes
 
     return not nodes.__file__.endswith(".py")

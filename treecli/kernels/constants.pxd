@@ -1,7 +1,15 @@
+from libc.stdint cimport int64_t
+
 cdef extern from *:
-    const double EPSILON "1e-6"
-    const double GAP "1e-5"
     const double LN2 "0.6931471805599453"
+    const double EPSILON "1e-6"
+    const double MIN_DISTANCE "1e-5"
+    const double AVERAGE_GAIN_SLACK "1e-3"
+    const double COLLAPSE_SLACK "1e-3"
+    const double PRUNING_SLACK "0.1"
+    const double MIN_SIDE_SHARE "0.1"
+    const double MIN_SIDE_LIMIT "25.0"
+    const int64_t CLASS_AND_ROW "0x1FFFFFFFFF"
 
 cdef enum:
     LEAF = 0
@@ -9,6 +17,11 @@ cdef enum:
     MULTIWAY = 2
     SUBSET = 3
     OPEN = 4
+    ENTROPY = 0
+    GINI = 1
+    SQUARED_ERROR = 2
+    MISSING_VALUE = -1
+    EMPTY_BRANCH = -2
     ROW_MASK = 0x3FFFFFF
     CLASS_SHIFT = 26
     CLASS_MASK = 0x7FF

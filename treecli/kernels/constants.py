@@ -1,22 +1,39 @@
 """The constants that kernels share. `constants.pxd` gives the compiler the same values."""
 
-EPSILON = 1e-6  # weights and scores that are closer than this are equal, as in Weka
-GAP = 1e-5  # C4.5 puts no threshold between values that are closer than this
 LN2 = 0.6931471805599453
+
+# The tolerances of C4.5 and Weka. J48's trees depend on each of them.
+EPSILON = 1e-6  # Weights and scores that are closer than this are equal.
+MIN_DISTANCE = 1e-5  # No threshold goes between two values that are closer than this.
+AVERAGE_GAIN_SLACK = 1e-3  # A gain this far below the average still counts as average.
+COLLAPSE_SLACK = 1e-3  # A subtree must save more training errors than this to be kept.
+PRUNING_SLACK = 0.1  # The smaller tree wins even if it is expected to make this many more errors.
+MIN_SIDE_SHARE = 0.1  # Each side of a threshold needs this share of an average class,
+MIN_SIDE_LIMIT = 25.0  # but never more than this weight, unless -M asks for more.
 
 # The kinds of node.
 LEAF = 0
-THRESHOLD = 1  # two children: up to the threshold, and above it
-MULTIWAY = 2  # a child for each listed label; other labels have no rows, and stop here
-SUBSET = 3  # two children: the listed labels, and all others
-OPEN = 4  # still to be grown
+THRESHOLD = 1  # It has two children: up to the threshold, and above it.
+MULTIWAY = 2  # It has a child for each listed value. Other values had no training rows, and stop here.
+SUBSET = 3  # It has two children: the listed values, and all others.
+OPEN = 4  # It is still to be grown.
 
-# An entry of the workspace packs a rank (or a branch), a class and a row, from the high bits to the low.
+# The criteria.
+ENTROPY = 0
+GINI = 1
+SQUARED_ERROR = 2
+
+# The branch of a row that takes no single child.
+MISSING_VALUE = -1
+EMPTY_BRANCH = -2
+
+# The fields of a packed entry, which `rows/workspace.py` draws.
 ROW_MASK = 0x3FFFFFF
 CLASS_SHIFT = 26
 CLASS_MASK = 0x7FF
 RANK_SHIFT = 37
-EVERY_BRANCH = 0x3FFFFFF  # the branch of a row whose tested value is missing
+CLASS_AND_ROW = 0x1FFFFFFFFF
+EVERY_BRANCH = 0x3FFFFFF  # This stands for the branch in the entry of a row whose tested value is missing.
 
-FEW_VALUES = 64  # a column with no more values than this is counted at each node, not kept sorted
-WIDEST_DIGIT = 11  # bits of a rank that one pass of the radix sort takes
+FEW_VALUES = 64  # An attribute with no more values than this gets a histogram at each node, and no presorted index.
+WIDEST_DIGIT = 11  # One pass of the radix sort takes at most this many bits of a rank.

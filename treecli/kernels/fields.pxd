@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport NAN
 
 from treecli.kernels.arrays cimport Bits, ByteGrid, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
-from treecli.kernels.tokens cimport _divided
+from treecli.kernels.table.arff cimport _divided
 
 
 cdef Floats POWERS

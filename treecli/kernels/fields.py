@@ -7,7 +7,7 @@ if not cython.compiled:
     from math import nan as NAN
 
     from treecli.kernels.arrays import Bits, ByteGrid, Flag, FloatGrid, Index, IntGrid, Ints, Long, Longs, Text
-    from treecli.kernels.tokens import _divided
+    from treecli.kernels.table.arff import _divided
 
 POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
 ISO_SHAPE = np.frombuffer(bytearray(b"0000-00-00T00:00:00.000"), np.uint8)

@@ -9,29 +9,24 @@ from treecli.learn.tree import options as tree
 from treecli.support.errors import OptionError
 
 
-class Learner(NamedTuple):
+class LearnerEntry(NamedTuple):
     family: str  # "tree" or "rules"
     summary: str
-    function: str  # "module:name" of a function from a Sample and Settings to a tree or a rule set
     options: tuple[Option, ...] = ()
 
 
 LEARNERS = {
-    "j48": Learner("tree", "C4.5, exactly as Weka's J48", "treecli.learn.tree.learners:j48", tree.J48),
-    "id3": Learner("tree", "information gain, unpruned", "treecli.learn.tree.learners:greedy", tree.ID3),
-    "cart": Learner("tree", "Gini, binary, cost-complexity pruning", "treecli.learn.tree.learners:greedy", tree.CART),
-    "stump": Learner("tree", "a single test", "treecli.learn.tree.learners:stump", tree.STUMP),
-    "compact": Learner(
-        "tree", "a small tree, found by a wider search", "treecli.learn.tree.compact:compact", tree.COMPACT
-    ),
-    "tree": Learner("rules", "a rule for each leaf of a tree", "treecli.learn.rules.from_tree:tree_rules", rules.TREE),
-    "pruned": Learner(
-        "rules", "a few of a tree's rules, simplified", "treecli.learn.rules.pruned:pruned", rules.PRUNED
-    ),
-    "part": Learner("rules", "Weka's PART", "treecli.learn.rules.part:part", rules.PART),
-    "ripper": Learner("rules", "Weka's JRip", "treecli.learn.rules.ripper:ripper", rules.RIPPER),
-    "oner": Learner("rules", "the best single attribute", "treecli.learn.rules.simple:oner", rules.ONER),
-    "zeror": Learner("rules", "the majority class", "treecli.learn.rules.simple:zeror"),
+    "j48": LearnerEntry("tree", "C4.5, exactly as Weka's J48", tree.J48),
+    "id3": LearnerEntry("tree", "information gain, unpruned", tree.ID3),
+    "cart": LearnerEntry("tree", "Gini, binary, cost-complexity pruning", tree.CART),
+    "stump": LearnerEntry("tree", "a single test", tree.STUMP),
+    "compact": LearnerEntry("tree", "a small tree, found by a wider search", tree.COMPACT),
+    "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE),
+    "pruned": LearnerEntry("rules", "a few of a tree's rules, simplified", rules.PRUNED),
+    "part": LearnerEntry("rules", "Weka's PART", rules.PART),
+    "ripper": LearnerEntry("rules", "Weka's JRip", rules.RIPPER),
+    "oner": LearnerEntry("rules", "the best single attribute", rules.ONER),
+    "zeror": LearnerEntry("rules", "the majority class"),
 }
 ALIASES = {"jrip": "ripper"}
 

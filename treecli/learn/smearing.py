@@ -37,4 +37,4 @@ def smeared(sample: Sample, copies: int, random: np.random.Generator, originals:
         if attributes[position].kind is not Kind.STRING:
             borrowed = random.random(len(own)) < BORROWED
             codes[position, borrowed] = table.codes[position, partners[borrowed]]
-    return replace(table, codes=codes, weights=sample.weights[own], groups=None)
+    return replace(table, codes=codes, weights=sample.weights[own], groups=None, counted=False)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -54,10 +55,15 @@ class Condition(NamedTuple):
         return Condition(self.attribute, labels=tuple(sorted(labels)), negated=self.negated, share=share)
 
 
+Path = dict[int, Condition]  # It holds one condition for each attribute, in the order in which they were first tested.
+
+
+def with_condition(path: Path, condition: Condition) -> Path:
+    earlier = path.get(condition.attribute)
+    return path | {condition.attribute: earlier & condition if earlier else condition}
+
+
 def merged(conditions: Iterable[Condition]) -> list[Condition]:
-    """One for each attribute, in the order in which they first come."""
-    found: dict[int, Condition] = {}
-    for condition in conditions:
-        earlier = found.get(condition.attribute)
-        found[condition.attribute] = earlier & condition if earlier else condition
-    return list(found.values())
+    """Join the conditions on each attribute into one."""
+    start: Path = {}
+    return list(reduce(with_condition, conditions, start).values())

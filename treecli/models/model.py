@@ -1,125 +1,124 @@
-"""What training yields: a tree or a rule set, with all that it takes to use it on new data."""
+"""What training yields: a hypothesis, with all that it takes to use it on new data."""
 
-from dataclasses import field
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
-from treecli.support.records import record
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
+from treecli.models.cuts import Cuts
+from treecli.models.hypothesis import Hypothesis, RuleBased
+from treecli.models.outcomes import Outcomes, outcome_of_rows
+from treecli.support.errors import OptionError
 from treecli.support.threads import in_threads, spans
 
-if TYPE_CHECKING:
-    from treecli.models.cuts import Cuts
-    from treecli.models.tree import Tree
-
-# Scores that are closer than this differ by rounding alone, and the first class among them wins.
-TIE = 1e-12
-BATCH_ROWS = 1 << 15
-
-
-class Body(Protocol):
-    """A tree or a rule set."""
-
-    family: ClassVar[str]
-
-    @property
-    def size(self) -> int:
-        """Its non-empty leaves, or its rules."""
-
-    def tested(self) -> set[int]:
-        """The positions of the attributes that it looks at."""
-
-    def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
-        """Each row's class probabilities, and the node or rule that did most to decide them."""
-
-    def test_costs(self, table: Table, rows: Ints, prices: Floats) -> Floats:
-        """What it costs to find out the attributes that each row is asked for."""
+BATCH_ROWS, BATCH_SCORES = 1 << 15, 1 << 22
 
 
 class Prediction(NamedTuple):
-    classes: Ints
-    probabilities: FloatGrid
-    reasons: Ints  # the deciding node or rule
+    predicted: NDArray[Any]  # These are class codes, or numbers.
+    scores: FloatGrid  # [row, class] are the probabilities. A numeric target has one column, the number.
+    reasons: Ints  # These are the deciding nodes or rules.
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Training:
     """The little that a model remembers of its training rows."""
 
-    rows: int  # that have a class
-    class_weights: tuple[float, ...]
-    accuracy: float | None = None
+    rows: int  # It counts those that have a target.
+    prior: Outcomes  # It has one place, for all those rows, and is the baseline of an evaluation.
+    score: float | None = None  # The target's `measure` of the model on those rows.
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Training":
+        return cls(len(sample.labelled), outcome_of_rows(sample.target, sample.labelled, sample.weights))
+
+    @property
+    def class_weights(self) -> Floats:
+        return self.prior.counts[0]
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A tree or a rule set, ready for new data."""
+    """A row's numbers go into the bins of `cuts`, the hypothesis scores it, and `decide` makes that a prediction."""
 
     schema: Schema
     learner: str
     settings: dict[str, Any]
-    body: Body
+    hypothesis: Hypothesis
     training: Training
-    mistake_costs: FloatGrid | None = None  # [actual, predicted]; if given, predict the cheapest class
+    mistake_costs: FloatGrid | None = None  # [actual, predicted]. If they are given, it predicts the cheapest class.
     attribute_costs: dict[str, float] = field(default_factory=dict)
-    cuts: "Cuts | None" = None  # if given, the body tests bins of the numbers
+    cuts: Cuts | None = None
 
-    def body_schema(self, labels: str = "readable") -> Schema:
-        return self.cuts.schema(self.schema, labels) if self.cuts else self.schema
+    @property
+    def rule_based(self) -> RuleBased:
+        """The hypothesis, for whatever needs to read it as rules."""
+        if not isinstance(self.hypothesis, RuleBased):
+            raise OptionError(f"a model of {self.learner} cannot be read as rules")
+        return self.hypothesis
 
-    def as_the_body_sees(self, table: Table, rows: Ints) -> tuple[Table, Ints]:
+    def binned_schema(self, style: str = "readable") -> Schema:
+        """The schema that the hypothesis was learned on."""
+        return self.cuts.schema(self.schema, style) if self.cuts else self.schema
+
+    def binned(self, table: Table, rows: Ints) -> tuple[Table, Ints]:
+        """The given rows as the hypothesis takes them."""
         if not self.cuts:
             return table, rows
         return self.cuts.apply(table, rows), np.arange(len(rows), dtype=np.int32)
 
     def tested(self) -> set[int]:
-        """The positions of the attributes that a file to score must have."""
-        return self.body.tested()
+        """The attributes that a file to score must have."""
+        return self.hypothesis.tested()
 
     @property
     def relative_costs(self) -> FloatGrid | None:
-        """`mistake_costs` as shares of the largest, so that TIE means the same whatever their unit."""
+        """The `mistake_costs` as shares of the largest, so that a tie means the same whatever their unit."""
         costs = self.mistake_costs
         return None if costs is None else costs / (np.abs(costs).max() or 1)
 
-    def decide(self, probabilities: FloatGrid) -> Ints:
-        """The class to predict for each distribution."""
-        costs = self.relative_costs
-        scores = probabilities if costs is None else -(probabilities @ costs)
-        best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
-        classes: Ints = (scores >= best - TIE).argmax(axis=1).astype(np.int32)
-        return classes
+    def decide(self, scores: FloatGrid) -> NDArray[Any]:
+        """The class or the number to predict from each row of scores."""
+        return self.training.prior.decide(scores, self.relative_costs)
 
-    def verdicts(self, tree: "Tree") -> Ints:
-        """The class of a row that stops at each node."""
-        return tree.of_counts(lambda counts: self.decide(tree.distribution_of(counts)))
+    def decisions(self, outcomes: Outcomes) -> NDArray[Any]:
+        """What is predicted for a row that reaches each of the places and no other."""
+        return outcomes.decisions(self.relative_costs)
 
     def predict(self, table: Table, rows: Ints | None = None) -> Prediction:
-        """For a table with this model's schema."""
+        """The table must have this model's schema."""
 
         def predict_batch(batch: Ints) -> Prediction:
-            probabilities, reasons = self.body.predict(*self.as_the_body_sees(table, batch))
-            return Prediction(self.decide(probabilities), probabilities, reasons)
+            scores, reasons = self.hypothesis.predict(*self.binned(table, batch))
+            return Prediction(self.decide(scores), scores, reasons)
 
-        batches = list(in_threads(predict_batch, in_batches(table.all_rows() if rows is None else rows)))
+        batches = list(in_threads(predict_batch, self._batches(table.all_rows() if rows is None else rows)))
         return batches[0] if len(batches) == 1 else Prediction(*map(np.concatenate, zip(*batches, strict=True)))
 
-    def accuracy(self, table: Table, rows: Ints) -> float:
-        """The weighted share of the given rows, which all have a class, that the model gets right."""
+    def score(self, sample: Sample) -> float:
+        """The target's `measure` of this model on a sample: its accuracy, or its root mean squared error."""
+        target, rows = sample.target, sample.labelled
 
-        def correct(batch: Ints) -> float:
-            return float(table.weights[batch][self.predict(table, batch).classes == table.classes[batch]].sum())
+        def total(batch: Ints) -> float:
+            return target.total_score(self.predict(sample.table, batch).predicted, batch, sample.weights)
 
-        return min(sum(in_threads(correct, in_batches(rows))) / float(table.weights[rows].sum()), 1.0)
+        return target.score(sum(in_threads(total, self._batches(rows))) / float(sample.weights[rows].sum()))
+
+    def scored(self, sample: Sample) -> "Model":
+        """This model with its score on the sample that trained it."""
+        hits = self.hypothesis.training_hits(sample, self.relative_costs)
+        score = self.score(sample) if hits is None else sample.target.score(hits / sample.weight)
+        return replace(self, training=replace(self.training, score=score))
 
     def test_costs(self, table: Table, rows: Ints) -> Floats:
-        prices = np.array([self.attribute_costs.get(attribute.name, 0.0) for attribute in self.schema.attributes])
-        return self.body.test_costs(*self.as_the_body_sees(table, rows), prices)
+        costs = np.array([self.attribute_costs.get(attribute.name, 0.0) for attribute in self.schema.attributes])
+        return self.hypothesis.test_costs(*self.binned(table, rows), costs)
 
-
-def in_batches(rows: Ints) -> list[Ints]:
-    """At least one batch, and each small enough for the cache and for an interrupt."""
-    return [rows[start:end] for start, end in spans(len(rows), -(-len(rows) // BATCH_ROWS))] or [rows]
+    def _batches(self, rows: Ints) -> list[Ints]:
+        """Return at least one batch, each small enough for the cache and for an interrupt."""
+        size = min(BATCH_ROWS, BATCH_SCORES // len(self.training.class_weights))
+        return [rows[start:end] for start, end in spans(len(rows), -(-len(rows) // size))] or [rows]

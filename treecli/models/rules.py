@@ -1,148 +1,142 @@
 """A rule set, whoever learned it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from treecli.data.sample import Sample
+from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, LongGrid, NDArray
-from treecli.kernels.matching import Referee, narrow_by_labels, narrow_by_numbers
-from treecli.models.conditions import Condition
-from treecli.support.records import record
+from treecli.kernels.rules.matching import RuleCombiner, narrow_by_numbers, narrow_by_values
+from treecli.models.conditions import Condition, merged
+from treecli.models.hypothesis import Combination, Rule, RuleBased
+from treecli.models.outcomes import Outcomes
 
-POINTS_PER_NAT = 10  # a lead of this many points makes a class e times as likely
-GROUP = 504  # rules that are matched at once: eight words of 63 bits
+GROUP = 504  # This many rules are matched at once, in eight words of 63 bits.
 
-# How the rules that a row matches make its prediction.
-SCHEMES = {
-    "list": "the first gives its class frequencies; one that matches in part leaves the rest to those after it",
-    "smoothed": "the same, with Laplace's correction",
-    "certain": "the first gives its class",
-    "points": "each gives its points to its class",
-}
+Conditions = tuple[Condition, ...]
 
 
-class Rule(NamedTuple):
-    conditions: tuple[Condition, ...]
-    label: int
-    points: int = 0
-
-
-class Sieve(NamedTuple):
-    """For one attribute and a group of rules: the rules that each range or label passes, and last a missing value."""
+class AttributeMasks(NamedTuple):
+    """For one attribute and a group of rules, the rules that each range or value passes, and last a missing value."""
 
     attribute: int
-    thresholds: Floats  # rising, and last infinity
+    thresholds: Floats  # They rise, and the last is infinite.
     passed: LongGrid
 
 
-@record
-class RuleSet:
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleSet(RuleBased):
+    """The last rule is the default, and has no conditions."""
+
     family: ClassVar[str] = "rules"
 
-    rules: tuple[Rule, ...]
-    counts: FloatGrid  # [rule, class], the training weight that each is credited with
-    scheme: str = "list"
+    conditions: tuple[Conditions, ...]  # Each rule has them as it was learned, perhaps several on one attribute.
+    outcomes: Outcomes
+    ordered: bool = True  # The first rule that matches decides. Otherwise all that match vote.
 
     @property
     def size(self) -> int:
-        return len(self.rules)
+        return len(self.conditions)
 
     @cached_property
-    def distribution(self) -> FloatGrid:
-        """[rule, class]"""
-        own = np.zeros(self.counts.shape)
-        own[np.arange(self.size), [rule.label for rule in self.rules]] = 1
-        if self.scheme in ("certain", "points"):
-            return own
-        counts = self.counts + (self.scheme == "smoothed")
-        totals = counts.sum(axis=1, keepdims=True)
-        return np.divide(counts, totals, out=own, where=totals > 0)
+    def combination(self) -> Combination:
+        if not self.ordered:
+            return Combination.ALL
+        return Combination.PARTIAL if len(self._partial[1]) else Combination.FIRST
 
-    @cached_property
-    def votes(self) -> FloatGrid:
-        """[rule, class], what a rule adds to the scores of a row that it is credited with."""
-        points = np.array([rule.points for rule in self.rules], np.float64)
-        return self.distribution * points[:, None] if self.scheme == "points" else self.distribution
+    def rules(self, schema: Schema) -> Iterator[Rule]:
+        return map(self.rule_at, range(self.size))
+
+    def rule_at(self, place: int) -> Rule:
+        return Rule(merged(self.conditions[place]), place, place + 1)
 
     def tested(self) -> set[int]:
-        return {condition.attribute for rule in self.rules for condition in rule.conditions}
+        return {condition.attribute for conditions in self.conditions for condition in conditions}
+
+    def importance(self, attributes: int) -> Floats:
+        """The weight that is covered by the rules that test each attribute."""
+        covered = np.zeros(attributes)
+        for conditions, weight in zip(self.conditions, self.outcomes.weight, strict=True):
+            covered[list({condition.attribute for condition in conditions})] += weight
+        return covered
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
-        scores, reasons = self._blend(table, rows, self.votes)
-        if self.scheme == "points":
-            scores = np.exp((scores - scores.max(axis=1, keepdims=True)) / POINTS_PER_NAT)
-            scores /= scores.sum(axis=1, keepdims=True)
-        return scores, reasons
+        votes, reasons = self.blend(table, rows, self.outcomes.votes)
+        return self.outcomes.finish(votes), reasons
 
-    def test_costs(self, table: Table, rows: Ints, prices: Floats) -> Floats:
-        """A row is asked for all that the rules up to its own test or, with points, that any rule tests."""
+    def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
+        """A row is asked for all that the rules up to its own test or, if they are not ordered, that any rule tests."""
         asked: set[int] = set()
         costs = np.zeros((self.size, 1))
-        for index, rule in enumerate(self.rules):
-            asked |= {condition.attribute for condition in rule.conditions}
-            costs[index] = prices[list(asked)].sum()
-        return np.full(len(rows), costs[-1, 0]) if self.scheme == "points" else self._blend(table, rows, costs)[0][:, 0]
+        for index, conditions in enumerate(self.conditions):
+            asked |= {condition.attribute for condition in conditions}
+            costs[index] = attribute_costs[list(asked)].sum()
+        return self.blend(table, rows, costs)[0][:, 0] if self.ordered else np.full(len(rows), costs[-1, 0])
 
-    def credited(self, table: Table, rows: Ints, weights: Floats) -> FloatGrid:
-        """[rule, class] for other rows, which all have a class."""
-        counts = np.zeros((self.size, len(table.schema.classes)))
-        referee = self._referee(table, rows)
+    def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
+        combiner = self._combiner(table, rows)
         for first, matches in self._matches(table, rows):
-            referee.count(matches, first, table.classes, weights, counts)
-        return counts
+            combiner.add_statistics(matches, first, table.classes, targets, weights, sums)
 
-    def _blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
+    def counted(self, sample: Sample) -> "RuleSet":
+        """The same rules, with the counts of the rows that each is credited with."""
+        return replace(self, outcomes=replace(self.outcomes, counts=self.measured(sample).counts))
+
+    def blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
+        """For each row, the sum of its rules' `values`, each times its share of the row, and the deciding rule."""
         blended = np.zeros((len(rows), values.shape[1]))
-        # With points, the reason is the strongest rule of the class that wins.
-        strongest = np.zeros(blended.shape if self.scheme == "points" else (len(rows), 1), np.int32)
-        referee = self._referee(table, rows)
+        # Where all rules vote, the deciding one is the strongest for the class that wins.
+        strongest = np.zeros((len(rows), 1) if self.ordered else blended.shape, np.int32)
+        combiner = self._combiner(table, rows)
         for first, matches in self._matches(table, rows):
-            referee.blend(matches, first, values, blended, strongest)
-        winners = blended.argmax(axis=1) if self.scheme == "points" else 0
+            combiner.blend(matches, first, values, blended, strongest)
+        winners = 0 if self.ordered else blended.argmax(axis=1)
         return blended, (strongest[np.arange(len(rows)), winners] - 1).clip(0)
 
     def _matches(self, table: Table, rows: Ints) -> Iterator[tuple[int, LongGrid]]:
-        """For each group of rules: its first, and for each row the bits of the rules that it can match."""
+        """For each group of rules, yield its first, and for each row the bits of the rules that it can match."""
         for first in range(0, self.size, GROUP):
-            if first not in self._sieves:
-                self._sieves[first] = list(_sieves(self.rules[first : first + GROUP]))
+            if first not in self._masks:
+                self._masks[first] = list(_masks(self.conditions[first : first + GROUP]))
             matches = np.tile(packed(np.ones((1, min(GROUP, self.size - first)), bool)), (len(rows), 1))
-            for attribute, thresholds, passed in self._sieves[first]:
+            for attribute, thresholds, passed in self._masks[first]:
                 if table.schema.attributes[attribute].is_nominal:
-                    narrow_by_labels(matches, passed, table.column(attribute, rows))
+                    narrow_by_values(matches, passed, table.column(attribute, rows))
                 else:
                     narrow_by_numbers(matches, passed, table.column(attribute, rows), thresholds)
             yield first, matches
 
     @cached_property
-    def _sieves(self) -> dict[int, list[Sieve]]:
+    def _masks(self) -> dict[int, list[AttributeMasks]]:
         return {}
 
     @cached_property
     def _partial(self) -> tuple[Ints, Ints, Floats]:
         """The conditions that a missing value passes in part: where each rule's start, their attributes and shares."""
-        partial = [[condition for condition in rule.conditions if 0 < condition.share < 1] for rule in self.rules]
+        partial = [[condition for condition in own if 0 < condition.share < 1] for own in self.conditions]
         flat = [condition for conditions in partial for condition in conditions]
         starts = np.cumsum([0, *map(len, partial)]).astype(np.int32)
         return starts, np.array([c.attribute for c in flat], np.int32), np.array([c.share for c in flat], np.float64)
 
-    def _referee(self, table: Table, rows: Ints) -> Referee:
-        return Referee(table.codes, rows, *self._partial, self.scheme == "points")
+    def _combiner(self, table: Table, rows: Ints) -> RuleCombiner:
+        return RuleCombiner(table.codes, rows, *self._partial, not self.ordered)
 
 
-def _sieves(rules: tuple[Rule, ...]) -> Iterator[Sieve]:
+def _masks(rules: Sequence[Conditions]) -> Iterator[AttributeMasks]:
     by_attribute: dict[int, list[tuple[int, Condition]]] = {}
-    for index, rule in enumerate(rules):
-        for condition in rule.conditions:
+    for index, conditions in enumerate(rules):
+        for condition in conditions:
             by_attribute.setdefault(condition.attribute, []).append((index, condition))
     for attribute, tests in by_attribute.items():
         bounds = {b.last_below(is_high) for _, c in tests for b, is_high in ((c.low, False), (c.high, True)) if b}
         thresholds = sorted(bounds)
         place = {threshold: position + 1 for position, threshold in enumerate(thresholds)}
-        # The labels above the highest that is listed all fare alike, and share the next row.
+        # The values above the highest that is listed all fare alike, and share the next row.
         size = max(len(thresholds), *(max(c.labels or (0,)) + 1 for _, c in tests)) + 1
         passed = np.ones((len(rules), size + 1), bool)
         for index, condition in tests:
@@ -156,11 +150,11 @@ def _sieves(rules: tuple[Rule, ...]) -> Iterator[Sieve]:
                 known[: place[condition.low.last_below(False)]] = False
             if condition.high:
                 known[place[condition.high.last_below(True)] :] = False
-        yield Sieve(attribute, np.array([*thresholds, np.inf]), packed(passed.T))
+        yield AttributeMasks(attribute, np.array([*thresholds, np.inf]), packed(passed.T))
 
 
 def packed(flags: NDArray[np.bool_]) -> LongGrid:
-    """63 to a word, so that no word is negative."""
+    """Pack each row of flags 63 to a word, so that no word is negative."""
     words = -(-flags.shape[1] // 63)
     padded = np.zeros((len(flags), words * 63), bool)
     padded[:, : flags.shape[1]] = flags

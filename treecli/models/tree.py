@@ -1,61 +1,75 @@
 """A decision tree, whoever grew it."""
 
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
+from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
-from treecli.kernels import subtrees
-from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
-from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY
-from treecli.kernels.nodes import Nodes
-from treecli.kernels.predict import Walker
-from treecli.support.records import record
-from treecli.support.threads import spans
+from treecli.data.target import Scaling
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.constants import LEAF, MULTIWAY, THRESHOLD
+from treecli.kernels.tree import subtrees
+from treecli.kernels.tree.nodes import Nodes
+from treecli.kernels.tree.predictor import TreePredictor
+from treecli.models.conditions import Bound, Condition, Path, with_condition
+from treecli.models.hypothesis import Combination, Rule, RuleBased
+from treecli.models.outcomes import Outcomes
 
 
-def walker_of(nodes: Nodes, table: Table) -> Walker:
-    return Walker(nodes, table.codes, table.values, table.starts)
+def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
+    return TreePredictor(nodes, table.codes, table.values, table.starts)
 
 
-def majority(counts: FloatGrid) -> Ints:
-    """For each row of class weights, the first class that is within Weka's tolerance of the heaviest."""
-    return (counts > counts.max(axis=1, keepdims=True) - EPSILON).argmax(axis=1).astype(np.int32)
+def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condition:
+    """The condition on the way from a node to its child. `shown` is how a threshold is printed."""
+    attribute, branch, share = (
+        int(nodes.attribute[node]),
+        int(child - nodes.first_child[node]),
+        float(nodes.share[child]),
+    )
+    if nodes.kind[node] == THRESHOLD:
+        bound = Bound(float(nodes.threshold[node]), shown, not branch)
+        return Condition(attribute, bound if branch else None, None if branch else bound, None, False, share)
+    start = nodes.value_start[node]
+    if nodes.kind[node] == MULTIWAY:
+        return Condition(attribute, None, None, (int(nodes.values[start + branch]),), False, share)
+    values = tuple(int(nodes.values[start + place]) for place in range(nodes.value_count[node]))
+    return Condition(attribute, None, None, values, bool(branch), share)
 
 
-@record
-class Tree:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(RuleBased):
     """Flat arrays with one entry for each node, in breadth-first order. `kernels.constants` lists the kinds of node.
 
-    A multiway node has children only for the labels that had training rows there. Its other labels are *empty
-    branches*: a row with one of those stops at the node, and gets the node's own distribution.
+    A multiway node has children only for the values that had training rows there. Its other values are *empty
+    branches*: a row with one of those stops at the node, and gets the node's own outcome.
     """
 
     family: ClassVar[str] = "tree"
 
     kind: Ints
-    attribute: Ints  # a position in the schema; -1 at a leaf
+    attribute: Ints  # A leaf has -1.
     threshold: Floats
-    shown: Floats  # the threshold with as few decimals as send every training value the same way
-    label_count: Ints
-    labels: Ints  # the rising label codes of each node in turn
-    counts: FloatGrid  # [node, class], the training weight
-    laplace: bool = False
+    shown: Floats  # This is the threshold with as few decimals as send every training value the same way.
+    value_count: Ints
+    values: Ints  # These are the rising codes of the nominal values that each node lists, node after node.
+    outcomes: Outcomes
 
     def __len__(self) -> int:
         return len(self.kind)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Only the fields. The rest is worked out again, and the kernels' `Nodes` cannot be pickled."""
+        """What is cached can be worked out again, and the kernels' objects cannot be pickled."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def child_count(self) -> Ints:
-        return np.where(self.kind == MULTIWAY, self.label_count, 2 * (self.kind != LEAF)).astype(np.int32)
+        return np.where(self.kind == MULTIWAY, self.value_count, 2 * (self.kind != LEAF)).astype(np.int32)
 
     @cached_property
     def first_child(self) -> Ints:
@@ -63,102 +77,163 @@ class Tree:
 
     @cached_property
     def parent(self) -> Ints:
-        """The root is its own."""
+        """The root is its own parent."""
         return np.concatenate([[0], np.repeat(np.arange(len(self)), self.child_count)]).astype(np.int32)
 
     @cached_property
-    def label_start(self) -> Ints:
-        return (np.cumsum(self.label_count) - self.label_count).astype(np.int32)
+    def value_start(self) -> Ints:
+        return (np.cumsum(self.value_count) - self.value_count).astype(np.int32)
 
-    @cached_property
+    @property
+    def counts(self) -> FloatGrid:
+        return self.outcomes.counts
+
+    @property
     def weight(self) -> Floats:
-        weight: Floats = self.counts.sum(axis=1)
-        return weight
+        return self.outcomes.weight
 
     @cached_property
     def share(self) -> Floats:
-        """Of the parent's weight, and so of a row whose tested value is missing."""
+        """Each node's share of its parent's weight, and so of a row whose tested value is missing."""
         return self.weight / self.weight[self.parent]
 
     @cached_property
-    def distribution(self) -> FloatGrid:
-        """[node, class], what a row that stops there is given."""
-        return self.distribution_of(self.counts)
-
-    def distribution_of(self, counts: FloatGrid) -> FloatGrid:
-        return (counts + self.laplace) / (counts.sum(axis=1, keepdims=True) + self.laplace * counts.shape[1])
-
-    def of_counts(self, function: Callable[[FloatGrid], NDArray[Any]]) -> NDArray[Any]:
-        """For each node, a few at a time: with many classes, a copy of all the counts is most of a run's memory."""
-        blocks = spans(len(self), self.counts.size // 50_000 + 1)
-        return np.concatenate([function(self.counts[start:end]) for start, end in blocks])
-
-    @cached_property
     def depth(self) -> Ints:
-        depth: Ints = subtrees.depths(self.nodes)
-        return depth
+        return subtrees.depths(self.nodes)
 
     @cached_property
     def preorder(self) -> Ints:
-        order: Ints = subtrees.preorder(self.nodes)
-        return order
+        return subtrees.preorder(self.nodes)
 
     @cached_property
     def nodes(self) -> Nodes:
-        """The same arrays as kernels take them. Not to be changed."""
-        nodes = Nodes(self.counts.shape[1], 0)
-        nodes.size, nodes.labels_used = len(self), len(self.labels)
+        """The tree as kernels take it to predict. It shares the arrays, and must not be changed."""
+        return self._as_nodes(self.counts)
+
+    def unfinished(self, scaling: Scaling) -> Nodes:
+        """A copy that can be grown or pruned further, with a numeric target's sums in the given scaling."""
+        return self._as_nodes(self.outcomes.statistics(scaling)).compacted()[0]
+
+    def _as_nodes(self, statistics: FloatGrid) -> Nodes:
+        classes = self.counts.shape[1]
+        nodes = Nodes(classes, statistics.shape[1] > classes, 0)
+        nodes.size, nodes.values_used = len(self), len(self.values)
         nodes.kind, nodes.attribute, nodes.threshold = self.kind, self.attribute, self.threshold
-        nodes.label_start, nodes.label_count, nodes.labels = self.label_start, self.label_count, self.labels
-        nodes.first_child, nodes.share, nodes.counts = self.first_child, self.share, self.counts
+        nodes.value_start, nodes.value_count, nodes.values = self.value_start, self.value_count, self.values
+        nodes.first_child, nodes.share, nodes.statistics = self.first_child, self.share, statistics
         nodes.gain, nodes.cut = np.zeros(len(self)), np.zeros(len(self), np.int32)
         return nodes
 
     @property
     def size(self) -> int:
-        """The number of leaves that have training rows."""
         return int(np.count_nonzero(self.kind == LEAF))
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.child_count[node])
 
-    def labels_of(self, node: int) -> list[int]:
-        labels: list[int] = self.labels[self.label_start[node] :][: self.label_count[node]].tolist()
-        return labels
+    def values_of(self, node: int) -> list[int]:
+        return self.values[self.value_start[node] :][: self.value_count[node]].tolist()
 
     def empty_branches(self, schema: Schema) -> Ints:
-        """How many each node has."""
+        """How many empty branches each node has."""
         declared = np.array([len(attribute.labels) for attribute in schema.attributes], np.int32)
-        return np.where(self.kind == MULTIWAY, declared[self.attribute] - self.label_count, 0)
+        return np.where(self.kind == MULTIWAY, declared[self.attribute] - self.value_count, 0)
 
     def tested(self) -> set[int]:
         return set(self.attribute[self.kind != LEAF].tolist())
 
-    def walker(self, table: Table) -> Walker:
-        return walker_of(self.nodes, table)
+    def importance(self, attributes: int) -> Floats:
+        """The impurity that each attribute's tests remove."""
+        impurity = self.weight * self.outcomes.impurity
+        removed = impurity - np.bincount(self.parent[1:], impurity[1:], len(self))
+        inner = self.kind != LEAF
+        return np.bincount(self.attribute[inner], removed[inner].clip(0), attributes).astype(np.float64)
+
+    def predictor(self, table: Table) -> TreePredictor:
+        return predictor_of(self.nodes, table)
 
     def blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
-        """For each row, the mean `values` of the nodes at which it stops, and the heaviest of those nodes."""
-        blended, heaviest = np.zeros((len(rows), values.shape[1])), np.zeros(len(rows), np.int32)
-        self.walker(table).blend(rows, values, blended, heaviest)
-        return blended, heaviest
+        """For each row, the mean `values` of the nodes at which it stops, and the node that has most of it."""
+        blended, largest = np.zeros((len(rows), values.shape[1])), np.zeros(len(rows), np.int32)
+        self.predictor(table).blend(rows, values, blended, largest)
+        return blended, largest
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
-        return self.blend(table, rows, self.distribution)
+        return self.blend(table, rows, self.outcomes.votes)
 
-    def credited(self, table: Table, rows: Ints, weights: Floats) -> FloatGrid:
-        """[node, class], the weight of other rows that stops at each node. They all have a class."""
-        stopped = np.zeros((len(self), len(table.schema.classes)))
-        self.walker(table).count_stops(rows, table.classes, weights, stopped)
-        return stopped
+    def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
+        self.predictor(table).sum_stops(rows, table.classes, targets, weights, sums)
 
-    def test_costs(self, table: Table, rows: Ints, prices: Floats) -> Floats:
-        """What it costs to classify each row, paying once for each attribute on its way."""
+    def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
+        """Where no tested value is missing each row is in one leaf, and the leaves' counts say how it fared."""
+        leaves = np.flatnonzero(self.kind == LEAF)
+        if sample.table.missing_shares[list(self.tested())].any() or not self._counts_rows_of(sample, leaves):
+            return None
+        return float(self.counts[leaves, self.outcomes.decisions(costs)[leaves]].sum())
+
+    def _counts_rows_of(self, sample: Sample, leaves: Any) -> bool:
+        """This is not so if rows were held out or reweighted."""
+        same_mix = np.allclose(self.counts[0], sample.class_weights, rtol=1e-12, atol=0)
+        return sample.target.kind == "nominal" and same_mix and self.weight[leaves].sum() == sample.weight
+
+    def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
+        """A row pays once for each attribute on its way."""
         paid: list[frozenset[int]] = [frozenset()] * len(self)
         costs = np.zeros((len(self), 1))
         for node, (parent, attribute) in enumerate(zip(self.parent.tolist(), self.attribute.tolist(), strict=True)):
             paid[node], costs[node] = paid[parent], costs[parent]
             if attribute >= 0 and attribute not in paid[node]:
                 paid[node] |= {attribute}
-                costs[node] += prices[attribute]
+                costs[node] += attribute_costs[attribute]
         return self.blend(table, rows, costs)[0][:, 0]
+
+    @property
+    def combination(self) -> Combination:
+        return Combination.TREE
+
+    def condition_into(self, node: int) -> Condition:
+        parent = self.parent.item(node)
+        return branch_condition(self.nodes, parent, node, self.shown.item(parent))
+
+    def path_to(self, node: int) -> Path:
+        """What a row must meet to reach a node. The paths to inner nodes are kept, since many nodes share them."""
+        below = []
+        while node not in self._paths:
+            below.append(node)
+            node = self.parent.item(node)
+        path = self._paths[node]
+        for node in reversed(below):
+            path = with_condition(path, self.condition_into(node))
+            if self.kind.item(node) != LEAF:
+                self._paths[node] = path
+        return path
+
+    def rules(self, schema: Schema) -> Iterator[Rule]:
+        stops = (self.kind == LEAF) | (self.empty_branches(schema) > 0)
+        return map(self.rule_at, self.preorder[stops[self.preorder]].tolist())
+
+    def rule_at(self, place: int) -> Rule:
+        if self.kind.item(place) == LEAF:
+            return Rule(list(self.path_to(place).values()), place, self._leaf_numbers.item(place))
+        others = Condition(self.attribute.item(place), None, None, tuple(self.values_of(place)), True)
+        return Rule(list(with_condition(self.path_to(place), others).values()), place, None)
+
+    @cached_property
+    def _paths(self) -> dict[int, Path]:
+        return {0: {}}
+
+    @cached_property
+    def _leaf_numbers(self) -> Ints:
+        numbers = np.zeros(len(self), np.int32)
+        numbers[self.preorder] = np.cumsum(self.kind[self.preorder] == LEAF)
+        return numbers
+
+
+class TreeRules(Tree):
+    """A tree that is shown as rules, one for each leaf. It is still the tree that predicts."""
+
+    family: ClassVar[str] = "tree_rules"
+
+    @classmethod
+    def of(cls, tree: Tree) -> "TreeRules":
+        return cls(*(getattr(tree, field.name) for field in fields(Tree)))

@@ -13,34 +13,34 @@ if TYPE_CHECKING:
     from treecli.data.table import Table
     from treecli.models.model import Model
 
-EXPORTS = {"sql": "sql:lines", "python": "python:lines"}
+EXPORTS = {"sql": "..export.sql:lines", "python": "..export.python:lines"}
 RULE_FORMATS = {
-    "text": "rules_text:lines",
-    "weka": "rules_weka:lines",
-    "csv": "rules_tables:as_csv",
-    "markdown": "rules_tables:as_markdown",
-    "json": "rules_tables:as_json",
+    "text": "rules.text:lines",
+    "weka": "rules.weka:lines",
+    "csv": "rules.tables:as_csv",
+    "markdown": "rules.tables:as_markdown",
+    "json": "rules.tables:as_json",
     **EXPORTS,
 }
 FORMATS = {
     "tree": {
-        "text": "tree_text:lines",
-        "weka": "tree_weka:lines",
+        "text": "tree.text:lines",
+        "weka": "tree.weka:lines",
         "json": "model_json:lines",
-        "dot": "drawing:as_dot",
-        "svg": "drawing:as_svg",
+        "dot": "tree.drawing:as_dot",
+        "svg": "tree.drawing:as_svg",
         "html": "page:of_model",
         **EXPORTS,
     },
     "tree_rules": RULE_FORMATS,
     "rules": RULE_FORMATS,
-    "workings": {"text": "workings_text:lines", "json": "workings_text:as_json", "html": "page:of_workings"},
-    "profile": {"text": "profile:text", "json": "profile:as_json"},
-    "experiment": {name: f"experiment:as_{name}" for name in ("text", "csv", "json", "markdown", "latex")},
+    "workings": {"text": "explain.text:lines", "json": "explain.text:as_json", "html": "page:of_workings"},
+    "profile": {"text": "data.inspection:text", "json": "data.inspection:as_json"},
+    "experiment": {name: f"evaluation.experiment:as_{name}" for name in ("text", "csv", "json", "markdown", "latex")},
     "evaluation": {
-        "text": "evaluation_text:lines",
-        "weka": "evaluation_weka:lines",
-        "json": "evaluation_json:lines",
+        "text": "evaluation.text:lines",
+        "weka": "evaluation.weka:lines",
+        "json": "evaluation.json:lines",
         "html": "page:of_evaluation",
     },
 }
@@ -116,11 +116,13 @@ def check_view(kind: str, name: str, view: View) -> None:
 def render(kind: str, subject: Any, name: str, view: View) -> Iterable[str]:
     check_view(kind, name, view)
     module, _, function = FORMATS[kind][name].partition(":")
-    lines: Iterable[str] = getattr(import_module(f"treecli.render.{module}"), function)(subject, view)
+    lines: Iterable[str] = getattr(import_module(module if module[0] == "." else f".{module}", __package__), function)(
+        subject, view
+    )
     return lines
 
 
 def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
     if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):
         raise OptionError(f"{options[0]} has no effect on Weka's layout for {model.learner}; choose another --format")
-    return render(model.body.family, model, name, view)
+    return render(model.hypothesis.family, model, name, view)

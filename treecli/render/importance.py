@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treecli.models.importance import importance
+from treecli.analysis.importance import importance
 from treecli.models.model import Model
 from treecli.render.screen import Screen, bar_chart
 from treecli.render.words import label_text, percent

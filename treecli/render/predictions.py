@@ -14,7 +14,7 @@ from treecli.support.threads import spans
 
 if TYPE_CHECKING:
     from treecli.data.match import Batch
-    from treecli.evaluate.plan import Trial
+    from treecli.evaluate.resampling import FoldPredictions
 
 MOST_PROBABILITIES = 1 << 22  # that are worked out at once; each row has one for every class
 
@@ -55,9 +55,9 @@ class PredictionColumns:
             self.reason_text = reason_texts(model)
 
     def __call__(self, prediction: Prediction) -> dict[str, Words]:
-        columns = {"predicted": Words(self.classes, prediction.classes)}
+        columns = {"predicted": Words(self.classes, prediction.predicted)}
         if self.probabilities:
-            columns |= probability_columns(self.classes, prediction.probabilities)
+            columns |= probability_columns(self.classes, prediction.scores)
         if self.reason_text:
             reasons, places = np.unique(prediction.reasons, return_inverse=True)
             columns["why"] = Words(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))
@@ -83,9 +83,11 @@ class TrialWriter:
         self.writer = CsvWriter(on_terminal=stream.isatty())
         self.started = False
 
-    def write(self, table: Table, trials: Sequence["Trial"], first_fold: int = 0, **constants: str) -> None:
+    def write(self, table: Table, trials: Sequence["FoldPredictions"], first_fold: int = 0, **constants: str) -> None:
         """In the order of the rows."""
-        rows, predicted, probabilities = (np.concatenate([trial[field] for trial in trials]) for field in range(3))
+        rows, predicted, probabilities = (
+            np.concatenate([getattr(trial, field) for trial in trials]) for field in ("rows", "predicted", "scores")
+        )
         folds = np.repeat(np.arange(len(trials)) + first_fold + 1.0, [len(trial.rows) for trial in trials])
         order, classes = np.argsort(rows), table.schema.classes
         columns = {name: Words([text], np.zeros(len(rows), np.int32)) for name, text in constants.items()}

@@ -12,7 +12,7 @@ from treecli.data.formats.text import Chunk, TextFile
 from treecli.data.limits import checked_weights
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, IntGrid, Ints
-from treecli.kernels.tokens import Labels, Rows
+from treecli.kernels.table.arff import Labels, Rows
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 

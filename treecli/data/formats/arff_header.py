@@ -7,7 +7,7 @@ from typing import NamedTuple
 from treecli.data.formats.text import TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_LABELS, MAX_RECORD_BYTES, check_limit
 from treecli.data.schema import Attribute, Kind
-from treecli.kernels.tokens import Tokens
+from treecli.kernels.table.arff import Tokens
 from treecli.support.errors import DataError
 
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"

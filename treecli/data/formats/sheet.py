@@ -11,7 +11,7 @@ from treecli.data.limits import MAX_COLUMNS, check_limit
 from treecli.data.schema import Attribute
 from treecli.data.spelling.words import unguarded
 from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.ranking import recode
+from treecli.kernels.table.ranks import recode
 from treecli.support.errors import DataError
 
 LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON

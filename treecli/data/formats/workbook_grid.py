@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from treecli.data.formats.workbook_xml import Survey, surveyed
+from treecli.data.formats.workbook_xml import NodeSearch, surveyed
 from treecli.support.errors import DataError, notice
 
 DAMAGED_ARCHIVE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError  # Each comes from `zipfile`.
@@ -19,23 +19,23 @@ DAMAGED_ARCHIVE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueE
 class Grid:
     """An empty cell is "". Of each run of empty rows, only the first is held."""
 
-    def __init__(self, workbook: CalamineWorkbook, name: str, survey: Survey | None) -> None:
+    def __init__(self, workbook: CalamineWorkbook, name: str, search: NodeSearch | None) -> None:
         self.name = name
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=survey is None)
-        survey = survey or Survey(tuple(sheet.merged_cell_ranges))
-        self.merged = survey.merged
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=search is None)
+        search = search or NodeSearch(tuple(sheet.merged_cell_ranges))
+        self.merged = search.merged
         first_column = (sheet.start or (0, 0))[1]
-        self.columns = (survey.columns or range(first_column + sheet.width))[first_column:]  # their places in the sheet
+        self.columns = (search.columns or range(first_column + sheet.width))[first_column:]  # their places in the sheet
         self.rows: dict[int, list[Any]] = {}  # by line, from 1
         self.filled = after_filled = 0
         for row, cells in enumerate(sheet.iter_rows() if sheet.height else ()):
             filled = len(cells) - cells.count("")
             if filled or after_filled:
-                self.rows[(survey.rows[row] if survey.rows else row) + 1] = cells
+                self.rows[(search.rows[row] if search.rows else row) + 1] = cells
             self.filled, after_filled = self.filled + filled, filled
         # The line and column of each formula without a saved value. Those beside the grid have no column.
         positions = {column: position for position, column in enumerate(self.columns)}
-        self.unsaved = [(row + 1, positions.get(column)) for row, column in survey.unsaved]
+        self.unsaved = [(row + 1, positions.get(column)) for row, column in search.unsaved]
 
     def drop_strays(self, source: str) -> None:
         """Skip the last rows while they are set apart, and share no column with any row above them."""
@@ -77,7 +77,7 @@ def read_grid(content: bytes, source: str, name: str | None) -> Grid:
         if name is not None and name not in workbook.sheet_names:
             raise DataError(f"there is no sheet {name!r}, only {', '.join(workbook.sheet_names)}", source)
         grids = [
-            Grid(workbook, each, None if surveys is None else surveys.get(each, Survey()))
+            Grid(workbook, each, None if surveys is None else surveys.get(each, NodeSearch()))
             for each in (names if name is None else [name])
         ]
     except DataError:

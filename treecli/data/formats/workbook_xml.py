@@ -21,7 +21,7 @@ _FORMULA_CELL = re.compile(
 )
 
 
-class Survey(NamedTuple):
+class NodeSearch(NamedTuple):
     """One sheet's facts."""
 
     merged: tuple[Range, ...] = ()  # calamine has none for ods, and would parse an xlsx sheet again for them
@@ -30,7 +30,7 @@ class Survey(NamedTuple):
     columns: list[int] | None = None
 
 
-def surveyed(content: bytes) -> tuple[bytes, dict[str, Survey] | None]:
+def surveyed(content: bytes) -> tuple[bytes, dict[str, NodeSearch] | None]:
     """The workbook to give to calamine and, for xlsx and ods, surveys by the name of the sheet.
 
     Calamine allocates the whole rectangle around a sheet's cells, so one stray cell far from the table would take
@@ -47,7 +47,7 @@ def surveyed(content: bytes) -> tuple[bytes, dict[str, Survey] | None]:
         surveys, squeezed = {}, {}
         for name, path in _sheet_paths(archive).items():
             xml = archive.read(path)
-            surveys[name] = Survey(_merged_ranges(xml), _unsaved_formulas(xml, uncalculated))
+            surveys[name] = NodeSearch(_merged_ranges(xml), _unsaved_formulas(xml, uncalculated))
             if _is_sparse(xml):
                 squeezed[path], rows, columns = _squeezed(xml)
                 surveys[name] = surveys[name]._replace(rows=rows, columns=columns)
@@ -131,7 +131,7 @@ def _column_letters(number: int) -> bytes:
     return (_column_letters(number // 26 - 1) if number >= 26 else b"") + bytes([ord("A") + number % 26])
 
 
-def _ods_surveys(xml: bytes) -> dict[str, Survey]:
+def _ods_surveys(xml: bytes) -> dict[str, NodeSearch]:
     """The first cell of a merged range says how far it spans. Equal neighbours are stored once, with a count."""
 
     def count(element: ElementTree.Element, name: str) -> int:
@@ -153,4 +153,4 @@ def _ods_surveys(xml: bytes) -> dict[str, Survey]:
                 column += count(cell, "columns-repeated")
             row += repeats
             element.clear()
-    return {name: Survey(tuple(ranges)) for name, ranges in merged.items()}
+    return {name: NodeSearch(tuple(ranges)) for name, ranges in merged.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.run import DatasetResults, Experiment
-from treecli.evaluate.plan import DEFAULT_FOLDS
+from treecli.evaluate.resampling import DEFAULT_FOLDS
 from treecli.kernels.arrays import Floats
 
 SIGNIFICANCE = 0.05
@@ -60,7 +60,7 @@ def compare(experiment: Experiment) -> Comparison:
     seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
     rows = [(results.name, _cells(results, experiment.measure)) for results in experiment.results if not results.error]
     return Comparison(
-        f"{runs} x {kind}, {seeds}", experiment.measure, list(map(str, experiment.recipes)), rows, experiment.timed
+        f"{runs} x {kind}, {seeds}", experiment.measure, list(map(str, experiment.specs)), rows, experiment.timed
     )
 
 

@@ -14,7 +14,6 @@ from itertools import groupby
 from typing import Any
 
 from treecli.evaluate.experiment.tasks import Outcome, Task, Workload, run_task
-from treecli.learn.recipe import learning_function
 from treecli.support.errors import TreecliError
 from treecli.support.threads import in_threads, thread_count, work_alone
 
@@ -30,8 +29,8 @@ def on_this_machine(jobs: Iterable[tuple[Workload, Task]]) -> Iterator[Outcome]:
     earlier: Iterator[Outcome] = iter(())
     for _, group in groupby(jobs, lambda job: id(job[0])):
         workloads, tasks = zip(*group, strict=True)
-        for recipe in workloads[0].recipes:
-            learning_function(recipe.learner)  # imported once, not in every worker
+        for spec in workloads[0].specs:
+            spec.build()  # imported once, not in every worker
         pool = ProcessPoolExecutor(min(thread_count(), len(tasks)), context, _settle_in, (workloads[0], cores))
         futures = [pool.submit(_run, task) for task in tasks]
         yield from earlier

@@ -8,13 +8,12 @@ from pathlib import PurePath
 
 from treecli.data.options import ReadOptions
 from treecli.data.read import read_table
-from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.experiment.journal import Journal, fingerprint, run_key
 from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.experiment.results_file import ResultsFile, fingerprint, run_key
 from treecli.evaluate.experiment.tasks import Executor, FoldResult, Task, Workload
-from treecli.evaluate.plan import Plan, Trial
-from treecli.learn.recipe import Recipe
+from treecli.evaluate.resampling import FoldPredictions, Resampling
+from treecli.learn.spec import LearnerSpec
 from treecli.support import progress
 from treecli.support.errors import DataError
 from treecli.support.files import name_of
@@ -33,15 +32,17 @@ class DatasetResults:
 @dataclass
 class Experiment:
     paths: Sequence[str]
-    recipes: Sequence[Recipe]
-    plan: Plan
+    specs: Sequence[LearnerSpec]
+    plan: Resampling
     runs: int
     reading: ReadOptions
     measure: str
     timed: bool = False
-    journal: Journal | None = None
+    journal: ResultsFile | None = None
     on_error: Callable[[str], None] = lambda message: None
-    on_trial: Callable[[Table, str, str, int, int, Trial], None] | None = None  # with data set, learner, run and fold
+    on_trial: Callable[[Table, str, str, int, int, FoldPredictions], None] | None = (
+        None  # with data set, learner, run and fold
+    )
     results: list[DatasetResults] = field(default_factory=list)
 
     def run(self, execute: Executor) -> None:
@@ -56,29 +57,29 @@ class Experiment:
 
     def _jobs(self, sent: deque[tuple[DatasetResults, Table, Task, str, float]]) -> Iterator[tuple[Workload, Task]]:
         for index, (path, name) in enumerate(zip(self.paths, _short_names(self.paths), strict=True)):
-            results = DatasetResults(name, [{} for _ in self.recipes])
+            results = DatasetResults(name, [{} for _ in self.specs])
             self.results.append(results)
             try:
                 table = read_table(path, self.reading)
-                recipes = [recipe.for_table(table, self.reading) for recipe in self.recipes]
-                tasks = list(self._tasks(table, recipes, results))
+                specs = [spec.for_table(table, self.reading) for spec in self.specs]
+                tasks = list(self._tasks(table, specs, results))
             except DataError as error:
                 self._fail(results, str(error))
                 continue
-            workload = Workload(Sample.of(table), recipes)
+            workload = Workload(table, specs)
             for number, (task, key) in enumerate(tasks, 1):
                 if not results.error:
                     sent.append((results, table, task, key, index + number / len(tasks)))
                     yield workload, task
 
-    def _tasks(self, table: Table, recipes: list[Recipe], results: DatasetResults) -> Iterator[tuple[Task, str]]:
+    def _tasks(self, table: Table, specs: list[LearnerSpec], results: DatasetResults) -> Iterator[tuple[Task, str]]:
         """Those that the journal has not already."""
         count, table_print = self.plan.fold_count(table), fingerprint(table) if self.journal else ""
         measures = tuple(MEASURES) if self.journal else (self.measure, "size")
         for run in range(self.runs):
             plan = replace(self.plan, seed=self.plan.seed + run)
-            for learner, recipe in enumerate(recipes):
-                key = run_key(table_print, recipe, plan) if self.journal else ""
+            for learner, spec in enumerate(specs):
+                key = run_key(table_print, spec, plan) if self.journal else ""
                 for fold in range(count) if self.journal and not self.on_trial else ():
                     known = self.journal.known.get((key, fold)) if self.journal else None
                     if known and not (self.timed and math.isnan(known.seconds)):
@@ -89,7 +90,7 @@ class Experiment:
                     yield Task(learner, plan, tuple(folds[start:end]), measures, bool(self.on_trial)), key
 
     def _record(self, results: DatasetResults, table: Table, task: Task, key: str, outcome: list[FoldResult]) -> None:
-        run, learner = task.plan.seed - self.plan.seed, str(self.recipes[task.learner])
+        run, learner = task.plan.seed - self.plan.seed, str(self.specs[task.learner])
         new = {}
         for fold, result in zip(task.folds, outcome, strict=True):
             if self.on_trial and result.trial:

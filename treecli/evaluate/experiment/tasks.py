@@ -6,24 +6,24 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from treecli.data.sample import Sample
+from treecli.data.table import Table
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.metrics import Evaluation
-from treecli.evaluate.plan import Plan, Trial, run_fold
-from treecli.learn.recipe import Recipe
+from treecli.evaluate.resampling import FoldPredictions, Resampling, run_fold
+from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import DataError
 
 
 class Workload(NamedTuple):
     """What all the tasks on one table share."""
 
-    sample: Sample
-    recipes: list[Recipe]
+    table: Table
+    specs: list[LearnerSpec]
 
 
 class Task(NamedTuple):
     learner: int
-    plan: Plan  # with the run's seed
+    plan: Resampling  # with the run's seed
     folds: tuple[int, ...]
     measures: tuple[str, ...]
     keep_trials: bool
@@ -34,7 +34,7 @@ class FoldResult(NamedTuple):
     test_rows: int
     scores: dict[str, float]
     seconds: float = math.nan
-    trial: Trial | None = None
+    trial: FoldPredictions | None = None
 
 
 Outcome = list[FoldResult] | str  # or why the task failed
@@ -42,20 +42,26 @@ Executor = Callable[[Iterable[tuple[Workload, Task]]], Iterator[Outcome]]
 
 
 def run_task(workload: Workload, task: Task) -> Outcome:
-    recipe, table = workload.recipes[task.learner], workload.sample.table
+    spec, table = workload.specs[task.learner], workload.table
     results = []
     try:
         for index, fold in enumerate(islice(task.plan.folds_of(table), task.folds[-1] + 1)):
             if index in task.folds:
                 started = time.perf_counter()
-                trial = run_fold(recipe, workload.sample, fold)
+                trial = run_fold(spec, fold)
                 seconds = time.perf_counter() - started
                 scores = dict.fromkeys(task.measures, math.nan) | {"size": float(trial.size)}
-                if (table.weights[fold.test] * (table.classes[fold.test] >= 0)).any():
-                    evaluation = Evaluation(table, [trial], mistake_costs=recipe.files.get("cost_matrix"))
+                if fold.test.weight > 0:
+                    evaluation = Evaluation(table, [trial], mistake_costs=spec.files.get("cost_matrix"))
                     scores = {name: float(MEASURES[name].of(evaluation)) for name in task.measures}
                 results.append(
-                    FoldResult(len(fold.training), len(fold.test), scores, seconds, trial if task.keep_trials else None)
+                    FoldResult(
+                        len(fold.training.rows),
+                        len(fold.test.rows),
+                        scores,
+                        seconds,
+                        trial if task.keep_trials else None,
+                    )
                 )
     except DataError as error:
         return str(error)

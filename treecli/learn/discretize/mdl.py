@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.cuts import EntropyCutter
+from treecli.kernels.table.cuts import EntropyCutter
 
 
 def mdl_places(ranks: Ints, classes: Ints, weights: Floats, kononenko: bool, better_encoding: bool) -> list[int]:

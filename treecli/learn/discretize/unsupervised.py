@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Longs
-from treecli.kernels.cuts import add_cluster
+from treecli.kernels.table.cuts import add_cluster
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:

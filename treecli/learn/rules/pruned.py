@@ -16,16 +16,17 @@ from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import Ints
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.scoring import Scorecard, places_of, simplify
+from treecli.kernels.rules.post_pruning import ClassScores, places_of, simplify
+from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
-from treecli.learn.recipe import learning_function
 from treecli.learn.rules.bitsets import Bitsets
 from treecli.learn.smearing import generator, smeared, without_identifiers
-from treecli.learn.tree.pruning import estimator
+from treecli.learn.tree.algorithms import TREE_ALGORITHMS
+from treecli.learn.tree.pruning import error_estimate
 from treecli.models.conditions import Condition, merged
-from treecli.models.rules import POINTS_PER_NAT, Rule, RuleSet
-from treecli.models.tree import Tree, majority
-from treecli.models.tree_rules import branch_condition
+from treecli.models.outcomes import POINTS_PER_NAT, Points, majority
+from treecli.models.rules import Conditions, RuleSet
+from treecli.models.tree import Tree
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
@@ -37,15 +38,21 @@ MOST_CONDITIONS = 40
 NATS_PER_RULE, NATS_PER_CONDITION, RIDGE = 2.0, 0.8, 0.25
 
 
+class Rule(NamedTuple):
+    conditions: Conditions
+    label: int
+    points: int = 0
+
+
 class Candidate(NamedTuple):
     rule: Rule
     places: Ints
 
 
-def pruned(sample: Sample, settings: Settings) -> RuleSet:
+def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     training = Bitsets(sample)
-    judging = training if settings["validation"] is None else Bitsets(Sample.of(settings["validation"]))
-    bound = estimator(settings["confidence"])
+    judging = Bitsets(sample.validation) if sample.validation else training
+    bound = error_estimate(settings["confidence"])
     most_nodes = max(min(MOST_NODES, MOST_NODE_ROWS // len(sample.labelled)), 200)
 
     def simplified(path: tuple[list[Condition], int]) -> Rule:
@@ -60,26 +67,26 @@ def pruned(sample: Sample, settings: Settings) -> RuleSet:
         candidates = [Candidate(rule, places_of(training.passes(rule.conditions))) for rule in rules]
     with progress.task("Choosing rules"):
         chosen = _select(candidates, training, sample, settings["rule_cost"])
-    uncounted = RuleSet(tuple(chosen), np.zeros((len(chosen), len(sample.schema.classes))), "points")
-    return replace(uncounted, counts=uncounted.credited(sample.table, sample.labelled, sample.weights))
+    conditions, named, points = zip(*chosen, strict=True)
+    counts = np.zeros((len(chosen), len(sample.schema.classes)))
+    outcomes = Points(counts, named=np.array(named, np.int32), points=np.array(points, np.int32))
+    return RuleSet(conditions, outcomes, ordered=False).counted(sample)
 
 
 def _trees(sample: Sample, settings: Settings) -> list[Tree]:
     """The tree of all the rows, and a few that differ from it. Every other one of those tests subsets of labels."""
 
     def learn(job: tuple[Sample, Settings]) -> Tree:
-        tree = learning_function(settings["tree"])(*job)
-        assert isinstance(tree, Tree)
-        return tree
+        return TREE_ALGORITHMS[settings["tree"]](*job, None)
 
     random, rows = generator(settings["learner_seed"]), np.sort(sample.labelled)
     plain, jobs = without_identifiers(sample), []
     for index in range(MORE_TREES):
         if len(rows) <= FEW_ROWS:
-            part = Sample.of(smeared(plain, 2, random))
+            part = replace(Sample.of(smeared(plain, 2, random)), validation=sample.validation)
         else:
             part = plain.select(random.permutation(rows)[: min(len(rows) * 2 // 3, MOST_ROWS)])
-        if part.class_weights.sum() > EPSILON:
+        if part.weight > EPSILON:
             jobs.append((part, settings if index % 2 else {**settings, "splits": "subset"}))
     return [learn((sample, settings)), *in_threads(learn, jobs)]
 
@@ -92,7 +99,7 @@ def _paths(tree: Tree, most: int) -> Iterator[tuple[list[Condition], int]]:
     nodes = tree.preorder[heavy[tree.preorder]][1:]
     path: list[Condition] = []
     for node, depth in zip(nodes.tolist(), tree.depth[nodes].tolist(), strict=True):
-        path[depth - 1 :] = [branch_condition(tree, node)._replace(share=0.0)]
+        path[depth - 1 :] = [tree.condition_into(node)._replace(share=0.0)]
         yield path[-MOST_CONDITIONS:], int(labels[node])
 
 
@@ -108,7 +115,7 @@ def _description(rule: Rule, schema: Schema) -> float:
 
 def _select(candidates: list[Candidate], training: Bitsets, sample: Sample, cost: float) -> list[Rule]:
     """Add the rule that gains most, while one gains more than it costs. Then refit each, and drop the outdone."""
-    card = Scorecard(training.classes, training.weights, len(sample.schema.classes), RIDGE)
+    card = ClassScores(training.classes, training.weights, len(sample.schema.classes), RIDGE)
     candidates = [Candidate(Rule((), int(sample.class_weights.argmax())), training.places), *candidates]
     cost *= (len(sample.labelled) / 1000) ** 0.1  # more rows offer more rules to choose from
     prices = [cost * _description(rule, sample.schema) for rule, _ in candidates]

@@ -1,7 +1,6 @@
 """Cohen's RIPPER, as Weka's JRip runs it: rules for each class from the rarest up, and a default for the last."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,19 +12,21 @@ from treecli.data.spelling.dates import java_date_text
 from treecli.data.write import arff_word
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.covering import Coverer
-from treecli.kernels.shuffle import JavaRandom
+from treecli.kernels.rules.covering import RuleCoverage
+from treecli.kernels.table.shuffle import JavaRandom
+from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.rules.ripper_class import ClassRules, Tests
 from treecli.learn.tie_order import weka_order
-from treecli.learn.tree.ground import NEXT_TO_NOTHING
+from treecli.learn.tree.context import LEAST_WEIGHT
 from treecli.models.conditions import Condition, bound
-from treecli.models.rules import Rule, RuleSet
+from treecli.models.outcomes import Distributions
+from treecli.models.rules import RuleSet
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
 
-def ripper(sample: Sample, settings: Settings) -> RuleSet:
+def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     schema, labelled, weights = sample.schema, sample.labelled, sample.class_weights
     random = _generator(sample, settings["learner_seed"])
     order = shuffled(np.arange(len(weights), dtype=np.int32), JavaRandom(random.int32()))
@@ -38,19 +39,20 @@ def ripper(sample: Sample, settings: Settings) -> RuleSet:
     del columns
     nominal = np.array([schema.attributes[position].is_nominal for position in schema.inputs], np.uint8)
     sizes = np.array(list(map(len, values)), np.int32)
-    coverer = Coverer(ranks, sizes, nominal, classes, np.maximum(sample.weights[labelled], NEXT_TO_NOTHING))
+    coverer = RuleCoverage(ranks, sizes, nominal, classes, np.maximum(sample.weights[labelled], LEAST_WEIGHT))
     possible_tests = float((sizes * (2.0 - nominal)).sum())
-    rows, rules = np.arange(len(labelled), dtype=np.int32), []
+    rows, rules, named = np.arange(len(labelled), dtype=np.int32), [], []
     with progress.task("Finding rules", len(order) - 1) as task:
         for turn, label in enumerate(order[:-1].tolist()):
             coverer.target = label
             of_class = ClassRules(coverer, rows, turns, random, settings)
             if of_class.positive >= EPSILON:
                 rows = of_class.learn(possible_tests, weights[label] / weights[order[turn:]].sum())
-                rules += [Rule(_conditions(tests, sample, values), label) for tests in of_class.rules]
+                rules += [_conditions(tests, sample, values) for tests in of_class.rules]
+                named += [label] * len(of_class.rules)
             task.advance()
-    uncounted = RuleSet((*rules, Rule((), int(order[-1]))), np.zeros((len(rules) + 1, len(weights))))
-    return replace(uncounted, counts=uncounted.credited(sample.table, labelled, sample.weights))
+    outcomes = Distributions(np.zeros((len(rules) + 1, len(weights))), named=np.array([*named, order[-1]], np.int32))
+    return RuleSet((*rules, ()), outcomes).counted(sample)
 
 
 def _generator(sample: Sample, seed: int) -> JavaRandom:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from treecli.data.folds import dealt
+from treecli.data.target import dealt
 from treecli.kernels.arrays import Bytes, Ints, NDArray
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.covering import Coverer, TestSearch
-from treecli.kernels.shuffle import JavaRandom
+from treecli.kernels.rules.covering import RuleCoverage, TestSearch
+from treecli.kernels.table.shuffle import JavaRandom
 from treecli.learn.options import Settings
 from treecli.learn.rules.description import Credit, Description, Totals
 from treecli.support.threads import in_parts, thread_count, threads_for
@@ -17,7 +17,7 @@ SURPLUS_BITS = 64  # by which the list may grow longer than the shortest so far
 
 class ClassRules:
     def __init__(
-        self, coverer: Coverer, rows: Ints, turns: NDArray[np.int16], random: JavaRandom, settings: Settings
+        self, coverer: RuleCoverage, rows: Ints, turns: NDArray[np.int16], random: JavaRandom, settings: Settings
     ) -> None:
         """`rows` are those that no earlier class's rule covers. `turns` gives each row its class's turn."""
         self.coverer, self.rows, self.turns, self.random, self.settings = coverer, rows, turns, random, settings

@@ -4,15 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
+from treecli.analysis.attribute_ranking import class_table
 from treecli.data.formats.sheet import LARGEST
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
-from treecli.kernels.covering import bucket_starts
+from treecli.kernels.rules.covering import bucket_starts
 from treecli.learn.discretize.unsupervised import midpoints
+from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
-from treecli.learn.ranking import class_table
 from treecli.models.conditions import Bound, Condition
-from treecli.models.rules import Rule, RuleSet
+from treecli.models.outcomes import Distributions
+from treecli.models.rules import RuleSet
 from treecli.models.thresholds import shortened
 from treecli.support.threads import in_threads
 
@@ -20,11 +22,12 @@ from treecli.support.threads import in_threads
 Parting = tuple[FloatGrid, Callable[[], list[Condition]]]
 
 
-def zeror(sample: Sample, settings: Settings) -> RuleSet:
-    return RuleSet((Rule((), int(sample.class_weights.argmax())),), sample.class_weights[None], "smoothed")
+def zeror(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
+    counts = sample.class_weights[None]
+    return RuleSet(((),), Distributions(counts, laplace=True, named=counts.argmax(axis=1).astype(np.int32)))
 
 
-def oner(sample: Sample, settings: Settings) -> RuleSet:
+def oner(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     def part(position: int) -> Parting | None:
         if sample.schema.attributes[position].is_number:
             return _by_numbers(sample, position, settings["min_bucket"])
@@ -35,12 +38,11 @@ def oner(sample: Sample, settings: Settings) -> RuleSet:
         if parting and (correct := parting[0].max(axis=1).sum()) > most:
             best, most = (position, *parting), correct
     if not best:
-        return zeror(sample, settings)
+        return zeror(sample, settings, observer)
     position, counts, conditions = best
-    missing, *labels = counts.argmax(axis=1).tolist()
-    rules = [Rule((condition,), label) for condition, label in zip(conditions(), labels, strict=True)]
-    # All that is left for the default is a missing value.
-    return RuleSet((*rules, Rule((), missing)), np.roll(counts, -1, axis=0), "certain")
+    counts = np.roll(counts, -1, axis=0)  # All that is left for the default rule is a missing value.
+    outcomes = Distributions(counts, named=counts.argmax(axis=1).astype(np.int32), certain=True)
+    return RuleSet((*((condition,) for condition in conditions()), ()), outcomes)
 
 
 def _by_labels(sample: Sample, position: int) -> Parting:

@@ -1,4 +1,4 @@
-"""Driving the grower on threads. They share out the columns of large nodes, and take whole subtrees below those."""
+"""Driving the grower on threads. They share out the attributes of large nodes, and take whole subtrees below those."""
 
 import heapq
 from collections import deque
@@ -8,43 +8,44 @@ from functools import partial
 import numpy as np
 
 from treecli.kernels.constants import LEAF
-from treecli.kernels.grow import Grower
-from treecli.kernels.nodes import Nodes
-from treecli.kernels.search import SplitSearch
-from treecli.kernels.workspace import Workspace
-from treecli.learn.tree.ground import Ground
+from treecli.kernels.rows.workspace import Workspace
+from treecli.kernels.split.search import SplitSearch
+from treecli.kernels.tree.grower import Grower
+from treecli.kernels.tree.nodes import Nodes
+from treecli.learn.tree.context import TrainingContext
 from treecli.support import progress
 from treecli.support.threads import Job, in_parts, thread_count
 
-TOO_SMALL_FOR_A_THREAD = 20_000  # cells, which are rows times columns
-CACHE_BYTES = 2_500_000  # a subtree of this size is copied out, to be grown in the processor's cache
-LEAN_SHARE = 6  # the subtrees of a lean workspace that have lanes at one time hold at most one row in so many
-LEAN_PASSES = 8  # over the rows; a tree that is taller than that gets lanes after all, to save time
+TOO_SMALL_FOR_A_THREAD = 20_000  # This counts cells, which are rows times attributes.
+CACHE_BYTES = 2_500_000  # A subtree of this size is copied out, to be grown in the processor's cache.
+# These two apply to a workspace that sorts at each node.
+PRESORTED_SHARE = 6  # The subtrees that have presorted indexes at any one time hold at most one row in so many.
+SORTING_PASSES = 8  # After so many passes over the rows the tree is presorted after all, which is twice as fast.
 
 
-def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
-    """The full tree of a workspace's rows, which uses the workspace up. `depth` is that of its root."""
-    grower = Grower(workspace, ground.rules, depth)
-    columns, threads = workspace.columns, len(workspace.entries) - 1 if workspace.lean else thread_count()
-    few_rows = TOO_SMALL_FOR_A_THREAD // (columns.count + 2)
+def grow(context: TrainingContext, workspace: Workspace, depth: int = 0) -> Nodes:
+    """Grow the full tree of a workspace's rows, which uses the workspace up. `depth` is that of its root."""
+    grower, columns = Grower(workspace, context.config, depth), workspace.columns
+    threads = thread_count() if workspace.presorted else len(workspace.entries) - 1
+    few_rows = TOO_SMALL_FOR_A_THREAD // (len(columns.inputs) + 2)
     cached_rows = CACHE_BYTES // (8 * len(columns.ordered) + len(columns.counted) + 50)
     if workspace.rows <= (3 * cached_rows if threads == 1 else 10 * few_rows):
         return finish(grower)
     subtree_rows = min(cached_rows, workspace.rows // (2 * threads))
-    if workspace.lean:
-        subtree_rows = max(subtree_rows, workspace.rows // (LEAN_SHARE * threads))
-    shares = [SplitSearch(workspace, ground.rules, grower.candidates, part, threads) for part in range(threads)]
-    searched = 0  # rows
+    if not workspace.presorted:
+        subtree_rows = max(subtree_rows, workspace.rows // (PRESORTED_SHARE * threads))
+    searches = [SplitSearch(workspace, grower.candidates, part, threads) for part in range(threads)]
+    rows_searched = 0
     subtrees: deque[tuple[int, Callable[[], Nodes]]] = deque()
 
     def detach() -> tuple[int, Callable[[], Nodes]]:
-        node, work = grower.focus(), _subtree(ground, workspace, grower.next_depth())
-        grower.settle(-1)
+        node, work = grower.open_node(), _subtree(context, workspace, grower.next_depth())
+        grower.close_node(-1)
         return node, work
 
     def graft(node: int, subtree: Callable[[], Nodes]) -> None:
         grower.nodes.graft(node, subtree())
-        task.advance(np.sum(grower.nodes.counts[node]))
+        task.advance(np.sum(grower.nodes.statistics[node][: columns.class_count]))
 
     with progress.task("Growing the tree", workspace.total) as task:
         while grower.pending:
@@ -52,38 +53,45 @@ def grow(ground: Ground, workspace: Workspace, depth: int = 0) -> Nodes:
             if rows <= few_rows:
                 grower.run(few_rows)
             elif not grower.next_is_node():
-                grower.peel_items()
-                in_parts(lambda part, _: grower.peel_lanes(shares[part]), threads)
+                grower.partition_rows()
+                in_parts(lambda part, _: grower.partition_indexes(searches[part]), threads)
             elif rows <= subtree_rows:
                 node, work = detach()
                 subtrees.append((node, Job(work).result))
-                del work  # which holds its workspace
-                if len(subtrees) > threads + 1:  # or the copies of waiting subtrees would pile up
+                del work  # It holds its workspace.
+                if len(subtrees) > threads + 1:  # Otherwise the copies of waiting subtrees would pile up.
                     graft(*subtrees.popleft())
-            elif workspace.lean and searched > LEAN_PASSES * workspace.rows:
+            elif not workspace.presorted and rows_searched > SORTING_PASSES * workspace.rows:
                 graft(*detach())
             else:
-                searched += rows
-                grower.focus()
-                in_parts(lambda part, _: shares[part].run(), threads)
-                grower.settle(grower.choose())
+                rows_searched += rows
+                grower.open_node()
+                in_parts(lambda part, _: searches[part].run(), threads)
+                grower.close_node(grower.choose())
         while subtrees:
             graft(*subtrees.popleft())
     return grower.nodes
 
 
-def _subtree(ground: Ground, workspace: Workspace, depth: int) -> Callable[[], Nodes]:
-    """The work of growing the node in focus, with its own copy of what it needs."""
-    if not workspace.lean:
-        return partial(finish, Grower(workspace.extract(), ground.rules, depth))
-    rows, weights = workspace.rows_in_focus()
-    return lambda: grow(ground, ground.load(rows, weights), depth)
+def finish(grower: Grower) -> Nodes:
+    """Grow all that is pending, on this thread."""
+    while grower.pending:
+        grower.run(grower.workspace.rows)
+    return grower.nodes
+
+
+def _subtree(context: TrainingContext, workspace: Workspace, depth: int) -> Callable[[], Nodes]:
+    """The work of growing the current node, with its own copy of what it needs."""
+    if workspace.presorted:
+        return partial(finish, Grower(workspace.extract(), context.config, depth))
+    rows, weights = workspace.current_rows()
+    return lambda: grow(context, context.load(rows, weights), depth)
 
 
 def keep_best_first(nodes: Nodes, max_leaves: int) -> None:
     """Cut a tree back to what best-first growth would have made. Splits are the same in whatever order they come."""
     kind = np.asarray(nodes.kind)[: nodes.size]
-    worth = np.asarray(nodes.gain)[: nodes.size] * np.asarray(nodes.counts)[: nodes.size].sum(axis=1)
+    worth = np.asarray(nodes.gain)[: nodes.size] * nodes.weights()
     waiting = [(0.0, 0, 0, 0)]
     leaves = 1
     while waiting:
@@ -96,10 +104,3 @@ def keep_best_first(nodes: Nodes, max_leaves: int) -> None:
                 heapq.heappush(waiting, (-worth[child], leaves, branch, child))
         else:
             kind[node] = LEAF
-
-
-def finish(grower: Grower) -> Nodes:
-    """On this thread."""
-    while grower.pending:
-        grower.run(grower.workspace.rows)
-    return grower.nodes

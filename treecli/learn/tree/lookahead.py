@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.kernels import subtrees
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
-from treecli.kernels.estimator import Estimator
-from treecli.kernels.grow import Grower
-from treecli.kernels.nodes import Nodes
-from treecli.kernels.predict import Walker
-from treecli.kernels.workspace import Workspace
-from treecli.learn.tree.ground import Ground
+from treecli.kernels.prune.error_estimate import ErrorEstimate
+from treecli.kernels.rows.workspace import Workspace
+from treecli.kernels.tree import subtrees
+from treecli.kernels.tree.grower import Grower
+from treecli.kernels.tree.nodes import Nodes
+from treecli.kernels.tree.predictor import TreePredictor
+from treecli.learn.tree.context import TrainingContext
 from treecli.learn.tree.growth import TOO_SMALL_FOR_A_THREAD, finish, grow
-from treecli.models.tree import walker_of
+from treecli.models.tree import predictor_of
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
 RIVALS = 2  # tests that are tried beside the greedy one
-# The heaviest nodes come first, until they add up to this many cells or this many times the rows, whichever is more.
+# The largest nodes come first, until they add up to this many cells or this many times the rows, whichever is more.
 MOST_CELLS, LEAST_PASSES = 12_000_000, 3
 
 
@@ -35,25 +35,25 @@ class NodeRows(NamedTuple):
     def copy(self) -> Workspace:
         return self.workspace.select(self.weights)
 
-    def through(self, walker: Walker, node: int, branch: int) -> "NodeRows":
-        weights = self.weights * walker.shares_to(node, branch, self.rows)
+    def through(self, predictor: TreePredictor, node: int, branch: int) -> "NodeRows":
+        weights = self.weights * predictor.shares_to(node, branch, self.rows)
         kept = weights > 0
         return NodeRows(self.workspace.select(weights), self.rows[kept], weights[kept])
 
 
-def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> Nodes:
+def look_ahead(context: TrainingContext, workspace: Workspace, expected: ErrorEstimate) -> Nodes:
     """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
-    table, whole = ground.sample.table, NodeRows(workspace, ground.rows, ground.weights)
-    nodes, costs = _pruned(grow(ground, whole.copy()), estimator)
+    table, whole = context.sample.table, NodeRows(workspace, context.rows, context.weights)
+    nodes, costs = _pruned(grow(context, whole.copy()), expected)
     pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
-    rows_left = max(MOST_CELLS // max(ground.columns.count, 1), LEAST_PASSES * len(whole.rows))
-    walker = walker_of(nodes, table)
+    rows_left = max(MOST_CELLS // max(len(context.columns.inputs), 1), LEAST_PASSES * len(whole.rows))
+    predictor = predictor_of(nodes, table)
     with progress.task("Looking ahead", len(whole.rows)) as task:
         while pending and rows_left > 0:
             _, node, depth, part = heapq.heappop(pending)
             rows_left -= len(part.rows)
-            large = len(part.rows) * ground.columns.count > TOO_SMALL_FOR_A_THREAD // 4
-            rivals = (in_threads if large else map)(partial(_rival, ground, estimator, part, depth), range(RIVALS))
+            large = len(part.rows) * len(context.columns.inputs) > TOO_SMALL_FOR_A_THREAD // 4
+            rivals = (in_threads if large else map)(partial(_rival, context, expected, part, depth), range(RIVALS))
             best, best_costs = min(rivals, key=lambda rival: rival[1][0])
             if best_costs[0] < costs[node] - EPSILON:
                 nodes.graft(node, best)
@@ -61,29 +61,31 @@ def look_ahead(ground: Ground, workspace: Workspace, estimator: Estimator) -> No
             for branch in range(nodes.children(node)):
                 child = nodes.first_child[node] + branch
                 if nodes.kind[child] != LEAF:
-                    below = part.through(walker, node, branch)
+                    below = part.through(predictor, node, branch)
                     heapq.heappush(pending, (-len(below.rows), child, depth + 1, below))
                 else:
                     task.advance(len(part.rows) * nodes.share[child])
     return nodes
 
 
-def _rival(ground: Ground, estimator: Estimator, part: NodeRows, depth: int, place: int) -> tuple[Nodes, list[float]]:
+def _rival(
+    context: TrainingContext, expected: ErrorEstimate, part: NodeRows, depth: int, place: int
+) -> tuple[Nodes, list[float]]:
     """The greedy tree under a runner-up by gain ratio."""
-    grower = Grower(part.copy(), ground.rules, depth)
+    grower = Grower(part.copy(), context.config, depth)
     if grower.pending:
-        grower.focus()
+        grower.open_node()
         grower.search.run()
         winner, found = grower.choose(), grower.candidates
-        order = np.argsort(-np.asarray(found.gain) / np.maximum(found.information, 1e-9), kind="stable")
-        others = [column for column in order.tolist() if found.valid[column] and column != winner]
-        grower.settle(others[place] if place < len(others) else -1)
-    return _pruned(finish(grower), estimator)
+        order = np.argsort(-np.asarray(found.gain) / np.maximum(found.split_information, 1e-9), kind="stable")
+        others = [attribute for attribute in order.tolist() if found.valid[attribute] and attribute != winner]
+        grower.close_node(others[place] if place < len(others) else -1)
+    return _pruned(finish(grower), expected)
 
 
-def _pruned(nodes: Nodes, estimator: Estimator) -> tuple[Nodes, list[float]]:
+def _pruned(nodes: Nodes, expected: ErrorEstimate) -> tuple[Nodes, list[float]]:
     """The cheapest subtree, and what is below each of its nodes costs."""
-    as_leaf = estimator.of_each(nodes)
+    as_leaf = expected.of_each(nodes)
     as_tree = subtrees.prune_to_cheapest(nodes, as_leaf, np.zeros(nodes.size), EPSILON)
     nodes, originals = nodes.compacted()
     return nodes, np.minimum(as_leaf, as_tree)[originals].tolist()

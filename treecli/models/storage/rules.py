@@ -4,35 +4,47 @@ from typing import Any
 
 from treecli.data.schema import Schema
 from treecli.models.conditions import Bound, Condition
-from treecli.models.rules import SCHEMES, Rule, RuleSet
+from treecli.models.outcomes import Distributions, Points
+from treecli.models.rules import RuleSet
 from treecli.models.storage.fields import counts_document, integers, member, number, read_counts, require
 
 # The key of each kind of bound: (is it the high one, is it inclusive).
 BOUNDS = {">": (False, False), ">=": (False, True), "<": (True, False), "<=": (True, True)}
 
 
+# The file names each pairing of the order of rules with their outcomes.
+SCHEMES = ("list", "smoothed", "certain", "points")
+
+
 def to_document(rules: RuleSet) -> dict[str, Any]:
+    outcomes = rules.outcomes
+    assert isinstance(outcomes, Distributions) and outcomes.named is not None
+    scheme = (
+        "smoothed" if outcomes.laplace else "certain" if outcomes.certain else "list" if rules.ordered else "points"
+    )
+    points = outcomes.points.tolist() if isinstance(outcomes, Points) else [0] * rules.size
     return {
-        "scheme": rules.scheme,
+        "scheme": scheme,
         "rules": [
-            {"if": list(map(_condition_document, rule.conditions)), "then": rule.label, "points": rule.points}
-            for rule in rules.rules
+            {"if": list(map(_condition_document, conditions)), "then": named, "points": own}
+            for conditions, named, own in zip(rules.conditions, outcomes.named.tolist(), points, strict=True)
         ],
-        **counts_document(rules.counts),
+        **counts_document(outcomes.counts),
     }
 
 
 def from_document(document: Any, schema: Schema) -> RuleSet:
-    scheme = member(document, "scheme", str)
+    scheme, rules, inputs = member(document, "scheme", str), member(document, "rules", list), set(schema.inputs)
     require(scheme in SCHEMES, "its scheme is unknown")
-    inputs, rules = set(schema.inputs), []
-    for rule in member(document, "rules", list):
-        conditions = tuple(_read_condition(condition, schema, inputs) for condition in member(rule, "if", list))
-        label, points = member(rule, "then", int), member(rule, "points", int)
-        require(0 <= label < len(schema.classes) and 0 <= points < 10**6, "a rule's class or points are out of range")
-        rules.append(Rule(conditions, label, points))
-    require(rules and not rules[-1].conditions, "the last rule is not a default")
-    return RuleSet(tuple(rules), read_counts(document, len(rules), len(schema.classes)), scheme)
+    conditions = tuple(tuple(_read_condition(c, schema, inputs) for c in member(rule, "if", list)) for rule in rules)
+    require(conditions and not conditions[-1], "the last rule is not a default")
+    columns = {key: [member(rule, key, int) for rule in rules] for key in ("then", "points")}
+    named = integers(columns, "then", None, 0, len(schema.classes) - 1)
+    points = integers(columns, "points", None, 0, 10**6 - 1)
+    counts = read_counts(document, len(rules), len(schema.classes))
+    if scheme == "points":
+        return RuleSet(conditions, Points(counts, named=named, points=points), ordered=False)
+    return RuleSet(conditions, Distributions(counts, scheme == "smoothed", named, scheme == "certain"))
 
 
 def _condition_document(condition: Condition) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
+from treecli.models.outcomes import Distributions
 from treecli.models.storage.fields import counts_document, integers, member, numbers, read_counts, require
 from treecli.models.tree import Tree
 
@@ -13,13 +14,13 @@ from treecli.models.tree import Tree
 def to_document(tree: Tree) -> dict[str, Any]:
     numeric = tree.kind == THRESHOLD
     return {
-        "laplace": tree.laplace,
+        "laplace": isinstance(tree.outcomes, Distributions) and tree.outcomes.laplace,
         "kind": tree.kind.tolist(),
         "attribute": tree.attribute[tree.kind != LEAF].tolist(),
         "threshold": tree.threshold[numeric].tolist(),
         "shown": tree.shown[numeric].tolist(),
-        "label_count": tree.label_count[tree.kind >= MULTIWAY].tolist(),
-        "labels": tree.labels.tolist(),
+        "label_count": tree.value_count[tree.kind >= MULTIWAY].tolist(),
+        "labels": tree.values.tolist(),
         **counts_document(tree.counts),
     }
 
@@ -29,15 +30,17 @@ def from_document(document: Any, schema: Schema) -> Tree:
     size = len(kind)
     require(size, "the tree has no nodes")
     inner, numeric, nominal = kind != LEAF, kind == THRESHOLD, kind >= MULTIWAY
-    attribute, label_count = np.full(size, -1, np.int32), np.zeros(size, np.int32)
+    attribute, value_count = np.full(size, -1, np.int32), np.zeros(size, np.int32)
     threshold, shown = np.zeros(size), np.zeros(size)
     attribute[inner] = integers(document, "attribute", int(inner.sum()), 0, len(schema.attributes) - 1)
     threshold[numeric] = numbers(document, "threshold", int(numeric.sum()))
     shown[numeric] = numbers(document, "shown", int(numeric.sum()))
-    label_count[nominal] = integers(document, "label_count", int(nominal.sum()), 1, 2**30)
-    labels = integers(document, "labels", int(label_count.sum()), 0, 2**30)
+    value_count[nominal] = integers(document, "label_count", int(nominal.sum()), 1, 2**30)
+    labels = integers(document, "labels", int(value_count.sum()), 0, 2**30)
     counts = read_counts(document, size, len(schema.classes))
-    tree = Tree(kind, attribute, threshold, shown, label_count, labels, counts, member(document, "laplace", bool))
+    tree = Tree(
+        kind, attribute, threshold, shown, value_count, labels, Distributions(counts, member(document, "laplace", bool))
+    )
     _check_tests(tree, schema)
     _check_shape(tree)
     return tree
@@ -49,10 +52,10 @@ def _check_tests(tree: Tree, schema: Schema) -> None:
     inner = tree.kind != LEAF
     suited = is_number[tree.attribute[inner]] == (tree.kind[inner] == THRESHOLD)
     require(suited.all(), "a test does not suit the type of its attribute")
-    owner = np.repeat(np.arange(len(tree)), tree.label_count)
+    owner = np.repeat(np.arange(len(tree)), tree.value_count)
     declared = np.array([len(attribute.labels) for attribute in schema.attributes])
-    require((tree.labels < declared[tree.attribute[owner]]).all(), "a test has a label that its attribute lacks")
-    require(((np.diff(tree.labels) > 0) | (np.diff(owner) > 0)).all(), "the labels of a test are not in rising order")
+    require((tree.values < declared[tree.attribute[owner]]).all(), "a test has a label that its attribute lacks")
+    require(((np.diff(tree.values) > 0) | (np.diff(owner) > 0)).all(), "the labels of a test are not in rising order")
 
 
 def _check_shape(tree: Tree) -> None:

@@ -9,18 +9,18 @@ import numpy as np
 
 from treecli.models.model import Model
 from treecli.models.tree import Tree
-from treecli.render.drawing import boxes
+from treecli.render.data.rows import row_cells
 from treecli.render.formats import View, render_model
-from treecli.render.outline import Outline, summary
-from treecli.render.row_cells import row_cells
 from treecli.render.screen import CLASS_COLOURS
+from treecli.render.tree.drawing import boxes
+from treecli.render.tree.outline import Outline, summary
 from treecli.render.words import amount, label_text
 from treecli.support.text import printable
 
 if TYPE_CHECKING:
+    from treecli.analysis.trace import InductionTrace
     from treecli.evaluate.metrics import Evaluation
-    from treecli.learn.tree.workings import Workings
-    from treecli.render.workings_words import Narrator
+    from treecli.render.explain.sentences import Narrator
 
 MOST_ROWS = 5_000
 MOST_CANDIDATES, MOST_SURVEYED_CELLS = 40_000, 1_000_000_000  # past these, light nodes go without their tables
@@ -31,7 +31,7 @@ def of_model(model: Model, view: View) -> list[str]:
 
 
 def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
-    from treecli.render.evaluation_text import class_rows, summary_rows
+    from treecli.render.evaluation.text import class_rows, summary_rows
 
     assert evaluation.full_model
     names = list(map(label_text, evaluation.classes))
@@ -49,12 +49,12 @@ def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
     return _page(content)
 
 
-def of_workings(workings: "Workings", view: View) -> list[str]:
+def of_workings(trace: "InductionTrace", view: View) -> list[str]:
     """The final tree, with what pruning took from the grown one hung on it as `cut` boxes."""
-    from treecli.render.workings_words import Narrator
+    from treecli.render.explain.sentences import Narrator
 
-    narrator, counterparts = Narrator(workings), workings.counterparts()
-    content, grown = _content(workings.final, view), _content(narrator.outline.model, view)
+    narrator, counterparts = Narrator(trace), trace.counterparts()
+    content, grown = _content(trace.final, view), _content(narrator.outline.model, view)
     kept, notes = content["boxes"], _notes(narrator)
     by_node = {counterparts[box["node"]]: box for box in kept if box["node"] >= 0}
     below: dict[int, list[dict[str, Any]]] = defaultdict(list)  # by the id of a box
@@ -64,9 +64,9 @@ def of_workings(workings: "Workings", view: View) -> list[str]:
         if (node := box["node"]) >= 0:
             if node not in by_node:
                 by_node[node] = box | {"cut": True}
-                below[id(by_node[int(workings.grown.parent[node])])].append(by_node[node])
+                below[id(by_node[int(trace.grown.parent[node])])].append(by_node[node])
             by_node[node] |= notes[node]
-    for node, origin in workings.origins.items():
+    for node, origin in trace.origins.items():
         if origin != counterparts[node]:
             by_node[counterparts[node]]["notes"].append(f"It now has the test of node {origin}.")
     content["boxes"], waiting = [], [(kept[0], -1, 0)]
@@ -84,7 +84,7 @@ def of_workings(workings: "Workings", view: View) -> list[str]:
 def _notes(narrator: "Narrator") -> dict[int, dict[str, Any]]:
     """The workings at each node of the grown tree."""
     tree, columns = narrator.tree, max(len(narrator.schema.inputs), 1)
-    most = max(min(MOST_CANDIDATES // columns, MOST_SURVEYED_CELLS // (columns * len(narrator.workings.rows))), 1)
+    most = max(min(MOST_CANDIDATES // columns, MOST_SURVEYED_CELLS // (columns * len(narrator.trace.rows))), 1)
     found: dict[int, dict[str, Any]] = {}
     for place, node in enumerate(np.argsort(-tree.weight, kind="stable").tolist()):
         elsewhere = f"`treecli explain --node {node}` shows the workings here."
@@ -109,7 +109,7 @@ def _content(model: Model, view: View) -> dict[str, Any]:
         "tables": [],
         "rows": None,
     }
-    if not isinstance(tree := model.body, Tree) or tree.family != "tree":
+    if not isinstance(tree := model.hypothesis, Tree) or tree.family != "tree":
         content["tables"].append(["Rules", [[""], *([line] for line in render_model(model, "text", View()) if line)]])
         return content
     outline = Outline(model)
@@ -121,8 +121,8 @@ def _content(model: Model, view: View) -> dict[str, Any]:
         )
     if view.rows is not None:
         rows = view.rows.all_rows()[:MOST_ROWS]
-        table, places = model.as_the_body_sees(view.rows, rows)
-        stops = tree.walker(table).list_stops(places)
+        table, places = model.binned(view.rows, rows)
+        stops = tree.predictor(table).list_stops(places)
         content["rows"] = {
             "cells": row_cells(view.rows, rows),
             "stops": _mark_spans(content["boxes"], stops),

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
+from treecli.analysis.importance import importance
 from treecli.data.choosing import Chooser
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.models.cuts import Cuts
-from treecli.models.importance import importance
 from treecli.models.model import Model
 from treecli.render.plots.marks import add_legend, hatch, label_axis, marker, short
 from treecli.render.screen import colour_of
@@ -30,7 +30,7 @@ def regions(figure: Any, model: Model, table: Table, names: Sequence[str]) -> No
     tints = 0.75 + 0.25 * to_rgba_array([colour_of(label) for label in range(len(schema.classes))])
     figure.set_size_inches(8, 5.2)
     axes = figure.subplots()
-    picture = tints[model.predict(probes).classes].reshape(*mesh[0].shape, 4)
+    picture = tints[model.predict(probes).predicted].reshape(*mesh[0].shape, 4)
     axes.imshow(picture, origin="lower", extent=(*x_range, *y_range), aspect="auto", interpolation="nearest")
     random = np.random.default_rng(0)
     rows = random.permutation(len(table))[:MOST_POINTS]

@@ -4,45 +4,45 @@ from typing import Any
 
 import numpy as np
 
+from treecli.analysis.node_search import Candidate, NodeSearch
+from treecli.analysis.trace import InductionTrace
 from treecli.learn.discretize.unsupervised import midpoints
-from treecli.learn.tree.survey import Candidate, Survey
-from treecli.learn.tree.workings import Workings
 from treecli.models.impurity import shares_of
-from treecli.render.attribute_text import branches_of
+from treecli.render.explain.attribute import branches_of
+from treecli.render.explain.sentences import Narrator
 from treecli.render.plots.marks import label_axis, short
 from treecli.render.screen import colour_of, shortened
 from treecli.render.words import counted, percent
-from treecli.render.workings_words import Narrator
 
 BLUE, ORANGE, GREY = colour_of(0), colour_of(1), "#777777"
 
 
-def attribute(figure: Any, narrator: Narrator, survey: Survey, node: int, position: int) -> None:
+def attribute(figure: Any, narrator: Narrator, search: NodeSearch, node: int, position: int) -> None:
     own = narrator.schema.attributes[position]
     figure.suptitle(f"{short(own.name, 40)} at node {node}: {shortened(narrator.path(node), 60)}")
-    candidate = survey.candidate(position)
+    candidate = search.candidate(position)
     if own.is_nominal:
         figure.set_size_inches(7, 4.4)
-        _impurity_chart(figure.subplots(), narrator, survey, candidate)
+        _impurity_chart(figure.subplots(), narrator, search, candidate)
         return
     test = candidate.test
     figure.set_size_inches(10.5 if isinstance(test, float) else 6, 4.2)
     panels = figure.subplots(1, 1 + isinstance(test, float), squeeze=False)[0]
-    _gain_by_threshold(panels[0], narrator.gain_name.capitalize(), survey, position)
+    _gain_by_threshold(panels[0], narrator.gain_name.capitalize(), search, position)
     label_axis(panels[0].xaxis, own)
     if isinstance(test, float):
-        _impurity_chart(panels[1], narrator, survey, candidate)
+        _impurity_chart(panels[1], narrator, search, candidate)
 
 
-def size(figure: Any, workings: Workings) -> None:
-    curve, axes = workings.size_curve(), figure.subplots()
+def size(figure: Any, trace: InductionTrace) -> None:
+    curve, axes = trace.size_curve(), figure.subplots()
     figure.set_size_inches(6.5, 4.2)
     style = {"marker": "o" if len(curve.leaves) < 60 else "", "markersize": 4}
     axes.plot(curve.leaves, 100 * curve.training, color=BLUE, label="training rows", **style)
     axes.plot(curve.leaves, 100 * curve.validation, color=ORANGE, linestyle="--", label=curve.method, **style)
-    leaves = workings.final.body.size
+    leaves = trace.final.hypothesis.size
     axes.axvline(
-        leaves, color=GREY, linestyle=":", label=f"{workings.final.learner}'s tree: {counted(leaves, 'leaf', 'leaves')}"
+        leaves, color=GREY, linestyle=":", label=f"{trace.final.learner}'s tree: {counted(leaves, 'leaf', 'leaves')}"
     )
     axes.set(xlabel="Leaves", ylabel="Error (%)", title="Error against tree size", ylim=(0, None))
     if curve.leaves.max() > 100:
@@ -53,11 +53,11 @@ def size(figure: Any, workings: Workings) -> None:
     figure.legend(loc="outside lower center", ncols=3)
 
 
-def _impurity_chart(axes: Any, narrator: Narrator, survey: Survey, candidate: Candidate) -> None:
+def _impurity_chart(axes: Any, narrator: Narrator, search: NodeSearch, candidate: Candidate) -> None:
     """Each branch is as wide as its share of the rows and as tall as its impurity, so their area is the average."""
-    labels, counts = branches_of(narrator, survey, candidate)
-    before, after, known = survey.impurities(counts)
-    shares, heights = shares_of(counts.sum(axis=1)), survey.impurity(counts)
+    labels, counts = branches_of(narrator, search, candidate)
+    before, after, known = search.impurities(counts)
+    shares, heights = shares_of(counts.sum(axis=1)), search.impurity(counts)
     order = [value for value in np.argsort(-heights, kind="stable").tolist() if shares[value] > 0]
     edges = np.cumsum([0, *shares[order]])
     if order:
@@ -81,14 +81,14 @@ def _impurity_chart(axes: Any, narrator: Narrator, survey: Survey, candidate: Ca
     gap = f"{percent(known)} of the gap" if scaled else "the gap"
     axes.set(
         xlabel=f"Each branch's share of the {narrator.rows_name}" + " whose value is known" * scaled,
-        ylabel="Gini impurity" if narrator.rules.gini else "Entropy (bits)",
+        ylabel="Gini impurity" if narrator.is_gini else "Entropy (bits)",
         title=f"The {narrator.gain_name}, {known * (before - after):.3f}, is {gap} between the lines",
     )
     axes.legend(loc="upper center", ncols=2)
 
 
-def _gain_by_threshold(axes: Any, measure: str, survey: Survey, position: int) -> None:
-    found = survey.boundaries(position)
+def _gain_by_threshold(axes: Any, measure: str, search: NodeSearch, position: int) -> None:
+    found = search.boundaries(position)
     middles = midpoints(found.values[:-1], found.values[1:])
     axes.plot(middles, found.gains, color=BLUE, linewidth=1)
     if len(middles) <= 150:

@@ -1,0 +1,1 @@
+"""Learning rules, and matching rows against them."""

@@ -1,0 +1,19 @@
+cimport cython
+
+from treecli.kernels.arrays cimport Flag, Floats, Index, Ints, Longs
+from treecli.kernels.constants cimport CLASS_MASK, CLASS_SHIFT, FEW_VALUES, RANK_SHIFT, ROW_MASK
+from treecli.kernels.rows.workspace cimport Workspace
+
+
+@cython.final
+cdef class Histogram:
+    cdef Workspace workspace
+    cdef Index block, first_slot, size
+    cdef Floats cells, weights
+    cdef Longs offsets, starts
+    cdef Ints ranks
+
+    cdef void count_block(self, Index first_slot, Index last_slot) noexcept nogil
+    cdef void read_counted(self, Index attribute, Floats known) noexcept nogil
+    cdef void read_ordered(self, Index attribute, Index index, Floats known) noexcept nogil
+    cdef void _list_values(self, Index start, Index count, Floats known, Flag ranked) noexcept nogil

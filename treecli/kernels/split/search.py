@@ -1,0 +1,170 @@
+"""The one split search, which every tree learner and PART use: the best test of each attribute at the current node."""
+
+import cython
+
+if not cython.compiled:
+    from math import log2
+
+    from treecli.kernels.arrays import Flag, Index
+    from treecli.kernels.constants import EPSILON, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
+    from treecli.kernels.rows.sorting import Sorter
+    from treecli.kernels.rows.workspace import Workspace
+    from treecli.kernels.split.candidates import Candidates
+    from treecli.kernels.split.criterion import Criterion
+    from treecli.kernels.split.histogram import Histogram
+    from treecli.kernels.split.subsets import SubsetSearch
+    from treecli.kernels.split.thresholds import ThresholdSearch
+
+
+class SplitSearch:
+    """One thread's `part` of the attributes. Several searches can fill in the same candidates at once."""
+
+    def __init__(self, workspace: Workspace, candidates: Candidates, part: Index, parts: Index) -> None:
+        self.part, self.parts = part, parts
+        self.thorough = False  # Score even the thresholds that cannot win, for `explain`.
+        self.workspace = workspace
+        self.config = candidates.config
+        self.candidates = candidates
+        self.criterion = Criterion(self.config.criterion, workspace.columns.class_count)
+        self.sorter = Sorter(workspace)
+        self.histogram = Histogram(workspace)
+        self.thresholds = ThresholdSearch(workspace, self.criterion, self.config.steps)
+        self.subsets = SubsetSearch(self.histogram, self.criterion, -1.0 if self.config.until_pure else 0.0)
+
+    def run(self) -> None:
+        """Call `examine_all` from Python."""
+        with cython.nogil:
+            self.examine_all()
+
+    def examine_all(self) -> None:
+        """Fill in the candidates of this search's share of the ordered and of the counted attributes."""
+        part, parts = self.part, self.parts
+        self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
+        ordered = self.workspace.columns.ordered.shape[0]
+        for place in range(ordered * part // parts, ordered * (part + 1) // parts):
+            self.examine(self.workspace.columns.ordered[place])
+        counted = self.workspace.columns.counted.shape[0]
+        first, end = counted * part // parts, counted * (part + 1) // parts
+        while first < end:
+            last = min(first + self.histogram.block, end)
+            self.histogram.count_block(first, last)
+            for slot in range(first, last):
+                self.histogram.read_counted(self.workspace.columns.counted[slot], self.criterion.known)
+                self._examine_histogram(self.workspace.columns.counted[slot])
+            first = last
+
+    def examine(self, attribute: Index) -> None:
+        """Fill in one candidate. A nominal attribute leaves its values in `histogram` and their sides in `subsets`."""
+        self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
+        slot = self.workspace.columns.slot[attribute]
+        if slot >= 0:
+            self.histogram.count_block(slot, slot + 1)
+            self.histogram.read_counted(attribute, self.criterion.known)
+            self._examine_histogram(attribute)
+            return
+        index: Index = self.workspace.columns.index[attribute]
+        if not self.workspace.presorted:
+            index = self.part + 1
+            self.sorter.sort(attribute, index, self.workspace.start, self.workspace.end)
+        if self.workspace.columns.nominal[attribute]:
+            self.histogram.read_ordered(attribute, index, self.criterion.known)
+            self._examine_histogram(attribute)
+        else:
+            self._examine_thresholds(attribute, index)
+
+    def _examine_histogram(self, attribute: Index) -> None:
+        if self.histogram.size < 2 and self.config.min_leaf > 0:
+            self.candidates.valid[attribute] = self.candidates.fallback[attribute] = False
+            self.candidates.gain[attribute] = self.candidates.penalty[attribute] = 0
+            self.candidates.split_information[attribute] = 0
+        elif not self.workspace.columns.nominal[attribute]:
+            self._examine_thresholds(attribute, 0)
+        elif self.config.one_value or self.config.subsets:
+            self._examine_subsets(attribute)
+        else:
+            self._examine_branches(attribute)
+
+    def _examine_thresholds(self, attribute: Index, index: Index) -> None:
+        """Scan a line of the workspace's entries or, if `index` is 0, the histogram."""
+        self.thresholds.begin(attribute, index)
+        if index:
+            self.thresholds.sum_known()
+        self.criterion.begin()
+        minimum = self.config.min_leaf
+        if self.config.scaled_minimum:
+            scaled = MIN_SIDE_SHARE * self.criterion.known_weight / self.workspace.columns.class_count
+            if scaled - minimum >= EPSILON:
+                minimum = MIN_SIDE_LIMIT if scaled - MIN_SIDE_LIMIT > EPSILON else scaled
+        self.candidates.minimum[attribute] = minimum
+        margin = self.config.tolerance * self.workspace.total * self.criterion.unit
+        penalized = self.config.penalize_thresholds
+        if not index:
+            self.thresholds.scan_histogram(self.histogram, minimum, margin)
+        else:
+            self.thresholds.scan_index(minimum, margin, penalized and not self.thorough)
+            if self.config.until_pure and self.thresholds.gain == 0:
+                self.thresholds.keep_middle()
+        bits = log2(self.thresholds.boundaries) if penalized and self.thresholds.gain > 0 else 0.0
+        self._record(attribute, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
+        self.candidates.valid[attribute] = self.candidates.gain[attribute] >= self.config.tolerance
+        self._offer_fallback(attribute, self.thresholds.boundaries > 0)
+        self.candidates.below[attribute] = self.thresholds.below
+        self.candidates.above[attribute] = self.thresholds.above
+
+    def _examine_branches(self, attribute: Index) -> None:
+        """Score the test with a branch for each value."""
+        self.criterion.begin()
+        purity: float = 0
+        terms: float = 0
+        large_enough: Index = 0
+        for value in range(self.histogram.size):
+            weight = self.histogram.weights[value]
+            purity += self.criterion.purity(self.histogram.cells, self.histogram.starts[value], weight)
+            terms += self.criterion.term(weight)
+            large_enough += weight > self.config.min_leaf - EPSILON
+        self._record(attribute, purity - self.criterion.known_purity, terms, 0)
+        if self.config.min_leaf == 0:  # Then J48 counts the empty branches too.
+            large_enough = self.workspace.columns.size[attribute]
+        self.candidates.valid[attribute] = large_enough >= 2
+        self._offer_fallback(attribute, large_enough >= 2)
+
+    def _examine_subsets(self, attribute: Index) -> None:
+        """Find the best test with two branches."""
+        self.criterion.begin()
+        total = self.workspace.total
+        if self.config.one_value:
+            self.subsets.best_value(self.config.min_leaf, self.config.tolerance, total, self.config.by_ratio)
+        else:
+            self.subsets.best_subset(self.config.min_leaf, self.config.tolerance * total * self.criterion.unit)
+        bits = self.subsets.bits if self.config.penalize_subsets else 0.0
+        self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), bits)
+        self.candidates.valid[attribute] = self.subsets.found
+        self._offer_fallback(attribute, self.subsets.found)
+        if self.config.penalize_subsets and self.candidates.gain[attribute] < self.config.tolerance:
+            self.candidates.valid[attribute] = False
+
+    def _offer_fallback(self, attribute: Index, allowed: Flag) -> None:
+        """A test without gain is of use only if the rows whose value is known differ, as the others go both ways."""
+        differ: Flag = False
+        if allowed and self.config.until_pure:
+            classes: Index = 0
+            for c in range(self.criterion.classes):
+                classes += self.criterion.known[c] > EPSILON
+            all_known: Flag = self.criterion.known_weight > self.workspace.total - EPSILON
+            differ = all_known if self.workspace.columns.numeric_target else classes > 1
+        self.candidates.fallback[attribute] = differ
+
+    def _record(self, attribute: Index, raw_gain: float, branch_terms: float, bits: float) -> None:
+        """Turn a raw gain into the textbook's, and take off a penalty of so many `bits` for the whole node."""
+        total = self.workspace.total
+        gain = raw_gain / (total * self.criterion.unit)
+        if gain * self.criterion.known_weight < self.config.tolerance:
+            gain = 0
+        penalty = bits / total
+        self.candidates.gain[attribute] = gain - penalty
+        self.candidates.penalty[attribute] = penalty
+        self.candidates.split_information[attribute] = self.criterion.split_information(branch_terms, total)
+
+    def _two_terms(self, left_weight: float) -> float:
+        """What a two-way test's branches add to its split information."""
+        return self.criterion.term(left_weight) + self.criterion.term(self.criterion.known_weight - left_weight)

@@ -1,0 +1,263 @@
+"""The best threshold of a numeric attribute at the current node.
+
+Every scan goes up through the boundaries between values that leave at least `minimum` weight on both sides, and keeps
+one until another beats its raw gain by `margin`. `scan_histogram` is the plain one. The scans of an index give the same
+answer, but avoid asking the criterion about each row, which is where a tree spends most of its time.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import floor, log
+
+    from treecli.kernels.arrays import Bits, Flag, Floats, Index, Ints, Long
+    from treecli.kernels.constants import (
+        CLASS_AND_ROW,
+        CLASS_MASK,
+        CLASS_SHIFT,
+        ENTROPY,
+        EPSILON,
+        GINI,
+        MIN_DISTANCE,
+        RANK_SHIFT,
+        ROW_MASK,
+        SQUARED_ERROR,
+    )
+    from treecli.kernels.rows.workspace import Workspace
+    from treecli.kernels.split.criterion import Criterion
+    from treecli.kernels.split.histogram import Histogram
+
+
+def entropy_steps(rows: Index) -> Any:
+    """Return (n + 1) ln(n + 1) - n ln n for each n below `rows`, in a form that loses no digits."""
+    n = np.arange(rows, dtype=np.float64)
+    steps = np.log1p(1 / n.clip(1))
+    steps *= n
+    steps += np.log1p(n, out=n)
+    return steps
+
+
+class ThresholdSearch:
+    def __init__(self, workspace: Workspace, criterion: Criterion, steps: Floats) -> None:
+        """Under entropy, `steps` must be the `entropy_steps` of at least as many rows as the workspace has."""
+        self.workspace = workspace
+        self.criterion = criterion
+        self.steps = steps
+        self.on_left: Ints = np.zeros(workspace.columns.class_count, np.int32)
+        self.in_all: Ints = np.zeros(workspace.columns.class_count, np.int32)
+        self.attribute = self.index = self.close_ranks = self.known_end = self.first = self.last = 0
+        self.floor = 0.0
+
+        # A scan leaves its result here. `below` and `above` are the ranks on either side of the best boundary.
+        self.boundaries = self.below = self.above = 0
+        self.gain = self.left_weight = 0.0
+
+    def begin(self, attribute: Index, index: Index) -> None:
+        self.attribute, self.index = attribute, index
+        self.close_ranks = self.workspace.columns.close_ranks[attribute]
+        self.boundaries = 0
+        self._keep(0, 0, 0, 0)
+
+    def sum_known(self) -> None:
+        """Give the criterion the node's statistics, less those of the missing values at the end of the index."""
+        missing = self.workspace.columns.size[self.attribute]
+        for c in range(self.workspace.width):
+            self.criterion.known[c] = self.workspace.statistics[c]
+        end = self.workspace.end
+        while end > self.workspace.start and self._rank(end - 1) == missing:
+            end -= 1
+            entry = self.workspace.entries[self.index, end]
+            weight = 1.0 if self.workspace.unit_weights else self._weight(end)
+            self.criterion.known[self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] -= weight
+            if self.workspace.columns.numeric_target:
+                self.criterion.known[1] -= self.workspace.deviation[entry & ROW_MASK]
+        self.known_end = end
+
+    def scan_histogram(self, histogram: Histogram, minimum: float, margin: float) -> None:
+        """Move the statistics of one value at a time to the left."""
+        left_weight: float = 0
+        for i in range(histogram.size - 1):
+            for c in range(self.criterion.width):
+                self.criterion.left[c] += histogram.cells[histogram.starts[i] + c]
+            left_weight += histogram.weights[i]
+            if self.criterion.known_weight - left_weight <= minimum - EPSILON:
+                break
+            if left_weight > minimum - EPSILON and self._is_boundary(histogram.ranks[i], histogram.ranks[i + 1]):
+                self.boundaries += 1
+                gain = self.criterion.gain(left_weight)
+                if gain > self.gain + margin:
+                    self._keep(gain, left_weight, histogram.ranks[i], histogram.ranks[i + 1])
+                elif self.gain == 0 and (self.boundaries == 1 or 2 * left_weight <= self.criterion.known_weight):
+                    self._keep(0, left_weight, histogram.ranks[i], histogram.ranks[i + 1])  # as in `keep_middle`
+
+    def scan_index(self, minimum: float, margin: float, penalized: Flag) -> None:
+        """Move one row at a time. If the gain will be `penalized`, one that is below the penalty may be given as 0."""
+        self._find_range(minimum)
+        if self.boundaries == 0:
+            return
+        # Starting at the penalty skips most boundaries. It changes nothing if the first to pass does so clearly.
+        if not (penalized and self._scan(log(self.boundaries), margin)):
+            self._scan(0, margin)
+
+    def keep_middle(self) -> None:
+        """After a scan that found no gain, keep the last boundary up to half the weight, or else the first.
+
+        Splitting near the middle keeps the tree shallow where no split ever gains.
+        """
+        left_weight: float = 0
+        for i in range(self.workspace.start, self.last):
+            left_weight += 1.0 if self.workspace.unit_weights else self._weight(i)
+            if self._may_follow(i) and (self.above == 0 or 2 * left_weight <= self.criterion.known_weight):
+                self._keep(0, left_weight, self._rank(i), self._rank(i + 1))
+
+    def _find_range(self, minimum: float) -> None:
+        """Find the places, from `first` to before `last`, that a threshold may follow, and count their boundaries.
+
+        `last` stays below `known_end`, so a scan may always look at the next place.
+        """
+        index = self.index
+        first: Index = self.workspace.start
+        last: Index = self.known_end - 1
+        if self.workspace.unit_weights:
+            least: Index = max(cython.cast(Index, floor(minimum - EPSILON)), 0)
+            first, last = first + least, last - least
+        elif first < last:
+            weight = self._weight(first)
+            while first < last and weight <= minimum - EPSILON:
+                first += 1
+                weight += self._weight(first)
+            weight = self._weight(last)
+            while first < last and weight <= minimum - EPSILON:
+                last -= 1
+                weight += self._weight(last)
+        count: Index = 0
+        if self.close_ranks:
+            for i in range(first, last):
+                count += self._is_boundary(self._rank(i), self._rank(i + 1))
+        else:  # The sign of this difference says whether the rank rises, and the compiler can take several at once.
+            for i in range(first, last):
+                rise = (self.workspace.entries[index, i] | CLASS_AND_ROW) - self.workspace.entries[index, i + 1]
+                count += (cython.cast(Bits, rise) >> 63) & 1
+        self.first, self.last, self.boundaries = first, last, count
+
+    def _scan(self, least: float, margin: float) -> Flag:
+        """Pass over the gains up to `least`. Return False if the result could depend on those."""
+        self.floor = least
+        to_beat = least if least else margin
+        if self.criterion.kind == SQUARED_ERROR:
+            return self._scan_deviations(to_beat, margin)
+        if self.criterion.kind == ENTROPY and self.workspace.unit_weights:
+            return self._scan_counts(to_beat, margin)
+        return self._scan_weights(to_beat, margin)
+
+    def _scan_counts(self, to_beat: float, margin: float) -> Flag:
+        """Under entropy, when every weight is 1, each row that moves changes the gain by four entries of `steps`."""
+        index, start, end = self.index, self.workspace.start, self.known_end
+        for c in range(self.workspace.class_count):
+            self.on_left[self.workspace.present[c]] = 0
+            self.in_all[self.workspace.present[c]] = cython.cast(Index, self.criterion.known[c])
+        gain: float = 0
+        for i in range(start, self.last):
+            own = (self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK
+            left: Index = self.on_left[own]
+            self.on_left[own] = left + 1
+            of_class = self.steps[left] - self.steps[self.in_all[own] - left - 1]
+            gain += of_class - (self.steps[i - start] - self.steps[end - i - 1])
+            if gain > to_beat and self._may_follow(i):
+                if not self._keep_place(i, gain, i + 1 - start, margin):
+                    return False
+                to_beat = gain + margin
+        return True
+
+    def _scan_weights(self, to_beat: float, margin: float) -> Flag:
+        """For any class weights, carry a cheap upper bound on the gain along, and score only where that could win."""
+        index, unit_weights = self.index, self.workspace.unit_weights
+        gini: Flag = self.criterion.kind == GINI
+        known_weight = self.criterion.known_weight
+        for c in range(self.workspace.class_count):
+            self.criterion.left[c] = 0
+        bound: float = 0
+        left_weight: float = 0
+        left_squares: float = 0
+        right_squares: float = self.criterion.known_purity * known_weight
+        for i in range(self.workspace.start, self.last):
+            entry = self.workspace.entries[index, i]
+            weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
+            c = self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]
+            left = self.criterion.left[c] + weight
+            right = self.criterion.known[c] - left
+            self.criterion.left[c] = left
+            left_weight += weight
+            right_weight = known_weight - left_weight
+            if gini:
+                left_squares += weight * (2 * left - weight)
+                right_squares -= weight * (2 * right + weight)
+                both = left_squares * right_weight + right_squares * left_weight
+                bound = both / max(left_weight * right_weight, 1e-100) - self.criterion.known_purity
+            else:
+                bound += _rise(weight, left, right, left_weight, right_weight)
+            if bound > to_beat and self._may_follow(i):
+                bound = self.criterion.gain(left_weight)
+                if bound > to_beat:
+                    if not self._keep_place(i, bound, left_weight, margin):
+                        return False
+                    to_beat = bound + margin
+        return True
+
+    def _scan_deviations(self, to_beat: float, margin: float) -> Flag:
+        """Under squared error the gain is a ratio, which can be compared with the best so far without dividing."""
+        index, unit_weights, known_weight = self.index, self.workspace.unit_weights, self.criterion.known_weight
+        mean = self.criterion.known[1] / known_weight
+        excess: float = 0  # This is the left side's sum of deviations from the mean of the known rows.
+        left_weight: float = 0
+        for i in range(self.workspace.start, self.last):
+            row = self.workspace.entries[index, i] & ROW_MASK
+            weight = 1.0 if unit_weights else self.workspace.row_weight[row]
+            excess += self.workspace.deviation[row] - weight * mean
+            left_weight += weight
+            above, below = excess * excess * known_weight, left_weight * (known_weight - left_weight)
+            if above > to_beat * below and self._may_follow(i) and below > EPSILON * known_weight:
+                self._keep(above / below, left_weight, self._rank(i), self._rank(i + 1))
+                to_beat = self.gain + margin
+        return True
+
+    def _weight(self, place: Index) -> float:
+        return self.workspace.row_weight[self.workspace.entries[self.index, place] & ROW_MASK]
+
+    def _rank(self, place: Index) -> Long:
+        return self.workspace.entries[self.index, place] >> RANK_SHIFT
+
+    def _may_follow(self, place: Index) -> Flag:
+        """Whether a threshold may come right after this place."""
+        return place >= self.first and self._is_boundary(self._rank(place), self._rank(place + 1))
+
+    def _keep_place(self, place: Index, gain: float, left_weight: float, margin: float) -> Flag:
+        """Keep the boundary after a place, unless a gain that was passed over could have held out against it."""
+        if gain <= self.floor + margin:
+            return False
+        self._keep(gain, left_weight, self._rank(place), self._rank(place + 1))
+        return True
+
+    def _is_boundary(self, below: Long, above: Long) -> Flag:
+        if self.close_ranks and above - below <= self.close_ranks:
+            first = self.workspace.columns.starts[self.attribute]
+            low, high = self.workspace.columns.numbers[first + below], self.workspace.columns.numbers[first + above]
+            return low + MIN_DISTANCE < high
+        return above > below
+
+    def _keep(self, gain: float, left_weight: float, below: Index, above: Index) -> None:
+        self.gain, self.left_weight, self.below, self.above = gain, left_weight, below, above
+
+
+def _rise(weight: float, left: float, right: float, left_weight: float, right_weight: float) -> float:
+    """An upper bound on how much the raw gain rose when some weight of one class moved, given how things stand after.
+
+    Over a step of w from x, the mean of ln lies between ln(x + w / e) and ln(x + w / 2). So the gain rose by at most
+    w ln(p / q), and ln x <= (x - 1)(x + 5) / (4x + 2).
+    """
+    p = (left - 0.5 * weight) * (right_weight + 0.5 * weight)
+    q = max((right + 0.367 * weight) * (left_weight - 0.633 * weight), 1e-100)
+    return weight * (p - q) * (p + 5 * q) / (q * (4 * p + 2 * q))

@@ -1,0 +1,1 @@
+"""Parsing and writing text, and ranking, shuffling and cutting the columns of a table."""

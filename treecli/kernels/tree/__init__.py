@@ -1,0 +1,1 @@
+"""A tree as flat arrays: growing it, passes over it, and sending rows down it."""

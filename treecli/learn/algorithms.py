@@ -1,0 +1,14 @@
+"""The code behind each name in the catalog. Each family is imported on first use, so that a run loads only its own."""
+
+from treecli.learn.catalog import LEARNERS
+from treecli.learn.learner import Algorithm
+
+
+def algorithm(name: str) -> Algorithm:
+    if LEARNERS[name].family == "tree":
+        from treecli.learn.tree.algorithms import TREE_ALGORITHMS
+
+        return TREE_ALGORITHMS[name]
+    from treecli.learn.rules.algorithms import RULE_ALGORITHMS
+
+    return RULE_ALGORITHMS[name]

@@ -1,0 +1,44 @@
+"""What every learner is. Wrappers take a learner and are learners, so they can be put around each other."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from treecli.data.sample import Sample
+from treecli.kernels.constants import EPSILON
+from treecli.learn.options import Settings
+from treecli.models.hypothesis import Hypothesis
+from treecli.models.model import Model, Training
+from treecli.support.errors import DataError
+
+# An algorithm calls this with an event at each stage of its work, which is how `explain` knows what it did.
+Observer: TypeAlias = Callable[[object], None] | None
+Algorithm: TypeAlias = Callable[[Sample, Settings, Observer], Hypothesis]
+
+
+class Learner(ABC):
+    @abstractmethod
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        """Learn from the sample's rows and from nothing else, so that a test fold cannot leak into the model."""
+
+
+@dataclass(frozen=True)
+class BaseLearner(Learner):
+    """An algorithm with its settings, and nothing around it."""
+
+    name: str
+    algorithm: Algorithm
+    settings: dict[str, Any]
+    attribute_costs: dict[str, float]  # The settings have only the name of their file.
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        check_trainable(sample)
+        hypothesis = self.algorithm(sample, self.settings | {"attribute_costs": self.attribute_costs}, observer)
+        training = Training.of(sample)
+        return Model(sample.schema, self.name, self.settings, hypothesis, training, None, self.attribute_costs)
+
+
+def check_trainable(sample: Sample) -> None:
+    if sample.weight < EPSILON:
+        raise DataError("no row to train on has a class and a weight", sample.table.source)

@@ -1,0 +1,26 @@
+"""The rule learners, by their names in the catalog."""
+
+from treecli.data.sample import Sample
+from treecli.learn.learner import Algorithm, Observer
+from treecli.learn.options import Settings
+from treecli.learn.rules.part import part
+from treecli.learn.rules.pruned import pruned
+from treecli.learn.rules.ripper import ripper
+from treecli.learn.rules.simple import oner, zeror
+from treecli.learn.tree.algorithms import TREE_ALGORITHMS
+from treecli.models.tree import TreeRules
+
+
+def tree_rules(sample: Sample, settings: Settings, observer: Observer) -> TreeRules:
+    """One rule for each leaf of a tree."""
+    return TreeRules.of(TREE_ALGORITHMS[settings["tree"]](sample, settings, observer))
+
+
+RULE_ALGORITHMS: dict[str, Algorithm] = {
+    "tree": tree_rules,
+    "pruned": pruned,
+    "part": part,
+    "ripper": ripper,
+    "oner": oner,
+    "zeror": zeror,
+}

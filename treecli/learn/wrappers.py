@@ -1,0 +1,70 @@
+"""Learners that change what another learner sees, or how its model decides."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.learn.discretize.methods import learn_cuts
+from treecli.learn.learner import Learner, Observer, check_trainable
+from treecli.learn.options import Settings
+from treecli.models.cuts import Cuts
+from treecli.models.model import Model, Training
+
+
+@dataclass(frozen=True)
+class Balanced(Learner):
+    """It reweights the rows so that the classes that occur share the total weight equally."""
+
+    learner: Learner
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        check_trainable(sample)
+        weights = sample.class_weights
+        factors = np.divide(
+            sample.weight / np.count_nonzero(weights), weights, np.ones(len(weights)), where=weights > 0
+        )
+        model = self.learner.fit(_reweighted(sample, factors), observer)
+        return replace(model, training=Training.of(sample))
+
+
+@dataclass(frozen=True)
+class Discretized(Learner):
+    """It learns cuts from the training rows, and gives its learner bins in place of numbers."""
+
+    learner: Learner
+    method: str
+    settings: Settings
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        check_trainable(sample)
+        cuts = learn_cuts(sample, sample.schema.inputs, self.method, self.settings)
+        return replace(self.learner.fit(_binned(sample, cuts), observer), schema=sample.schema, cuts=cuts)
+
+
+@dataclass(frozen=True)
+class CostMinimizing(Learner):
+    """Its model predicts the class of least expected cost, not the likeliest."""
+
+    learner: Learner
+    costs: FloatGrid  # [actual, predicted]
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        return replace(self.learner.fit(sample, observer), mistake_costs=self.costs)
+
+
+def _reweighted(sample: Sample, factors: Floats) -> Sample:
+    """Multiply each row's weight by its class's factor. A row without a class, or with a new one, keeps its weight."""
+    by_class = np.ones(sample.target.class_count + 1)
+    by_class[: len(factors)] = factors
+    validation = sample.validation and _reweighted(sample.validation, factors)
+    return replace(sample, weights=sample.weights * by_class[sample.target.classes], validation=validation)
+
+
+def _binned(sample: Sample, cuts: Cuts) -> Sample:
+    # The bins get Weka's names, because RIPPER's random numbers depend on how values are spelled.
+    table = replace(cuts.apply(sample.table, sample.rows), schema=cuts.schema(sample.schema, "weka"))
+    validation = sample.validation and _binned(sample.validation, cuts)
+    instances = None if sample.instances is None else sample.instances[sample.rows]
+    return Sample(table, table.all_rows(), sample.weights[sample.rows], instances, validation)

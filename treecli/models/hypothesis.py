@@ -1,0 +1,93 @@
+"""What a learner learns. Prediction, views and exports use these interfaces, and never ask which learner it was."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.data.schema import Schema
+from treecli.data.table import Table
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.models.conditions import Condition
+from treecli.models.outcomes import Outcomes, outcomes_of
+
+
+class Hypothesis(ABC):
+    """A function from rows to scores."""
+
+    family: ClassVar[str]  # It is the key in the model file, and picks the formats that can show it.
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of leaves that have training rows, or of rules."""
+
+    @abstractmethod
+    def tested(self) -> set[int]:
+        """The attributes that it looks at."""
+
+    @abstractmethod
+    def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
+        """Each row's scores, and the node or rule that did most to decide them."""
+
+    @abstractmethod
+    def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
+        """What it costs to find out the attributes that each row is asked for."""
+
+    @abstractmethod
+    def importance(self, attributes: int) -> Floats:
+        """How much each of the schema's attributes matters, in any unit."""
+
+    def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
+        """The weight of the training rows that it classifies rightly, if that is known without predicting them."""
+        return None
+
+
+class Combination(StrEnum):
+    """How much of a row goes to each of the rules that it matches."""
+
+    TREE = "tree"  # The rules exclude each other, but a missing value passes several, each in its share.
+    FIRST = "list"  # The first rule that matches gets all of it. A missing value fails its condition.
+    PARTIAL = "partial"  # Likewise, but a missing value passes in part, and later rules get the rest.
+    ALL = "points"  # Every rule that matches gets all of it. A missing value fails its condition.
+
+
+class Rule(NamedTuple):
+    """A way to one of the places of a hypothesis's outcomes."""
+
+    conditions: Sequence[Condition]  # There is one for each attribute tested.
+    place: int
+    number: int | None  # It counts from 1 in the order of printing. A tree's empty branches have none.
+
+
+class RuleBased(Hypothesis):
+    """A hypothesis that can be read as rules: a rule set, or a tree."""
+
+    outcomes: Outcomes
+
+    @property
+    @abstractmethod
+    def combination(self) -> Combination: ...
+
+    @abstractmethod
+    def rules(self, schema: Schema) -> Iterator[Rule]:
+        """All that it takes to work out any prediction, in the order of printing."""
+
+    @abstractmethod
+    def rule_at(self, place: int) -> Rule:
+        """The rule for one of the places that `predict` names."""
+
+    @abstractmethod
+    def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
+        """Add labelled rows to the statistics of the places that they reach."""
+
+    def measured(self, sample: Sample) -> Outcomes:
+        """The outcomes that other rows would give its places."""
+        target, rows = sample.target, sample.labelled
+        scaling = target.scaling(rows)
+        sums = np.zeros((len(self.outcomes), target.width))
+        self.add_statistics(sample.table, rows, target.scaled(scaling), sample.weights, sums)
+        return outcomes_of(target, sums, scaling)

@@ -1,0 +1,206 @@
+"""What the nodes of a tree, or the rules of a rule set, give the rows that reach them.
+
+A tree or a rule set only says how much of a row reaches each *place*, a node or a rule. Its outcomes do the rest: the
+row's scores are the sum of those places' votes, each times the row's share there, and the scores give the prediction.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from treecli.data.target import Scaling, Target
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
+from treecli.kernels.constants import EPSILON
+from treecli.models.impurity import entropy
+from treecli.support.threads import spans
+
+TIE = 1e-12  # Scores that are closer than this differ by rounding alone.
+POINTS_PER_NAT = 10  # A lead of this many points makes a class e times as likely.
+
+
+def first_best(scores: FloatGrid, tolerance: float) -> Ints:
+    """For each row, the first column that is within the tolerance of the best. This settles every tie of classes."""
+    best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
+    return (scores >= best - tolerance).argmax(axis=1).astype(np.int32)
+
+
+def majority(counts: FloatGrid) -> Ints:
+    """The majority class of each row of class weights, with Weka's tolerance."""
+    return first_best(counts, weight_tolerance(counts))
+
+
+def weight_tolerance(weights: Floats | FloatGrid) -> float:
+    """Weka's tolerance for sums of weights, unless they are so large that it would be rounded away."""
+    return EPSILON * max(float(weights.max(initial=0)) / 1e8, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes(ABC):
+    """Each array has an entry for each place."""
+
+    counts: FloatGrid  # [place, class]: the training weight. A numeric target has a single class.
+
+    @cached_property
+    def weight(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    @property
+    @abstractmethod
+    def votes(self) -> FloatGrid:
+        """[place, score]: what a whole row gets there. There is a score for each class, or one for a number."""
+
+    @property
+    @abstractmethod
+    def impurity(self) -> Floats:
+        """The entropy or the variance of each place's training rows."""
+
+    @abstractmethod
+    def statistics(self, scaling: Scaling) -> FloatGrid:
+        """The training rows' sums, as `kernels.tree.nodes` holds them."""
+
+    @abstractmethod
+    def losses(self, statistics: FloatGrid) -> Floats:
+        """Each place's loss on other rows with those statistics: the weight misclassified, or the squared errors."""
+
+    @abstractmethod
+    def take(self, places: Ints) -> Self:
+        """The outcomes of some of the places."""
+
+    @abstractmethod
+    def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> NDArray[Any]:
+        """The class or the number to predict from each row's scores, given the [actual, predicted] costs if any."""
+
+    def finish(self, summed_votes: FloatGrid) -> FloatGrid:
+        """Turn each row's sum of votes into its scores."""
+        return summed_votes
+
+    def decisions(self, costs: FloatGrid | None = None) -> NDArray[Any]:
+        """The prediction for a row that reaches one place and no other."""
+        return self.decide(self.votes, costs)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Distributions(Outcomes):
+    """Each place gives its training rows' class frequencies.
+
+    A rule names a class, which need not be the majority of the rows that it is credited with. It gives that class
+    outright if it has no rows, or if the rules are `certain`.
+    """
+
+    laplace: bool = False
+    named: Ints | None = None
+    certain: bool = False
+
+    @cached_property
+    def votes(self) -> FloatGrid:
+        totals = self.weight[:, None] + self.laplace * self.counts.shape[1]
+        votes = np.zeros(self.counts.shape)
+        if self.named is not None:
+            votes[np.arange(len(self)), self.named] = 1
+        return np.divide(self.counts + self.laplace, totals, out=votes, where=(totals > 0) & (not self.certain))
+
+    @property
+    def impurity(self) -> Floats:
+        return self._in_blocks(lambda block: entropy(block.counts))
+
+    def statistics(self, scaling: Scaling) -> FloatGrid:
+        return self.counts
+
+    def losses(self, statistics: FloatGrid) -> Floats:
+        return statistics.sum(axis=1) - statistics[np.arange(len(self)), majority(self.counts)]
+
+    def take(self, places: Ints | slice) -> Self:
+        return replace(self, counts=self.counts[places], named=None if self.named is None else self.named[places])
+
+    def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> Ints:
+        return first_best(scores if costs is None else -(scores @ costs), TIE)
+
+    def decisions(self, costs: FloatGrid | None = None) -> Ints:
+        return self._in_blocks(lambda block: block.decide(block.votes, costs))
+
+    def _in_blocks(self, function: Callable[[Self], NDArray[Any]]) -> NDArray[Any]:
+        """With many classes, one more copy of all the counts would be most of a run's memory."""
+        blocks = spans(len(self), self.counts.size // 50_000 + 1)
+        return np.concatenate([function(self.take(slice(*block))) for block in blocks])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Points(Distributions):
+    """Each rule gives its points to the class that it names, and a row's probabilities follow from its totals."""
+
+    named: Ints
+    points: Ints
+
+    @cached_property
+    def votes(self) -> FloatGrid:
+        votes = np.zeros(self.counts.shape)
+        votes[np.arange(len(self)), self.named] = self.points
+        return votes
+
+    def take(self, places: Ints | slice) -> Self:
+        return replace(super().take(places), points=self.points[places])
+
+    def finish(self, summed_votes: FloatGrid) -> FloatGrid:
+        odds = np.exp((summed_votes - summed_votes.max(axis=1, keepdims=True)) / POINTS_PER_NAT)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    def decisions(self, costs: FloatGrid | None = None) -> Ints:
+        return self.named
+
+
+@dataclass(frozen=True, eq=False)
+class Means(Outcomes):
+    """Each place gives the mean target of its training rows."""
+
+    mean: Floats
+    deviation: Floats  # This is the standard deviation, with the weight as its divisor.
+
+    @property
+    def votes(self) -> FloatGrid:
+        return self.mean[:, None]
+
+    @property
+    def impurity(self) -> Floats:
+        return self.deviation**2
+
+    def statistics(self, scaling: Scaling) -> FloatGrid:
+        mean, deviation = (self.mean - scaling.origin) / scaling.unit, self.deviation / scaling.unit
+        return np.column_stack([self.weight, self.weight * mean, self.weight * (mean**2 + deviation**2)])
+
+    def losses(self, statistics: FloatGrid) -> Floats:
+        weight, total, squares = statistics.T
+        return squares - self.mean * (2 * total - self.mean * weight)
+
+    def take(self, places: Ints) -> Self:
+        return replace(self, counts=self.counts[places], mean=self.mean[places], deviation=self.deviation[places])
+
+    def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> Floats:
+        return scores[:, 0]
+
+
+def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace: bool = False) -> Outcomes:
+    """The plain outcomes of places whose rows have those statistics."""
+    if target.kind == "nominal":
+        return Distributions(statistics, laplace)
+    weights = statistics[:, :1].copy()
+    mean, square = (statistics[:, 1:] / np.where(weights > 0, weights, 1)).T
+    variance = square - mean**2
+    variance[variance < 1e-14 * square] = 0  # What is left of two equal sums is rounding.
+    return Means(weights, scaling.origin + scaling.unit * mean, scaling.unit * np.sqrt(variance))
+
+
+def outcome_of_rows(target: Target, rows: Ints, weights: Floats) -> Outcomes:
+    """The outcome of one place that all the given labelled rows reach. `weights` go by the table's rows."""
+    scaling, own = target.scaling(rows), weights[rows]
+    sums = np.bincount(target.classes[rows], own, target.class_count).astype(np.float64)
+    if len(scaled := target.scaled(scaling)):
+        sums = np.append(sums, [(own * scaled[rows]).sum(), (own * scaled[rows] ** 2).sum()])
+    return outcomes_of(target, sums[None], scaling)

@@ -1,0 +1,1 @@
+"""What is shown of a table: its profile, its bins and its rows."""

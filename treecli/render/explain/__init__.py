@@ -1,0 +1,1 @@
+"""The workings of a learner."""

@@ -1,0 +1,48 @@
+"""A tree in the layout of Weka's J48."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from treecli.data.spelling import java
+from treecli.models.model import Model
+from treecli.models.outcomes import majority
+from treecli.render.formats import View
+from treecli.render.tree.outline import Outline
+from treecli.render.words import label_text, weka_full_text, weka_value_text
+from treecli.support.text import printable
+
+
+def lines(model: Model, view: View) -> Iterator[str]:
+    outline = Outline(
+        model, weka_full_text if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
+    )
+    tree = outline.tree
+    if model.mistake_costs is None:  # Weka names the first of the classes that are within its tolerance
+        outline.predicted = majority(tree.counts)
+    verdicts = np.array([f": {name} " for name in outline.classes], object)[outline.predicted]
+    texts = outline.branches + np.where(outline.is_leaf(), verdicts + outline.weights(java.full), "")
+    yield f"{printable(model.learner).upper()} {'unpruned' if model.settings.get('prune') == 'none' else 'pruned'} tree"
+    yield "-" * 18
+    yield texts[0]
+    first_child, child_count, empty = tree.first_child.tolist(), tree.child_count.tolist(), outline.empty_branches
+    waiting = [(0, -1)]  # (node, -1), or (parent, label) for an empty branch
+    levels = tree.depth.tolist()
+    while waiting:
+        node, label = waiting.pop()
+        if label >= 0:
+            attribute = outline.tested_at(node)
+            test = f"{label_text(attribute.name)} = {label_text(attribute.labels[label])}"
+            yield f"{'|   ' * levels[node]}{test}{verdicts[node]}(0.0)"
+            continue
+        if node:
+            yield "|   " * (levels[node] - 1) + texts[node]
+        branches = [(child, -1) for child in range(first_child[node], first_child[node] + child_count[node])]
+        if branches and empty[node]:
+            children = dict(zip(tree.values_of(node), branches, strict=True))
+            branches = [children.get(label, (node, label)) for label in range(len(outline.tested_at(node).labels))]
+        waiting += reversed(branches)
+    yield ""
+    yield f"Number of Leaves  : \t{outline.leaves}"
+    yield ""
+    yield f"Size of the tree : \t{len(tree) + outline.leaves - tree.size}"
