@@ -17,7 +17,7 @@ def columns_of(table):
     for position in table.schema.inputs:
         attribute, values = table.schema.attributes[position], table.column(position).tolist()
         if attribute.is_nominal:
-            values = [attribute.labels[code] if code >= 0 else None for code in values]
+            values = [attribute.values[code] if code >= 0 else None for code in values]
         else:
             values = [None if math.isnan(value) else value for value in values]
         if attribute.kind is Kind.DATE:

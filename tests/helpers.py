@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table
 from treecli.learn.spec import LearnerSpec
@@ -42,7 +42,7 @@ def numbers_of(table):
     return np.array([table.column(p) for p, attribute in enumerate(table.schema.attributes) if attribute.is_number])
 
 
-def values_of(table):
+def codes_of(table):
     """The codes of the nominal attributes, the class among them."""
     return table.codes[[attribute.is_nominal for attribute in table.schema.attributes]]
 

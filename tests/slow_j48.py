@@ -60,7 +60,7 @@ class SlowJ48:
         rows = zip(zip(*columns, strict=True), table.classes.tolist(), table.weights.tolist(), strict=True)
         self.rows = [row for row in rows if row[1] >= 0]
         size = sum(max(weight, 1) for weight in table.weights)
-        self.many_valued = [a.is_nominal and len(a.labels) >= 0.3 * size - EPS for a in self.attributes]
+        self.many_valued = [a.is_nominal and len(a.values) >= 0.3 * size - EPS for a in self.attributes]
         if all(self.many_valued):
             self.many_valued = [False] * len(self.attributes)
 
@@ -82,11 +82,11 @@ class SlowJ48:
         if self.attributes[a].is_number:
             return self.threshold(a, rows)
         if not self.binary:
-            test = ("each", a, len(self.attributes[a].labels))
+            test = ("each", a, len(self.attributes[a].values))
             gain, information, weights = self.score(test, rows)
             return (test, gain, information) if sum(w > self.min_leaf - EPS for w in weights) >= 2 else None
         best = None
-        for label in range(len(self.attributes[a].labels)):
+        for label in range(len(self.attributes[a].values)):
             gain, information, weights = self.score(("=", a, label), rows)
             if min(weights) > self.min_leaf - EPS:
                 best = best or (None, 0.0, math.inf)

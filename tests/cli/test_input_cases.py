@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from helpers import INPUTS
 
-from treecli.data.gather import read_texts
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.raw_columns import read_texts
+from treecli.data.reading.training import read_table
 
 TREES = {
     "churn.csv": [
@@ -57,7 +57,7 @@ TREES = {
 def column(name, attribute):
     table = read_table(INPUTS / name)
     position = table.schema.positions[attribute]
-    labels, values = table.schema.attributes[position].labels, table.column(position).tolist()
+    labels, values = table.schema.attributes[position].values, table.column(position).tolist()
     return [(labels[v] if v >= 0 else None) if labels else (None if np.isnan(v) else v) for v in values]
 
 

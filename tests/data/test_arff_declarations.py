@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from treecli.data.formats.opening import open_sheet
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.formats.opening import open_reader
+from treecli.data.parsing import date_patterns
+from treecli.data.parsing.dates import date_text, read_java_dates
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling import date_patterns
-from treecli.data.spelling.dates import date_text, read_java_dates
 from treecli.support.errors import DataError
 
 WEKA = json.loads((Path(__file__).parents[1] / "weka" / "dates.json").read_text())
@@ -71,7 +71,7 @@ def test_a_date_in_a_file(saved, pattern, text, date):
     [("@inputs x, n\n@outputs c\n", []), ("@output c\n", []), ("@inputs x, n\n", []), ("@input x\n@output c\n", ["n"])],
 )
 def test_keel_declares_the_class_and_the_inputs(saved, roles, left_out):
-    with open_sheet(saved(KEEL + roles + KEEL_ROWS, "data.dat"), ReadOptions()) as sheet:
+    with open_reader(saved(KEEL + roles + KEEL_ROWS, "data.dat"), ReadOptions()) as sheet:
         assert sheet.target == 0
         assert [attribute.name for attribute in sheet.attributes if attribute.left_out] == left_out
         (columns, *_), *_ = [block for block in sheet.blocks(range(3), ()) if len(block.lines)]

@@ -14,12 +14,12 @@ import numpy as np
 import pytest
 
 from treecli.data import limits
-from treecli.data.formats import text
-from treecli.data.formats.arrow_csv import Records
-from treecli.data.formats.opening import Held, open_sheet
-from treecli.data.gather import read_texts
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.formats import text_file
+from treecli.data.formats.delimited.fields import Records
+from treecli.data.formats.opening import BufferedInput, open_reader
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.raw_columns import read_texts
+from treecli.data.reading.training import read_table
 from treecli.support.errors import DataError
 
 LABELS = ["oak", "New York", "sum", "Total", "a, b", 'the "Depot"', "two\nlines", "x\n\n;y\n", "Zürich", "it's", ""]
@@ -28,9 +28,9 @@ LABELS = ["oak", "New York", "sum", "Total", "a, b", 'the "Depot"', "two\nlines"
 @pytest.fixture
 def chunk_bytes(monkeypatch):
     """The file's sample stays in memory and makes the first chunk, so it is kept short too."""
-    monkeypatch.setattr(text, "SAMPLE_LINES", range(8, 16))
-    monkeypatch.setattr(text, "START_BYTES", 40)
-    return lambda size: monkeypatch.setattr(text, "CHUNK_BYTES", size)
+    monkeypatch.setattr(text_file, "SAMPLE_LINES", range(8, 16))
+    monkeypatch.setattr(text_file, "START_BYTES", 40)
+    return lambda size: monkeypatch.setattr(text_file, "CHUNK_BYTES", size)
 
 
 def outcome(content, **options):
@@ -38,14 +38,14 @@ def outcome(content, **options):
     with warnings.catch_warnings(record=True, action="always") as notices:
         try:
             table = read_table(
-                Held(content.encode() if isinstance(content, str) else content, "f"), ReadOptions(**options)
+                BufferedInput(content.encode() if isinstance(content, str) else content, "f"), ReadOptions(**options)
             )
         except DataError as error:
             return str(error), []
     attributes = table.schema.attributes
     columns = {
         a.name: [
-            (a.labels[v] if v >= 0 else None) if a.is_nominal else v if v == v else None
+            (a.values[v] if v >= 0 else None) if a.is_nominal else v if v == v else None
             for v in table.column(p).tolist()
         ]
         for p, a in enumerate(attributes)
@@ -97,7 +97,7 @@ def test_chunks_of_a_few_lines_give_the_same_table_and_notices_as_one(chunk_byte
         chunk_bytes(size)
         assert outcome(content) == whole
     with warnings.catch_warnings(action="ignore"):
-        texts = read_texts(Held(content.encode(), "f"), ReadOptions(), ["place", "fee", "code", "day", "y"])
+        texts = read_texts(BufferedInput(content.encode(), "f"), ReadOptions(), ["place", "fee", "code", "day", "y"])
     assert [[words.texts[words.codes[row]] for words in texts.values()] for row in range(len(texts["y"].codes))] == rows
 
 
@@ -159,7 +159,7 @@ def test_notes_and_empty_rows_are_skipped_and_counted(rows):
 def test_a_file_is_refused_by_its_count_of_rows_and_not_by_an_estimate(monkeypatch):
     draw = random.Random(1)
     content = "x,y\n" + "0,a\n" * 300_000 + "".join(f"{draw.random()},b\n" for _ in range(100_000))
-    source = Held(gzip.compress(content.encode(), 1), "f")
+    source = BufferedInput(gzip.compress(content.encode(), 1), "f")
     monkeypatch.setattr(limits, "MAX_ROWS", 400_000)
     assert len(read_table(source)) == 400_000
     monkeypatch.setattr(limits, "MAX_ROWS", 399_999)
@@ -172,7 +172,7 @@ def test_line_numbers_count_the_breaks_inside_quotes(chunk_bytes):
     content = "x,note,y\n" + '1,"a\nb",p\n\n' * 30 + "2,c,q,r\n"
     with (
         pytest.raises(DataError, match="line 92: this line has 4"),
-        open_sheet(Held(content.encode(), "f"), ReadOptions()) as sheet,
+        open_reader(BufferedInput(content.encode(), "f"), ReadOptions()) as sheet,
     ):
         list(sheet.blocks([0], []))
 
@@ -204,10 +204,10 @@ def test_iso_dates_are_numpys():
 def test_a_small_file_imports_little_and_leaves_the_csv_module_alone():
     script = """if True:
         import csv, sys
-        from treecli.data.formats.opening import Held
-        from treecli.data.read import read_table
+        from treecli.data.formats.opening import BufferedInput
+        from treecli.data.reading.training import read_table
         limit = csv.field_size_limit()
-        read_table(Held(b'x,d,y\\n1,2024-01-01,a\\n\\n1e99,2024-01-02,"b\\nc"\\n# a note\\n', "f"))
+        read_table(BufferedInput(b'x,d,y\\n1,2024-01-01,a\\n\\n1e99,2024-01-02,"b\\nc"\\n# a note\\n', "f"))
         print(csv.field_size_limit() == limit, {"pandas", "pyarrow.compute"} & set(sys.modules))
     """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True set()\n"

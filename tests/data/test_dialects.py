@@ -3,8 +3,8 @@
 import pytest
 from helpers import INPUTS
 
-from treecli.data.formats.opening import Held
-from treecli.data.read import read_table
+from treecli.data.formats.opening import BufferedInput
+from treecli.data.reading.training import read_table
 from treecli.support.errors import DataError
 
 NAMES = """| Patients, as C4.5 has them
@@ -20,7 +20,7 @@ DATA = "007, x1, 2, St. Ives, sick.\n| none here\n30,x2,a\\,b,5,well | a remark\
 
 
 def read(content):
-    return read_table(Held(content.encode(), "file"))
+    return read_table(BufferedInput(content.encode(), "file"))
 
 
 def columns(table):
@@ -29,7 +29,7 @@ def columns(table):
     for position in (*table.schema.inputs, table.schema.target):
         attribute, values = table.schema.attributes[position], table.column(position).tolist()
         found[attribute.name] = [
-            (attribute.labels[v] if v >= 0 else None) if attribute.is_nominal else v if v == v else None for v in values
+            (attribute.values[v] if v >= 0 else None) if attribute.is_nominal else v if v == v else None for v in values
         ]
     return found
 
@@ -50,7 +50,7 @@ def test_rows_and_classes(name, rows, classes):
 
 
 def test_wekas_single_quotes():
-    assert read_table(INPUTS / "weka-saved.csv").schema.attributes[1].labels == ("new york", "sao paulo, br")
+    assert read_table(INPUTS / "weka-saved.csv").schema.attributes[1].values == ("new york", "sao paulo, br")
     table = read("'the shop',y\n" + "plain,a\n" * 500 + "'Joe\\'s \\\"5\\%\\\" \\\\',b\n")
     assert columns(table)["the shop"][-1] == 'Joe\'s "5%" \\'
     assert columns(read("x,y\n" + "p,a\n" * 500 + "'q, r',b\n"))["x"][-1] == "q, r"

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treecli.data.formats.opening import Held
-from treecli.data.match import read_matching_table
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
-from treecli.data.spelling.dates import date_text
+from treecli.data.formats.opening import BufferedInput
+from treecli.data.parsing.dates import date_text
+from treecli.data.reading.matching import read_matching_table
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.support.errors import DataError
 from treecli.support.files import output_file
 
@@ -28,7 +28,9 @@ def text(rows=ROWS, header="city,fee,day,y", row="{0},{1},{2},{3}", fee=str, day
 
 
 def read(content, **options):
-    return read_table(Held(content.encode() if isinstance(content, str) else content, "file"), ReadOptions(**options))
+    return read_table(
+        BufferedInput(content.encode() if isinstance(content, str) else content, "file"), ReadOptions(**options)
+    )
 
 
 def values(table):
@@ -38,7 +40,7 @@ def values(table):
         spell = date_text if attribute.kind == "date" else float
         columns.append(
             [
-                (attribute.labels[v] if v >= 0 else None) if attribute.labels else spell(v) if v == v else None
+                (attribute.values[v] if v >= 0 else None) if attribute.values else spell(v) if v == v else None
                 for v in column
             ]
         )
@@ -95,7 +97,7 @@ def test_each_spelling_gives_the_same_table(spelling, times):
     table = read(content)
     assert (len(table), values(table)[:3], values(table)[-3:]) == (3 * times, ROWS, ROWS)
     clean = read(text()).schema
-    source = Held(content.encode() if isinstance(content, str) else content, "file")
+    source = BufferedInput(content.encode() if isinstance(content, str) else content, "file")
     assert values(read_matching_table(source, clean, ReadOptions(), clean.inputs))[-3:] == ROWS
 
 
@@ -129,7 +131,7 @@ def test_what_is_left_out_and_what_is_not():
 
     def inputs(**options):
         schema = read(content, **options).schema
-        return {schema.attributes[p].name: schema.attributes[p].labels[:2] for p in schema.inputs}
+        return {schema.attributes[p].name: schema.attributes[p].values[:2] for p in schema.inputs}
 
     assert inputs() == {"day": (), "code": ("000", "001"), "children": ("1", "2")}
     assert set(inputs(numeric=("1",), nominal=("account",), ignore=("5-6",))) == {"customer_id", "day", "account"}

@@ -8,13 +8,13 @@ from helpers import INPUTS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from treecli.data.formats.opening import Held
-from treecli.data.formats.sheet import Words
-from treecli.data.gather import read_texts
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.formats.opening import BufferedInput
+from treecli.data.formats.reader import TextColumn
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.raw_columns import read_texts
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind
-from treecli.data.write import CsvWriter, arff_file, number_words
+from treecli.data.writing.writers import CsvWriter, arff_file, number_texts
 from treecli.support.errors import TreecliError
 
 TEXT = st.text(
@@ -36,11 +36,11 @@ def cells(words):
 )
 def test_any_table_survives_arff(names, rows):
     numbers, labels, strings, weights = zip(*rows, strict=True)
-    labels, strings = Words.of(labels), Words.of(strings)
+    labels, strings = TextColumn.of(labels), TextColumn.of(strings)
     kinds = (Kind.NUMERIC, ()), (Kind.NOMINAL, tuple(labels.texts)), (Kind.STRING, ())
     attributes = [Attribute(name, *kind) for name, kind in zip(names, kinds, strict=False)]
-    columns = [number_words(np.array(numbers)), labels, strings]
-    source = Held(b"".join(arff_file(names[3], attributes, columns, np.array(weights))), "made")
+    columns = [number_texts(np.array(numbers)), labels, strings]
+    source = BufferedInput(b"".join(arff_file(names[3], attributes, columns, np.array(weights))), "made")
     table = read_table(source, NO_CLASS)
     assert (table.schema.relation, table.schema.attributes[:2]) == (names[3], tuple(attributes[:2]))
     assert np.array_equal(table.column(0), numbers, equal_nan=True)
@@ -53,10 +53,12 @@ def test_any_table_survives_arff(names, rows):
     st.lists(st.text("ab,\"'=+-@1\n;é", min_size=1, max_size=5).filter(lambda text: text == text.strip()), min_size=1)
 )
 def test_any_labels_survive_csv_and_none_is_a_formula(labels):
-    writer, words = CsvWriter(), Words.of(labels)
-    content = b"label,other\n" + b"".join(writer.rows([words, Words(["x"], words.codes * 0)]))
-    table = read_table(Held(content, "made"), ReadOptions(target=None, nominal=("label",), header=True, delimiter=","))
-    assert cells(Words(table.schema.attributes[0].labels, table.codes[0])) == labels
+    writer, words = CsvWriter(), TextColumn.of(labels)
+    content = b"label,other\n" + b"".join(writer.rows([words, TextColumn(["x"], words.codes * 0)]))
+    table = read_table(
+        BufferedInput(content, "made"), ReadOptions(target=None, nominal=("label",), header=True, delimiter=",")
+    )
+    assert cells(TextColumn(table.schema.attributes[0].values, table.codes[0])) == labels
     assert not any(
         writer.cell(label).lstrip('"')[:1] in ("=", "@") and len(label) > 1 for label in labels if label[0] != '"'
     )
@@ -75,8 +77,8 @@ def test_liac_arff_reads_what_we_write_and_we_read_what_it_loads(cli):
     loaded = arff.load(io.StringIO(written))
     labels = ("Farmer's market", "Mall, level 2", 'The "Depot"', "Kiosk\nnorth gate")
     assert tuple(row[0] for row in loaded["data"][:4]) == labels
-    for source in loaded, Held(written.encode(), "made"):
-        assert read_table(source).schema.attributes[0].labels == labels
+    for source in loaded, BufferedInput(written.encode(), "made"):
+        assert read_table(source).schema.attributes[0].values == labels
 
 
 def test_numbers_are_rounded_as_python_rounds_them():
@@ -88,7 +90,7 @@ def test_numbers_are_rounded_as_python_rounds_them():
     texts = [f"{rng.choice(['', '-'])}{digits()}.{digits()}{rng.choice(['', '', 'e-7', 'E3'])}" for _ in range(20_000)]
     texts += [repr(rng.random()) for _ in range(20_000)] + ["9007199254740993", "4503599627370497.5", ".5", "+2", "1e3"]
     content = "@relation r\n@attribute x numeric\n@data\n" + "\n".join(texts)
-    assert read_table(Held(content.encode(), "made"), NO_CLASS).column(0).tolist() == list(map(float, texts))
+    assert read_table(BufferedInput(content.encode(), "made"), NO_CLASS).column(0).tolist() == list(map(float, texts))
 
 
 def read_mutated(content, rng):
@@ -117,7 +119,7 @@ def read_mutated(content, rng):
         ]
         content[place : place + rng.choice([0, 0, 1, 5])] = rng.choice(pieces)
     try:
-        return len(read_table(Held(bytes(content), "made"))) > 0
+        return len(read_table(BufferedInput(bytes(content), "made"))) > 0
     except TreecliError:
         return False
 

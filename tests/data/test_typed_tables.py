@@ -17,11 +17,11 @@ from helpers import INPUTS
 from scipy.io import arff
 
 import treecli
-from treecli.data.formats.frames import ParquetSheet
-from treecli.data.formats.opening import Held
-from treecli.data.gather import read_texts
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.formats.arrow.readers import ParquetReader
+from treecli.data.formats.opening import BufferedInput
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.raw_columns import read_texts
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.support.errors import DataError
 
@@ -31,7 +31,7 @@ HOUR = 3_600_000
 def parquet(table, **options):
     stream = io.BytesIO()
     pq.write_table(table, stream, **options)
-    return Held(stream.getvalue(), "file")
+    return BufferedInput(stream.getvalue(), "file")
 
 
 def contents(source, **options):
@@ -41,7 +41,7 @@ def contents(source, **options):
     for position, attribute in enumerate(table.schema.attributes):
         values = table.column(position).tolist()
         if attribute.is_nominal:
-            found[attribute.name] = attribute.kind, [None if c < 0 else attribute.labels[c] for c in values]
+            found[attribute.name] = attribute.kind, [None if c < 0 else attribute.values[c] for c in values]
         else:
             found[attribute.name] = attribute.kind, [None if value != value else value for value in values]
     return found
@@ -86,7 +86,7 @@ def test_scipys_arrays_give_the_files_tree():
     text = "@relation r\n@attribute a {p,q}\n@attribute y {n,y}\n@data\n" + "p,n\nq,y\n" * 4 + "?,y\n"
     array = arff.loadarff(io.StringIO(text))[0]
     for data in (array, pd.DataFrame(array)):
-        assert contents(data) == contents(Held(text.encode(), "file"))
+        assert contents(data) == contents(BufferedInput(text.encode(), "file"))
 
 
 def test_the_index_of_a_saved_frame_is_not_learned_from():
@@ -169,7 +169,7 @@ def test_a_folder_of_parts_is_one_table(tmp_path):
         "_SUCCESS": b"",
     }
     write_parts(tmp_path, parts)
-    sheet = ParquetSheet.of_folder(tmp_path)
+    sheet = ParquetReader.of_folder(tmp_path)
     assert [attribute.name for attribute in sheet.attributes] == ["city", "x", "y"]
     rows = [
         [None if words.codes[0] < 0 else words.texts[0] for words in block.columns.values()]
@@ -191,7 +191,7 @@ def test_a_folder_of_parts_is_one_table(tmp_path):
 def test_a_folder_that_is_not_one_table_is_refused(tmp_path, parts, words):
     write_parts(tmp_path, parts)
     with pytest.raises(DataError, match=words):
-        ParquetSheet.of_folder(tmp_path)
+        ParquetReader.of_folder(tmp_path)
 
 
 def test_parquet_is_read_without_pandas():

@@ -9,10 +9,10 @@ import pytest
 from helpers import INPUTS
 from python_calamine import CalamineWorkbook
 
-from treecli.data.formats.opening import Held
-from treecli.data.formats.workbook_xml import surveyed
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.formats.opening import BufferedInput
+from treecli.data.formats.workbook.xml import inspected
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.support.errors import DataError, Notice
 
@@ -28,7 +28,7 @@ def workbook(rows=ROWS, merged=(), **cells):
     for cell_range in merged:
         book.active.merge_cells(cell_range)
     book.save(stream)
-    return Held(stream.getvalue(), "file")
+    return BufferedInput(stream.getvalue(), "file")
 
 
 def archive(files):
@@ -36,7 +36,7 @@ def archive(files):
     with zipfile.ZipFile(stream, "w") as opened:
         for name, content in files.items():
             opened.writestr(name, content)
-    return Held(stream.getvalue(), "file")
+    return BufferedInput(stream.getvalue(), "file")
 
 
 def edited(source, old, new):
@@ -47,7 +47,7 @@ def edited(source, old, new):
 def columns(source, **options):
     table = read_table(source, ReadOptions(**options))
     return {
-        a.name: [a.labels[v] if a.is_nominal and v >= 0 else v for v in table.column(position).tolist()]
+        a.name: [a.values[v] if a.is_nominal and v >= 0 else v for v in table.column(position).tolist()]
         for position, a in enumerate(table.schema.attributes)
         if a.kind is not Kind.STRING
     }
@@ -117,7 +117,7 @@ def test_times_and_durations_are_ordered():
 @pytest.mark.parametrize("place", ["F20", "Z1048576", "XFD1048576", "XFD100"])
 def test_a_stray_cell_is_skipped_and_takes_no_room(place):
     source = workbook(merged=["A2:A3"], **{place: "note"})
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(surveyed(source.content)[0]))
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(inspected(source.content)[0]))
     sheet = sheet.get_sheet_by_index(0, load_merged_cells=False)
     assert sheet.height * sheet.width < 2000
     with pytest.warns(Notice, match=f"line {place.lstrip('DFXZ')}: skipped 'note'"):

@@ -6,7 +6,7 @@ from helpers import DATASETS, INPUTS, random_table
 from sklearn import metrics
 
 from treecli.data.folds import cross_validation_folds
-from treecli.data.options import ReadOptions
+from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.evaluate.curves import curve
 from treecli.evaluate.resampling import Resampling
@@ -38,7 +38,9 @@ def test_folds_part_the_rows_and_keep_the_mix(seed):
 def test_statistics_are_scikit_learns(seed):
     table = random_table(seed, rows=200)
     ours = evaluate_learner(LearnerSpec.of(), table, Resampling(), ReadOptions())
-    rows, predicted, probabilities = (np.concatenate([trial[field] for trial in ours.trials]) for field in range(3))
+    rows, predicted, probabilities = (
+        np.concatenate([getattr(trial, field) for trial in ours.trials]) for field in ("rows", "predicted", "scores")
+    )
     known = table.classes[rows] >= 0
     actual, predicted, weights = (
         table.classes[rows][known],

@@ -13,7 +13,6 @@ def test_it_is_an_ordinary_binary_tree_that_counts_the_real_rows(seed):
     table = random_table(seed, rows=300)
     tree = train(table, "compact").hypothesis
     assert MULTIWAY not in tree.kind
-    rows = np.flatnonzero(table.classes >= 0).astype(np.int32)
     leaves = tree.kind == LEAF
     assert tree.measured(Sample.of(table)).counts[leaves] == pytest.approx(tree.counts[leaves], abs=1e-4)
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import numbers_of, random_table, table_of, train, values_of
+from helpers import codes_of, numbers_of, random_table, table_of, train
 
 from treecli.data.ranks import rank
 from treecli.data.sample import Sample
@@ -61,8 +61,8 @@ def full(nodes):
 def test_a_fold_learns_nothing_from_the_other_rows(seed):
     table = random_table(seed, rows=300, weighted=False)
     rows = np.flatnonzero(np.random.default_rng(seed).random(300) < 0.5).astype(np.int32)
-    sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    alone = table_of(numbers_of(table)[:, rows], values_of(table)[:-1, rows], table.classes[rows], labels=sizes)
+    sizes = [len(attribute.values) for attribute in table.schema.attributes if attribute.is_nominal]
+    alone = table_of(numbers_of(table)[:, rows], codes_of(table)[:-1, rows], table.classes[rows], labels=sizes)
     spec = LearnerSpec.of(no_mdl=True)
     in_fold = spec.fit(Sample.of(table).select(rows))
     assert model_text(in_fold) == model_text(spec.fit(Sample.of(alone)))
@@ -72,8 +72,8 @@ def test_a_fold_learns_nothing_from_the_other_rows(seed):
 def test_a_weight_is_the_same_as_repeated_rows(seed):
     table = random_table(seed, weighted=False)
     repeats = np.random.default_rng(seed).integers(1, 4, len(table))
-    sizes = [len(attribute.labels) for attribute in table.schema.attributes if attribute.is_nominal]
-    columns = numbers_of(table), values_of(table)[:-1], table.classes
+    sizes = [len(attribute.values) for attribute in table.schema.attributes if attribute.is_nominal]
+    columns = numbers_of(table), codes_of(table)[:-1], table.classes
     weighted = train(table_of(*columns, repeats, sizes)).hypothesis
     repeated = train(table_of(*(np.repeat(c, repeats, axis=-1) for c in columns), labels=sizes)).hypothesis
     assert weighted.threshold.tolist() == repeated.threshold.tolist()

@@ -8,7 +8,7 @@ import pytest
 from helpers import DATASETS, ROOT, dataset, random_table, table_of, train
 
 from treecli.analysis.rule_measures import measured_rules
-from treecli.data.options import ReadOptions
+from treecli.data.reading.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner
 from treecli.learn.spec import LearnerSpec
@@ -63,9 +63,9 @@ def test_matching_agrees_with_a_plain_loop(seed, scheme):
 
     def condition():
         position, share = int(random.integers(6)), float(random.choice([0, 0.3]))
-        if labels := table.schema.attributes[position].labels:
+        if labels := table.schema.attributes[position].values:
             chosen = tuple(sorted({int(label) for label in random.integers(len(labels), size=2)}))
-            return Condition(position, labels=chosen, negated=bool(random.integers(2)), share=share)
+            return Condition(position, values=chosen, negated=bool(random.integers(2)), share=share)
         value = float(np.nan_to_num(random.choice(table.column(position))))
         return Condition(
             position, share=share, **{random.choice(["low", "high"]): Bound(value, value, bool(random.integers(2)))}
@@ -173,7 +173,7 @@ def test_pruning_finds_the_rules_that_a_tree_has_to_repeat():
     found = train(three_ways_to_win(0), "pruned").hypothesis
     rules = list(zip(found.conditions, found.outcomes.named.tolist(), strict=True))
     for first in 0, 3, 6:
-        assert (tuple(Condition(first + i, labels=(0,)) for i in range(2)), 1) in rules
+        assert (tuple(Condition(first + i, values=(0,)) for i in range(2)), 1) in rules
     assert len(rules) <= 6 < train(three_ways_to_win(0)).hypothesis.size / 3
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from exports import by_duckdb, by_python, by_sqlite, by_treecli, columns_of, exported
-from helpers import INPUTS, dataset, numbers_of, random_table, table_of, train, values_of
+from helpers import INPUTS, codes_of, dataset, numbers_of, random_table, table_of, train
 
-from treecli.data.read import read_table
+from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.data.table import Table
 
@@ -31,19 +31,19 @@ def disguised(table, seed):
     """With awkward names and labels, and a date."""
     attributes = []
     for position, attribute in enumerate(table.schema.attributes):
-        labels = tuple(f"{AWKWARD[(seed + i) % 10]}{i // 10 or ''}" for i in range(len(attribute.labels)))
+        labels = tuple(f"{AWKWARD[(seed + i) % 10]}{i // 10 or ''}" for i in range(len(attribute.values)))
         kind = Kind.DATE if position == 0 else attribute.kind
-        attributes.append(attribute._replace(name=AWKWARD[(seed + position) % 10], labels=labels, kind=kind))
+        attributes.append(attribute._replace(name=AWKWARD[(seed + position) % 10], values=labels, kind=kind))
     numbers = numbers_of(table)
     numbers[0] = (1.7e12 + numbers[0] * 864e5).round()
     schema = replace(table.schema, attributes=tuple(attributes), relation="x\n-- coding: rot13")
-    return Table.of(schema, [*numbers, *values_of(table)], table.weights)
+    return Table.of(schema, [*numbers, *codes_of(table)], table.weights)
 
 
 def scrambled(table, seed):
     """The same values in new combinations, with more gaps."""
     random = np.random.default_rng(seed)
-    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (numbers_of(table), values_of(table)))
+    numbers, codes = (random.permuted(np.tile(grid, 2), axis=1) for grid in (numbers_of(table), codes_of(table)))
     numbers[random.random(numbers.shape) < 0.15], codes[random.random(codes.shape) < 0.15] = np.nan, -1
     return Table.of(table.schema, [*numbers, *codes], np.ones(2 * len(table)), ranked=False)
 

@@ -10,9 +10,9 @@ import pytest
 from exports import by_duckdb, by_python, by_sqlite, by_treecli
 from helpers import table_of, train
 
+from treecli.data.parsing.times import DAY, HOUR, MINUTE, read_times, time_text
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.times import DAY, HOUR, MINUTE, read_times, time_text
-from treecli.data.write import arff_column
+from treecli.data.writing.writers import arff_column
 
 ROWS = "".join(f"{hour:02}:30:00,{'yes' if hour >= 8 else 'no'}\n" for hour in range(24))
 ARFF = "@relation r\n@attribute clock date HH:mm:ss\n@attribute present {no,yes}\n@data\n" + ROWS

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import DATASETS, dataset, table_of, train
 
-from treecli.data.spelling import java
+from treecli.data.parsing import java
 from treecli.render.formats import View, render_model
 from treecli.render.reasons import reason_texts
 from treecli.render.words import amount, amounts

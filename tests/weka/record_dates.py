@@ -8,7 +8,7 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from treecli.data.spelling.dates import java_date_text
+from treecli.data.parsing.dates import java_date_text
 
 DAYS = "yyyy-MM-dd|dd/MM/yy|M/d/y|yyyyMMdd|yyMMdd|d MMM yyyy|MMMM d, yyyy|ddMMMyy|EEE, dd MMM yyyy|EEEE d.M.yyyy G"
 DAYS += "|yyyy-DDD|yyyy-MM|yyyy|MM-dd|MMM ''yy|LLL yyy|u yyyy/M/d|YYYY-MM-dd|yyyy-ww|yyyy-mm-dd|"

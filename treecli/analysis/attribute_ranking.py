@@ -3,10 +3,10 @@
 import numpy as np
 
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.tie_order import weka_order
-from treecli.models.impurity import entropy, gain
+from treecli.models.impurity import class_table, entropy, gain
 
 
 def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
@@ -20,13 +20,6 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
         counts = class_table(codes, sample.table.classes[rows], sample.weights[rows], len(schema.classes))
         scores.append(_score(counts[1:], counts[0], criterion))
     return [(schema.inputs[index], scores[index]) for index in reversed(weka_order(scores))]
-
-
-def class_table(codes: Ints, classes: Ints, weights: Floats, class_count: int, size: int = 0) -> FloatGrid:
-    """[code + 1, class], with the missing values first."""
-    size = max(size, int(codes.max(initial=-1)) + 1) + 1
-    cells = np.bincount((codes + 1).astype(np.int64) * class_count + classes, weights, size * class_count)
-    return cells.astype(np.float64).reshape(size, class_count)
 
 
 def _score(known: FloatGrid, missing: Floats, criterion: str) -> float:

@@ -7,9 +7,9 @@ import numpy as np
 
 from treecli.analysis.attribute_ranking import rank_attributes
 from treecli.data.formats.opening import Source, rereadable
-from treecli.data.inference import ContinuousClass
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.reading.inference import ContinuousClass
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Kind
 from treecli.data.table import Table
@@ -46,8 +46,8 @@ def _column(table: Table, position: int) -> dict[str, Any]:
         return facts
     values = table.column(position)
     if attribute.is_nominal:
-        missing, *counts = np.bincount(values + 1, minlength=len(attribute.labels) + 1).tolist()
-        return facts | {"missing": missing, "labels": attribute.labels, "histogram": counts}
+        missing, *counts = np.bincount(values + 1, minlength=len(attribute.values) + 1).tolist()
+        return facts | {"missing": missing, "labels": attribute.values, "histogram": counts}
     known = values[~np.isnan(values)]
     facts["missing"] = len(values) - len(known)
     if not len(known):

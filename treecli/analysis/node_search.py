@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treecli.analysis.attribute_ranking import class_table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON, GINI, MIN_DISTANCE, MULTIWAY, THRESHOLD
 from treecli.kernels.rows.workspace import Workspace
 from treecli.kernels.tree.grower import Grower
 from treecli.learn.tree.context import TrainingContext
-from treecli.models.impurity import entropy, gain, gini_impurity, shares_of
+from treecli.models.impurity import class_table, entropy, gain, gini_impurity, shares_of
 from treecli.models.thresholds import shortened
 
 
@@ -55,7 +54,7 @@ class Boundaries(NamedTuple):
         return ~(self.too_light | self.too_close)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class NodeSearch:
     context: TrainingContext
     rows: Ints
@@ -127,7 +126,7 @@ class NodeSearch:
     def branches(self, position: int, test: float | tuple[int, ...]) -> FloatGrid:
         """[branch, class] of the rows whose value is known."""
         table = self.context.sample.table
-        values, size = table.column(position, self.rows), len(table.schema.attributes[position].labels)
+        values, size = table.column(position, self.rows), len(table.schema.attributes[position].values)
         if not isinstance(test, tuple):
             values, size = np.where(np.isnan(values), -1, values > test), 2
         elif test:

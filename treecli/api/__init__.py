@@ -10,8 +10,8 @@ from treecli.api import arguments
 from treecli.api.class_values import class_values
 from treecli.data.bundled import SAMPLES, sample_path
 from treecli.data.formats.opening import Source
-from treecli.data.match import read_matching
-from treecli.data.read import read_table
+from treecli.data.reading.matching import read_matching
+from treecli.data.reading.training import read_table
 from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.single import evaluate_learner, evaluate_model
 from treecli.models.model import Model, Prediction

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from treecli.data.formats.opening import Source
-from treecli.data.options import ReadOptions
+from treecli.data.reading.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec

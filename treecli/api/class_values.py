@@ -29,8 +29,8 @@ def class_values(attribute: Attribute) -> "pd.Index[Any]":
         "interval": interval,
     }
     try:
-        values = list(map(readers[attribute.python_type], attribute.labels))
+        values = list(map(readers[attribute.python_type], attribute.values))
     except (ValueError, ArithmeticError, KeyError):
-        return pd.Index(attribute.labels)
+        return pd.Index(attribute.values)
     # pandas can compare a categorical column with intervals only if those are plain objects.
     return pd.Index(values, dtype=object if attribute.python_type == "interval" else None)

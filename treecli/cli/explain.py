@@ -59,7 +59,7 @@ def command(
 ) -> None:
     """Show the workings: why each node has its test, and why each was kept or pruned."""
     from treecli.analysis.trace import InductionTrace
-    from treecli.data.choosing import Chooser
+    from treecli.data.reading.column_names import ColumnNames
     from treecli.data.sample import Sample
 
     data, spec = reading.one_source(data, training), learning.spec(ctx)
@@ -83,7 +83,7 @@ def command(
         from treecli.render.explain import attribute as attribute_text
         from treecli.render.explain.sentences import Narrator
 
-        position = Chooser(list(table.schema.positions), table.source).one(attribute, "--attribute")
+        position = ColumnNames(list(table.schema.positions), table.source).one(attribute, "--attribute")
         if position not in trace.context.sample.schema.inputs:
             raise DataError(f"--attribute {attribute!r} is the class, or is left out", table.source)
         subject = Narrator(trace), trace.search(node or 0), node or 0, position

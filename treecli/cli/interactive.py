@@ -8,7 +8,7 @@ from treecli.analysis.node_search import Candidate
 from treecli.analysis.trace import InductionTrace
 from treecli.cli.command import split_words
 from treecli.cli.terminal import complain, emit
-from treecli.data.choosing import Chooser
+from treecli.data.reading.column_names import ColumnNames
 from treecli.data.schema import Kind
 from treecli.models.storage.model import save_model
 from treecli.render.explain import attribute as attribute_text
@@ -77,7 +77,7 @@ class Session:
         if name.isdecimal() and 1 <= int(name) <= len(self.choices):
             return self.choices[int(name) - 1].position
         schema = self.trace.context.sample.schema
-        found = Chooser([schema.attributes[position].name for position in schema.inputs], "").by_name(name)
+        found = ColumnNames([schema.attributes[position].name for position in schema.inputs], "").by_name(name)
         if found is None:
             raise OptionError(f"{name!r} is neither a command nor an attribute; `help` lists the commands")
         return schema.inputs[found]
@@ -85,7 +85,7 @@ class Session:
     def _split(self, name: str = "1", *value: str) -> None:
         position, threshold = self._attribute(name), None
         if value:
-            from treecli.data.spelling.values import value_of
+            from treecli.data.parsing.values import value_of
 
             kind = self.trace.context.sample.schema.attributes[position].kind
             threshold = value_of(kind, value[-1])

@@ -118,10 +118,10 @@ def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str
 
 def check_roles(ctx: click.Context, model: "Model") -> None:
     """A saved model fixes its class and the types of its columns. Options may repeat those, but not change them."""
-    from treecli.data.choosing import Chooser
+    from treecli.data.reading.column_names import ColumnNames
 
     options, schema = reading.read_options(ctx), model.schema
-    chooser = Chooser([attribute.name for attribute in schema.attributes], "the model")
+    chooser = ColumnNames([attribute.name for attribute in schema.attributes], "the model")
     if (
         options.target
         and options.target not in ("first", "last")

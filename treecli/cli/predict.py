@@ -32,8 +32,8 @@ def command(
 
     Writes CSV with a row for each row of DATA, in order. Columns are matched by name, and the class is not needed.
     """
-    from treecli.data.match import read_matching
-    from treecli.data.write import CsvWriter
+    from treecli.data.reading.matching import read_matching
+    from treecli.data.writing.writers import CsvWriter
     from treecli.models.storage.model import load_model
     from treecli.render.predictions import Piece, PredictionColumns, in_pieces
     from treecli.support.threads import in_threads

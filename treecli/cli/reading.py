@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli.command import FILE, Grouped, given
-from treecli.data.options import ReadOptions
+from treecli.data.reading.options import ReadOptions
 from treecli.support.errors import OptionError, notice
 from treecli.support.threads import limit_threads
 
@@ -74,7 +74,7 @@ def check_one_stdin(*paths: str | None) -> None:
 
 
 def read_data(source: "Source", ctx: click.Context) -> "Table":
-    from treecli.data.read import read_table
+    from treecli.data.reading.training import read_table
     from treecli.kernels import are_compiled
 
     table = read_table(source, read_options(ctx))

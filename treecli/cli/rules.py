@@ -48,20 +48,20 @@ def command(
         check_output(output, inputs)
     model, view = _model(ctx, data, spec), showing.view(ctx)
     if test:
-        from treecli.data.match import read_matching_table
+        from treecli.data.reading.matching import read_matching_table
 
         view = replace(view, test=read_matching_table(test, model.schema, reading.read_options(ctx), model.tested()))
     showing.save_and_show(model, output, format_name, view)
 
 
 def _model(ctx: click.Context, path: str, spec: "LearnerSpec") -> "Model":
-    from treecli.data.formats.opening import Held, rereadable
+    from treecli.data.formats.opening import BufferedInput, rereadable
     from treecli.models.storage.model import looks_like_model, parse_model
     from treecli.models.tree import Tree, TreeRules
     from treecli.support.files import input_file, name_of, read_bytes
 
     source = rereadable(path)
-    if isinstance(source, Held):
+    if isinstance(source, BufferedInput):
         start = source.content[:1000]
     else:
         with input_file(path) as stream:
@@ -71,7 +71,7 @@ def _model(ctx: click.Context, path: str, spec: "LearnerSpec") -> "Model":
     if spec.learner != "tree":
         raise OptionError(f"--learner {spec.learner} needs the training data, and {name_of(path)} is a model")
     learning.refuse_learner_options(ctx, "a saved model", but={"learner"})
-    model = parse_model(source.content if isinstance(source, Held) else read_bytes(path), name_of(path))
+    model = parse_model(source.content if isinstance(source, BufferedInput) else read_bytes(path), name_of(path))
     if given(ctx, reading.SECTION) and not ctx.params["test"]:
         option = next(param for param in ctx.command.params if param.name in given(ctx, reading.SECTION))
         raise OptionError(f"{option.opts[-1]} is for reading data, and {name_of(path)} is a model")

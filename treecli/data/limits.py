@@ -12,7 +12,7 @@ from treecli.support.errors import DataError
 MAX_ROWS = 60_000_000
 MAX_CLASSES = 2_000
 MAX_COLUMNS = 100_000
-MAX_LABELS = 1_000_000
+MAX_VALUES = 1_000_000
 MAX_RECORD_BYTES = 1 << 24
 BYTES_PER_CELL = 20  # for the table and a tree's work on it
 

@@ -11,7 +11,7 @@ from treecli.data.target import Target
 from treecli.kernels.arrays import Floats, Ints, Longs
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Sample:
     """Learners see only `rows`."""
 

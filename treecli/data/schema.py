@@ -21,7 +21,7 @@ PYTHON_TYPES = ("bool", "int", "float", "bytes", "interval")
 class Attribute(NamedTuple):
     name: str
     kind: Kind
-    labels: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
     date_format: str = ""
     left_out: str = ""  # why learners must not use this column, if so
     python_type: str = ""  # of the values in a typed table, one of PYTHON_TYPES; "" for text and for files of text
@@ -50,7 +50,7 @@ class Schema:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.class_attribute.labels
+        return self.class_attribute.values
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """The instance table that every reader yields and every learner takes."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,6 @@ from treecli.data.schema import Schema
 from treecli.data.target import NominalTarget, NumericTarget, Target
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
 from treecli.kernels.table.ranks import number_rows
-from treecli.support.records import record
 from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
 MISSING_CODE = -1
@@ -19,7 +18,7 @@ MISSING_CODE = -1
 Columns = list[NDArray[Any] | None]  # numbers or the codes of labels, by position; None is missing throughout
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Table:
     """Every cell is a code: a position in its attribute's labels, or in its attribute's values.
 
@@ -28,7 +27,7 @@ class Table:
 
     schema: Schema
     codes: IntGrid  # [position, row]
-    values: Floats  # of each attribute in turn. A NaN follows each run, where MISSING_CODE finds it
+    numbers: Floats  # of each attribute in turn. A NaN follows each run, where MISSING_CODE finds it
     starts: Longs  # of each attribute's values, and the end
     ranked: bool  # each attribute's values are distinct and rising, as learners need
     weights: Floats  # finite and not negative
@@ -79,12 +78,12 @@ class Table:
         codes = self.codes[position][rows]
         if not self.schema.attributes[position].is_number:
             return codes
-        return self.values[self.starts[position] : self.starts[position + 1]].take(codes)
+        return self.numbers[self.starts[position] : self.starts[position + 1]].take(codes)
 
     def distinct(self, position: int) -> Floats:
         """The rising values of a numeric attribute. A selection of rows need not have them all."""
         assert self.ranked, "this table was read for scoring"
-        return self.values[self.starts[position] : self.starts[position + 1] - 1]
+        return self.numbers[self.starts[position] : self.starts[position + 1] - 1]
 
     @cached_property
     def target(self) -> Target:

@@ -69,7 +69,7 @@ class NominalTarget(Target):
 
     def __init__(self, attribute: Attribute, codes: Ints) -> None:
         self.attribute, self.values, self.classes = attribute, codes, codes
-        self.class_count = self.width = len(attribute.labels)
+        self.class_count = self.width = len(attribute.values)
 
     def in_fold_order(self, rows: Ints, folds: int) -> Ints:
         rows = rows.copy()

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
-from treecli.data.options import ReadOptions
+from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.evaluate.metrics import Evaluation

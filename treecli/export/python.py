@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from treecli.data.parsing.times import TIME
 from treecli.data.schema import Kind, Schema
-from treecli.data.spelling.times import TIME
 from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, THRESHOLD
 from treecli.models.conditions import Condition
 from treecli.models.model import Model
@@ -129,7 +129,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield from ["from datetime import datetime, timezone"] * bool(dates)
     yield from ["from math import exp"] * by_points
     yield from ("", f"CLASSES = {list(model.schema.classes)!r}", f"COLUMNS = {[attribute.name for attribute in raw]!r}")
-    yield from _table("LABELS", (f"{a.name!r}: {_set(a.labels)}" for a in raw if a.is_nominal))
+    yield from _table("LABELS", (f"{a.name!r}: {_set(a.values)}" for a in raw if a.is_nominal))
     yield from [f"DATES = {_set(dates)}  # compared as milliseconds since 1970"] * bool(dates)
     yield from [f"TIMES = {_set(times)}  # compared as milliseconds", f"TIME = {TIME.pattern!r}"] * bool(times)
     if cuts:
@@ -161,7 +161,7 @@ def _tree(model: Model, tree: Tree) -> Iterator[str]:
         kind, test = tree.kind.item(node), ""
         if kind != LEAF:
             attribute = outline.tested_at(node)
-            labels = [attribute.labels[label] for label in tree.values_of(node)]
+            labels = [attribute.values[label] for label in tree.values_of(node)]
             operation = f"'<=', {tree.threshold.item(node)!r}" if kind == THRESHOLD else f"'in', {_set(labels)}"
             operation = f"'one of', {labels!r}" if kind == MULTIWAY else operation
             test = f", {attribute.name!r}, {operation}, {list(tree.children(node))}"
@@ -184,8 +184,8 @@ def _rules(schema: Schema, rules: RuleSet) -> Iterator[str]:
 
 def _tests(schema: Schema, condition: Condition) -> Iterator[str]:
     attribute, share = schema.attributes[condition.attribute], condition.share
-    if condition.labels is not None:
-        labels = _set([attribute.labels[label] for label in condition.labels])
+    if condition.values is not None:
+        labels = _set([attribute.values[label] for label in condition.values])
         yield f"({attribute.name!r}, {'not in' if condition.negated else 'in'!r}, {labels}, {share!r})"
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:

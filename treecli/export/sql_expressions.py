@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from treecli.data.parsing.times import DAY, HOUR, MINUTE, SECOND
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.times import DAY, HOUR, MINUTE, SECOND
 from treecli.models.conditions import Bound, Condition
 from treecli.models.cuts import Bins
 from treecli.support.errors import DataError
@@ -48,10 +48,10 @@ def source_value(column: str, attribute: Attribute, bins: Bins | None) -> str:
     """A column of the user's table as the conditions expect it, with NULL for all that counts as missing."""
     text = f"CAST({column} AS TEXT)"
     if attribute.is_nominal:
-        if sorted(label.lower() for label in attribute.labels) == ["false", "true"]:
-            cases = " ".join(f"WHEN {literal(label.lower())} THEN {literal(label)}" for label in attribute.labels)
+        if sorted(label.lower() for label in attribute.values) == ["false", "true"]:
+            cases = " ".join(f"WHEN {literal(label.lower())} THEN {literal(label)}" for label in attribute.values)
             return f"CASE LOWER({text}) {cases} END"
-        return f"CASE WHEN {text} IN ({', '.join(map(literal, attribute.labels)) or 'NULL'}) THEN {text} END"
+        return f"CASE WHEN {text} IN ({', '.join(map(literal, attribute.values)) or 'NULL'}) THEN {text} END"
     value = f"CAST({column} AS DOUBLE PRECISION)"
     if attribute.kind is Kind.DATE:  # as text of one length, which sorts as time does
         value = f"SUBSTR(REPLACE({text}, 'T', ' ') || SUBSTR('{DATE_PADDING}', LENGTH({text}) + 1), 1, 23)"
@@ -67,10 +67,10 @@ def source_value(column: str, attribute: Attribute, bins: Bins | None) -> str:
 
 def test(column: str, attribute: Attribute, condition: Condition) -> str:
     """NULL where the value is."""
-    if condition.labels is None:
+    if condition.values is None:
         bounds = (condition.low, False), (condition.high, True)
         return " AND ".join(_comparison(column, attribute, bound, is_high) for bound, is_high in bounds if bound)
-    labels = [literal(attribute.labels[label]) for label in condition.labels]
+    labels = [literal(attribute.values[label]) for label in condition.values]
     if len(labels) == 1:
         return f"{column} {'<>' if condition.negated else '='} {labels[0]}"
     if not labels:

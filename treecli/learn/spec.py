@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from treecli.data.costs import read_attribute_costs, read_cost_matrix
-from treecli.data.match import read_matching_table
-from treecli.data.options import ReadOptions
+from treecli.data.reading.matching import read_matching_table
+from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.learn.algorithms import algorithm

@@ -37,22 +37,22 @@ class Condition(NamedTuple):
     attribute: int
     low: Bound | None = None
     high: Bound | None = None
-    labels: tuple[int, ...] | None = None
+    values: tuple[int, ...] | None = None
     negated: bool = False  # any label but those
     share: float = 0.0  # of a row whose value is missing, that passes
 
     def __and__(self, other: "Condition") -> "Condition":
         """Both at once, for the same attribute."""
         share = self.share * other.share
-        if self.labels is None or other.labels is None:
+        if self.values is None or other.values is None:
             low = max(filter(None, (self.low, other.low)), key=lambda b: (b.value, not b.inclusive), default=None)
             high = min(filter(None, (self.high, other.high)), key=lambda b: (b.value, b.inclusive), default=None)
             return Condition(self.attribute, low, high, share=share)
         if self.negated and not other.negated:
             return other & self
-        mine, theirs = set(self.labels), set(other.labels)
+        mine, theirs = set(self.values), set(other.values)
         labels = mine | theirs if self.negated else mine - theirs if other.negated else mine & theirs
-        return Condition(self.attribute, labels=tuple(sorted(labels)), negated=self.negated, share=share)
+        return Condition(self.attribute, values=tuple(sorted(labels)), negated=self.negated, share=share)
 
 
 Path = dict[int, Condition]  # It holds one condition for each attribute, in the order in which they were first tested.

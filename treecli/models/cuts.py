@@ -1,18 +1,17 @@
 """Cut points, and the bins that they make."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from treecli.data.parsing import java
+from treecli.data.parsing.numbers import number_text
+from treecli.data.parsing.values import text_of
 from treecli.data.schema import Attribute, Kind, Schema
-from treecli.data.spelling import java
-from treecli.data.spelling.numbers import number_text
-from treecli.data.spelling.values import text_of
 from treecli.data.table import MISSING_CODE, Table
 from treecli.kernels.arrays import Floats, Ints
-from treecli.support.records import record
 
 LABEL_STYLES = ("readable", "weka", "numbered")
 
@@ -58,7 +57,7 @@ class Bins(NamedTuple):
         return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in range(len(self.cuts))]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Cuts:
     bins: dict[str, Bins]  # by attribute name
     _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)

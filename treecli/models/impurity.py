@@ -4,7 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from treecli.kernels.arrays import FloatGrid
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+
+
+def class_table(codes: Ints, classes: Ints, weights: Floats, class_count: int, size: int = 0) -> FloatGrid:
+    """The weight of each [code + 1, class], so that the missing values come first."""
+    size = max(size, int(codes.max(initial=-1)) + 1) + 1
+    cells = np.bincount((codes + 1).astype(np.int64) * class_count + classes, weights, size * class_count)
+    return cells.astype(np.float64).reshape(size, class_count)
 
 
 def entropy(counts: Any) -> Any:

@@ -41,7 +41,7 @@ class Training:
         return self.prior.counts[0]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Model:
     """A row's numbers go into the bins of `cuts`, the hypothesis scores it, and `decide` makes that a prediction."""
 

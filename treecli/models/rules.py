@@ -29,7 +29,7 @@ class AttributeMasks(NamedTuple):
     passed: LongGrid
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class RuleSet(RuleBased):
     """The last rule is the default, and has no conditions."""
 
@@ -137,14 +137,14 @@ def _masks(rules: Sequence[Conditions]) -> Iterator[AttributeMasks]:
         thresholds = sorted(bounds)
         place = {threshold: position + 1 for position, threshold in enumerate(thresholds)}
         # The values above the highest that is listed all fare alike, and share the next row.
-        size = max(len(thresholds), *(max(c.labels or (0,)) + 1 for _, c in tests)) + 1
+        size = max(len(thresholds), *(max(c.values or (0,)) + 1 for _, c in tests)) + 1
         passed = np.ones((len(rules), size + 1), bool)
         for index, condition in tests:
             known = passed[index, :-1]
             passed[index, -1] &= condition.share > 0
-            if condition.labels is not None:
+            if condition.values is not None:
                 listed = np.zeros(size, bool)
-                listed[list(condition.labels)] = True
+                listed[list(condition.values)] = True
                 known &= listed != condition.negated
             if condition.low:
                 known[: place[condition.low.last_below(False)]] = False

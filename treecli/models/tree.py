@@ -22,7 +22,7 @@ from treecli.models.outcomes import Outcomes
 
 
 def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
-    return TreePredictor(nodes, table.codes, table.values, table.starts)
+    return TreePredictor(nodes, table.codes, table.numbers, table.starts)
 
 
 def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condition:
@@ -42,7 +42,7 @@ def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condi
     return Condition(attribute, None, None, values, bool(branch), share)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Tree(RuleBased):
     """Flat arrays with one entry for each node, in breadth-first order. `kernels.constants` lists the kinds of node.
 
@@ -136,7 +136,7 @@ class Tree(RuleBased):
 
     def empty_branches(self, schema: Schema) -> Ints:
         """How many empty branches each node has."""
-        declared = np.array([len(attribute.labels) for attribute in schema.attributes], np.int32)
+        declared = np.array([len(attribute.values) for attribute in schema.attributes], np.int32)
         return np.where(self.kind == MULTIWAY, declared[self.attribute] - self.value_count, 0)
 
     def tested(self) -> set[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from treecli.data.formats.sheet import LARGEST
+from treecli.data.formats.reader import LARGEST
 from treecli.data.schema import Schema
 from treecli.models.conditions import Condition
 from treecli.render.words import label_text, none_of, one_of, value_text
@@ -20,11 +20,11 @@ class ConditionTexts:
     def _text(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
         name, low, high = label_text(attribute.name), condition.low, condition.high
-        if condition.labels is not None:
-            labels, negated = condition.labels, condition.negated
-            if negated and len(attribute.labels) - len(labels) <= max(len(labels), 3):
-                labels, negated = tuple(sorted(set(range(len(attribute.labels))) - set(labels))), False
-            texts = [label_text(attribute.labels[label]) for label in labels]
+        if condition.values is not None:
+            labels, negated = condition.values, condition.negated
+            if negated and len(attribute.values) - len(labels) <= max(len(labels), 3):
+                labels, negated = tuple(sorted(set(range(len(attribute.values))) - set(labels))), False
+            texts = [label_text(attribute.values[label]) for label in labels]
             return none_of(name, texts) if negated else one_of(name, texts)
         upper = f" {'<=' if high.inclusive else '<'} {value_text(attribute, high.shown)}" if high else ""
         if low and high:

@@ -1,13 +1,12 @@
 """The formats of models and results. Each is a function that yields lines, imported only when it is asked for."""
 
 from collections.abc import Iterable
-from dataclasses import field, fields
+from dataclasses import dataclass, field, fields
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treecli.render.screen import Screen
 from treecli.support.errors import OptionError, notice
-from treecli.support.records import record
 
 if TYPE_CHECKING:
     from treecli.data.table import Table
@@ -70,7 +69,7 @@ HEEDED: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class View:
     """How to show something. A field that the format would not heed is refused."""
 

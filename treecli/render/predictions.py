@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 
-from treecli.data.formats.sheet import Words
+from treecli.data.formats.reader import TextColumn
 from treecli.data.table import Table
-from treecli.data.write import CsvWriter, number_words
+from treecli.data.writing.writers import CsvWriter, number_texts
 from treecli.kernels.arrays import FloatGrid, Ints
 from treecli.models.model import Model, Prediction
 from treecli.support.threads import spans
 
 if TYPE_CHECKING:
-    from treecli.data.match import Batch
+    from treecli.data.reading.matching import Batch
     from treecli.evaluate.resampling import FoldPredictions
 
 MOST_PROBABILITIES = 1 << 22  # that are worked out at once; each row has one for every class
@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
     table: Table
     rows: Ints
-    kept: dict[str, Words]
+    kept: dict[str, TextColumn]
 
 
 def in_pieces(batches: Iterable["Batch"]) -> Iterator[Piece]:
@@ -40,8 +40,8 @@ def in_pieces(batches: Iterable["Batch"]) -> Iterator[Piece]:
             yield Piece(table, rows[start:end], kept)
 
 
-def _selected(words: Words, rows: Ints) -> Words:
-    return Words.of(words.texts[code] if code >= 0 else None for code in words.codes[rows].tolist())
+def _selected(words: TextColumn, rows: Ints) -> TextColumn:
+    return TextColumn.of(words.texts[code] if code >= 0 else None for code in words.codes[rows].tolist())
 
 
 class PredictionColumns:
@@ -54,19 +54,19 @@ class PredictionColumns:
 
             self.reason_text = reason_texts(model)
 
-    def __call__(self, prediction: Prediction) -> dict[str, Words]:
-        columns = {"predicted": Words(self.classes, prediction.predicted)}
+    def __call__(self, prediction: Prediction) -> dict[str, TextColumn]:
+        columns = {"predicted": TextColumn(self.classes, prediction.predicted)}
         if self.probabilities:
             columns |= probability_columns(self.classes, prediction.scores)
         if self.reason_text:
             reasons, places = np.unique(prediction.reasons, return_inverse=True)
-            columns["why"] = Words(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))
+            columns["why"] = TextColumn(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))
         return columns
 
 
-def probability_columns(classes: tuple[str, ...], probabilities: FloatGrid) -> dict[str, Words]:
+def probability_columns(classes: tuple[str, ...], probabilities: FloatGrid) -> dict[str, TextColumn]:
     rounded = probabilities.round(6)
-    return {f"p_{label}": number_words(column, _short) for label, column in zip(classes, rounded.T, strict=False)}
+    return {f"p_{label}": number_texts(column, _short) for label, column in zip(classes, rounded.T, strict=False)}
 
 
 def _short(probability: float) -> str:
@@ -90,13 +90,16 @@ class TrialWriter:
         )
         folds = np.repeat(np.arange(len(trials)) + first_fold + 1.0, [len(trial.rows) for trial in trials])
         order, classes = np.argsort(rows), table.schema.classes
-        columns = {name: Words([text], np.zeros(len(rows), np.int32)) for name, text in constants.items()}
-        columns |= {"row": number_words(rows[order] + 1.0), "fold": number_words(folds[order])}
-        columns |= {"actual": Words(classes, table.classes[rows[order]]), "predicted": Words(classes, predicted[order])}
+        columns = {name: TextColumn([text], np.zeros(len(rows), np.int32)) for name, text in constants.items()}
+        columns |= {"row": number_texts(rows[order] + 1.0), "fold": number_texts(folds[order])}
+        columns |= {
+            "actual": TextColumn(classes, table.classes[rows[order]]),
+            "predicted": TextColumn(classes, predicted[order]),
+        }
         if self.every_class:
             columns |= probability_columns(classes, probabilities[order])
         else:
-            columns["probability"] = number_words(probabilities[order, predicted[order]].round(6), _short)
+            columns["probability"] = number_texts(probabilities[order, predicted[order]].round(6), _short)
         if not self.started:
             self.stream.write(f"{self.writer.line(list(columns))}\n".encode())
         self.started = True

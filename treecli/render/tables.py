@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from treecli.data.write import CsvWriter
+from treecli.data.writing.writers import CsvWriter
 from treecli.render.screen import Screen
 from treecli.support.text import markdown_cell
 

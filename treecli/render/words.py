@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from treecli.data.parsing import java
+from treecli.data.parsing.values import text_of
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling import java
-from treecli.data.spelling.values import text_of
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
 

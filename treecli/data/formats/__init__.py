@@ -1,1 +1,1 @@
-"""One reader for each format. Each is a `Sheet`, which yields blocks of columns and leaves their meaning open."""
+"""One reader for each format. Each is a `Reader`, which yields blocks of columns and leaves their meaning open."""

@@ -3,21 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from treecli.data.formats.sheet import Block, Words
+from treecli.data.formats.reader import Block, TextColumn
 from treecli.data.formats.stray_rows import StrayRows, figures_of_totals, sum_of
-from treecli.data.spelling.numbers import decimal_marks, is_number
-from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
+from treecli.data.parsing.numbers import decimal_marks, is_number
+from treecli.data.parsing.text import MISSING_NUMBERS, cleaned
 from treecli.support.errors import DataError, notice
-from treecli.support.records import record
 
 SAMPLE_ROWS = 200  # from which the layout and the plain columns are told
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Layout:
     """Where the table is."""
 
@@ -50,12 +50,12 @@ class Layout:
             if line >= self.data_line and strays.is_data(line, cells):
                 data.append((line, cells + [""] * (len(self.names) - len(cells))))
         if data and (figures := figures_of_totals(data[-1][1])):
-            above = {column: Words.of(cells[column] for _, cells in data[:-1]) for column in figures}
+            above = {column: TextColumn.of(cells[column] for _, cells in data[:-1]) for column in figures}
             decimal = "," if decimal_marks(text for words in above.values() for text in words.texts) == {","} else "."
             if strays.are_totals(*data[-1], {column: sum_of(words, decimal) for column, words in above.items()}):
                 data.pop()
         strays.report()
-        columns = {column: Words.of([cells[column] for _, cells in data]) for column in wanted}
+        columns = {column: TextColumn.of([cells[column] for _, cells in data]) for column in wanted}
         return Block(dict(columns), [line for line, _ in data], None, share)
 
 

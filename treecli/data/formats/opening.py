@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
 
-from treecli.data.formats.sheet import Sheet
-from treecli.data.formats.text import TextFile
-from treecli.data.options import ReadOptions
+from treecli.data.formats.reader import Reader
+from treecli.data.formats.text_file import TextFile
+from treecli.data.reading.options import ReadOptions
 from treecli.support.errors import DataError
 from treecli.support.files import input_file, name_of, read_bytes
 
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Held(NamedTuple):
+class BufferedInput(NamedTuple):
     """The content of a pipe, kept so that it can be read again."""
 
     content: bytes
     name: str
 
 
-Source: TypeAlias = Union[str, os.PathLike[str], Held, "pd.DataFrame", Mapping[str, Any]]
+Source: TypeAlias = Union[str, os.PathLike[str], BufferedInput, "pd.DataFrame", Mapping[str, Any]]
 
 # After a few stray lines a declaration still shows that the file was meant as ARFF, whose reader will name them.
 _ARFF = re.compile(
@@ -38,34 +38,34 @@ def rereadable(source: Source) -> Source:
     if isinstance(source, str | os.PathLike) and (
         source == "-" or not (os.path.isfile(source) or os.path.isdir(source))
     ):
-        return Held(read_bytes(os.fspath(source)), name_of(os.fspath(source)))
+        return BufferedInput(read_bytes(os.fspath(source)), name_of(os.fspath(source)))
     return source
 
 
 @contextmanager
-def open_sheet(source: Source, options: ReadOptions) -> Iterator[Sheet]:
-    if isinstance(source, Held):
-        with _unpacked(io.BytesIO(source.content), source.name, options) as sheet:
-            yield sheet
+def open_reader(source: Source, options: ReadOptions) -> Iterator[Reader]:
+    if isinstance(source, BufferedInput):
+        with _unpacked(io.BytesIO(source.content), source.name, options) as reader:
+            yield reader
     elif isinstance(source, str | os.PathLike) and source != "-" and os.path.isdir(source):
-        from treecli.data.formats.frames import ParquetSheet
+        from treecli.data.formats.arrow.readers import ParquetReader
 
-        yield ParquetSheet.of_folder(source)
+        yield ParquetReader.of_folder(source)
     elif isinstance(source, str | os.PathLike):
         path = os.fspath(source)
-        with input_file(path) as stream, _unpacked(stream, name_of(path), options) as sheet:
-            yield sheet
+        with input_file(path) as stream, _unpacked(stream, name_of(path), options) as reader:
+            yield reader
     else:
-        from treecli.data.formats import frames
+        from treecli.data.formats.arrow import readers
 
         if isinstance(source, Mapping) and "attributes" in source and "data" in source:
-            yield frames.LoadedArffSheet(source)
+            yield readers.LoadedArffReader(source)
         else:
-            yield frames.FrameSheet(source)
+            yield readers.FrameReader(source)
 
 
 @contextmanager
-def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Sheet]:
+def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Reader]:
     size = None
     if raw.seekable():
         start, size = raw.tell(), raw.seek(0, os.SEEK_END)
@@ -76,13 +76,13 @@ def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Sheet]
 
     stream = _peekable(raw)
     if not stream.peek(2).startswith(b"\x1f\x8b"):
-        yield _sheet(stream, name, options, share)
+        yield _reader(stream, name, options, share)
         return
     import gzip
     import zlib
 
     try:
-        yield _sheet(gzip.GzipFile(fileobj=stream), name, options, share)
+        yield _reader(gzip.GzipFile(fileobj=stream), name, options, share)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise DataError("this gzip file is damaged or cut short", name) from None
 
@@ -91,23 +91,23 @@ def _peekable(raw: Any) -> Any:
     return raw if hasattr(raw, "peek") else io.BufferedReader(raw)
 
 
-def _sheet(stream: Any, name: str, options: ReadOptions, share: Any) -> Sheet:
+def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
     start = stream.peek(8)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from treecli.data.formats.workbook import WorkbookSheet
+        from treecli.data.formats.workbook.reader import WorkbookReader
 
-        return WorkbookSheet(stream.read(), name, options)
+        return WorkbookReader(stream.read(), name, options)
     if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t":
-        from treecli.data.formats.frames import ParquetSheet
+        from treecli.data.formats.arrow.readers import ParquetReader
 
-        return ParquetSheet(stream if share() is not None else io.BytesIO(stream.read()), name)
+        return ParquetReader(stream if share() is not None else io.BytesIO(stream.read()), name)
     file = TextFile(stream, name, options.encoding, share)
     if file.head.lstrip().startswith(b"%"):  # the comments above a declaration can be long
         file.read_more()
     if _ARFF.match(file.head):
-        from treecli.data.formats.arff import ArffSheet
+        from treecli.data.formats.arff.rows import ArffReader
 
-        return ArffSheet(file)
-    from treecli.data.formats.text_formats import delimited_sheet
+        return ArffReader(file)
+    from treecli.data.formats.delimited.detection import delimited_sheet
 
     return delimited_sheet(file, options)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treecli.data.formats.sheet import Words
-from treecli.data.spelling.numbers import is_number, read_number, read_numbers
-from treecli.data.spelling.words import MISSING_NUMBERS, cleaned
+from treecli.data.formats.reader import TextColumn
+from treecli.data.parsing.numbers import is_number, read_number, read_numbers
+from treecli.data.parsing.text import MISSING_NUMBERS, cleaned
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
 
@@ -86,8 +86,8 @@ def figures_of_totals(cells: Sequence[str]) -> list[int]:
     return []
 
 
-def sum_of(column: Words | Floats, decimal: str | None) -> float:
-    if isinstance(column, Words):
+def sum_of(column: TextColumn | Floats, decimal: str | None) -> float:
+    if isinstance(column, TextColumn):
         column = column.spread(read_numbers(list(map(cleaned, column.texts)), decimal or "."), np.nan)
     with np.errstate(over="ignore", invalid="ignore"):
         return float(np.nansum(column))

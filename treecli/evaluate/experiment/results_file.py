@@ -11,7 +11,7 @@ import numpy as np
 
 from treecli import __version__
 from treecli.data.table import Table
-from treecli.data.write import CsvWriter
+from treecli.data.writing.writers import CsvWriter
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.tasks import FoldResult
 from treecli.evaluate.resampling import Resampling

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.results_file import ResultsFile, fingerprint, run_key

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from treecli.data.choosing import Chooser
-from treecli.data.formats.opening import Source, open_sheet, rereadable
-from treecli.data.formats.sheet import Words
-from treecli.data.options import ReadOptions
-from treecli.data.read import read_table
-from treecli.data.rewrite import Replacement, rewritten
+from treecli.data.formats.opening import Source, open_reader, rereadable
+from treecli.data.formats.reader import TextColumn
+from treecli.data.reading.column_names import ColumnNames
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Attribute, Kind
 from treecli.data.table import Table
+from treecli.data.writing.rewrite import Replacement, rewritten
 from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.options import Settings
 from treecli.models.storage.cuts import CutsFile
@@ -33,7 +33,7 @@ class Binning:
         source = rereadable(source)
         table = read_table(source, options if settings["method"] == "mdl" else replace(options, target=None))
         attributes = table.schema.attributes
-        chooser = Chooser([attribute.name for attribute in attributes], table.source)
+        chooser = ColumnNames([attribute.name for attribute in attributes], table.source)
         chooser.used = [position for position in chooser.used if not attributes[position].left_out] or chooser.used
         target = (
             chooser.one(options.target or "last", "--class") if table.schema.target is None else table.schema.target
@@ -61,8 +61,8 @@ class Binning:
     def applied(cls, source: Source, options: ReadOptions, saved: CutsFile) -> "Binning":
         source, bins = rereadable(source), saved.cuts.bins
         numeric, dates = saved.cuts.names(Kind.NUMERIC), saved.cuts.names(Kind.DATE)
-        with open_sheet(source, options) as sheet:
-            chooser = Chooser([attribute.name for attribute in sheet.attributes], sheet.source)
+        with open_reader(source, options) as reader:
+            chooser = ColumnNames([attribute.name for attribute in reader.attributes], reader.source)
         renamed = {chooser.names[chooser.one(name, "the cuts'")]: found for name, found in bins.items()}
         table = read_table(source, replace(options, target=None, numeric=numeric, date=(*options.date, *dates)))
         for name, found in renamed.items():
@@ -92,5 +92,6 @@ class Binning:
             parts = {f"{name}_{number}": bins for number, bins in enumerate(whole.one_per_cut(), 1)}
         labels = {part: bins.labels(self.saved.labels) for part, bins in parts.items()}
         return [
-            (Attribute(p, Kind.NOMINAL, labels[p]), Words(labels[p], bins.codes(values))) for p, bins in parts.items()
+            (Attribute(p, Kind.NOMINAL, labels[p]), TextColumn(labels[p], bins.codes(values)))
+            for p, bins in parts.items()
         ]

@@ -107,7 +107,7 @@ def _description(rule: Rule, schema: Schema) -> float:
     """In nats. A set of labels costs as much more than one label as there are more ways to choose it."""
     nats = NATS_PER_RULE + NATS_PER_CONDITION * len(rule.conditions)
     for condition in rule.conditions:
-        size, chosen = len(schema.attributes[condition.attribute].labels), len(condition.labels or ())
+        size, chosen = len(schema.attributes[condition.attribute].values), len(condition.values or ())
         if 1 < chosen < size:
             nats += math.lgamma(size) - math.lgamma(chosen + 1) - math.lgamma(size - chosen + 1)
     return nats

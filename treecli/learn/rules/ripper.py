@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from treecli.data.folds import shuffled
+from treecli.data.parsing import java
+from treecli.data.parsing.dates import java_date_text
 from treecli.data.sample import Sample
 from treecli.data.schema import Kind
-from treecli.data.spelling import java
-from treecli.data.spelling.dates import java_date_text
-from treecli.data.write import arff_word
+from treecli.data.writing.writers import arff_word
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.kernels.rules.covering import RuleCoverage
@@ -68,7 +68,7 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
                 zero = -0.0 if row in sample.table.negative_zeros.get(position, ()) else 0.0
                 cells.append(java.fixed(value or zero, 6))
             else:
-                text = attribute.labels[value] if attribute.is_nominal else java_date_text(value, attribute.date_format)
+                text = attribute.values[value] if attribute.is_nominal else java_date_text(value, attribute.date_format)
                 cells.append(arff_word(text))
     code = 0
     for unit in np.frombuffer(",".join(cells).encode("utf-16-le"), "<u2").tolist():
@@ -80,7 +80,7 @@ def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
     """Of the labelled rows, among their own values."""
     attribute, codes = sample.schema.attributes[position], sample.table.codes[position][sample.labelled]
     if attribute.is_nominal:
-        return np.where(codes < 0, len(attribute.labels), codes), np.zeros(len(attribute.labels))
+        return np.where(codes < 0, len(attribute.values), codes), np.zeros(len(attribute.values))
     values = sample.table.distinct(position)
     present = np.zeros(len(values) + 1, bool)
     present[codes] = True
@@ -93,7 +93,7 @@ def _conditions(tests: Tests, sample: Sample, values: list[Floats]) -> tuple[Con
     for index, (column, low, high) in enumerate(tests):
         position, is_high = sample.schema.inputs[column], low < 0
         if sample.schema.attributes[position].is_nominal:
-            conditions.append(Condition(position, labels=(low,)))
+            conditions.append(Condition(position, values=(low,)))
         elif not any(
             c == column and (lo < 0) == is_high and lo >= low and hi <= high for c, lo, hi in tests[index + 1 :]
         ):

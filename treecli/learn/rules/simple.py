@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from treecli.analysis.attribute_ranking import class_table
-from treecli.data.formats.sheet import LARGEST
+from treecli.data.formats.reader import LARGEST
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.kernels.rules.covering import bucket_starts
@@ -13,6 +12,7 @@ from treecli.learn.discretize.unsupervised import midpoints
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.models.conditions import Bound, Condition
+from treecli.models.impurity import class_table
 from treecli.models.outcomes import Distributions
 from treecli.models.rules import RuleSet
 from treecli.models.thresholds import shortened
@@ -46,10 +46,10 @@ def oner(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
 
 
 def _by_labels(sample: Sample, position: int) -> Parting:
-    rows, size = sample.labelled, len(sample.schema.attributes[position].labels)
+    rows, size = sample.labelled, len(sample.schema.attributes[position].values)
     codes, classes = sample.table.column(position, rows), sample.table.classes[rows]
     counts = class_table(codes, classes, sample.weights[rows], len(sample.schema.classes), size)
-    return counts, lambda: [Condition(position, labels=(label,)) for label in range(size)]
+    return counts, lambda: [Condition(position, values=(label,)) for label in range(size)]
 
 
 def _by_numbers(sample: Sample, position: int, minimum: int) -> Parting | None:

@@ -28,7 +28,7 @@ EXACT_TOLERANCE = 1e-10  # Learners that do not follow Weka count gains as equal
 MANY_VALUED = 0.3  # C4.5 distrusts a nominal attribute with this many values for each row.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class TrainingContext:
     """All that the trees grown from one sample share. `rows` are its labelled rows, rising, and `weights` theirs."""
 
@@ -94,10 +94,10 @@ def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | No
         weights = np.maximum(weights, LEAST_WEIGHT)
     inputs = np.array(schema.inputs, np.int32)
     nominal = np.array([attribute.is_nominal for attribute in schema.attributes], np.uint8)
-    declared = [len(attribute.labels) for attribute in schema.attributes]
+    declared = [len(attribute.values) for attribute in schema.attributes]
     sizes = np.where(nominal, declared, np.diff(table.starts) - 1).astype(np.int32)
     scaling = scaling or target.scaling(rows)
-    columns = Columns(table.codes, table.values, table.starts, nominal, sizes, inputs)
+    columns = Columns(table.codes, table.numbers, table.starts, nominal, sizes, inputs)
     columns.set_target(target.classes, target.class_count, target.scaled(scaling))
     columns.missing_share = table.missing_shares[inputs].max(initial=0)
     in_parts(partial(columns.find_values, rows, c45), threads_for(len(rows) * len(inputs)))
@@ -135,7 +135,7 @@ def _many_valued(sample: Sample) -> Any:
     """An attribute with nearly a value for each row gains much and means little. A heavy row counts as several."""
     rows = len(sample.rows) if sample.weights.max() <= 1 else np.maximum(sample.weights[sample.rows], 1).sum()
     attributes = sample.schema.attributes
-    flags = np.array([a.is_nominal and len(a.labels) >= MANY_VALUED * rows - EPSILON for a in attributes], np.uint8)
+    flags = np.array([a.is_nominal and len(a.values) >= MANY_VALUED * rows - EPSILON for a in attributes], np.uint8)
     return np.zeros_like(flags) if flags[list(sample.schema.inputs)].all() else flags
 
 

@@ -70,7 +70,7 @@ def prune_pessimistically(
     """Return for each node the one whose test it now has, which is another where a subtree was raised."""
     table, schema = context.sample.table, context.sample.schema
     depth = int(subtrees.depths(nodes).max())
-    values = sum(len(schema.attributes[position].labels) for position in schema.inputs)
+    values = sum(len(schema.attributes[position].values) for position in schema.inputs)
     state = PruningState(nodes, table.classes, context.columns.missing_share > 0)
 
     def begun(node: int, rows: Ints, weights: Floats) -> Pruner:

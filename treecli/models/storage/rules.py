@@ -53,8 +53,8 @@ def _condition_document(condition: Condition) -> dict[str, Any]:
         bound = condition.high if is_high else condition.low
         if bound and bound.inclusive == inclusive:
             document |= {key: bound.value} | ({f"shown{key}": bound.shown} if bound.shown != bound.value else {})
-    if condition.labels is not None:
-        document["not in" if condition.negated else "in"] = condition.labels
+    if condition.values is not None:
+        document["not in" if condition.negated else "in"] = condition.values
     return document | ({"missing": condition.share} if condition.share else {})
 
 
@@ -70,7 +70,7 @@ def _read_condition(document: Any, schema: Schema, inputs: set[int]) -> Conditio
     labels = None
     if key := next((key for key in ("in", "not in") if key in document), ""):
         require(attribute.is_nominal, "a rule has labels for a number")
-        labels = tuple(integers(document, key, None, 0, len(attribute.labels) - 1).tolist())
+        labels = tuple(integers(document, key, None, 0, len(attribute.values) - 1).tolist())
     require(bounds or labels is not None, "a condition tests nothing")
     share = number(document, "missing", 0, 1) if "missing" in document else 0.0
     return Condition(position, bounds.get(False), bounds.get(True), labels, key == "not in", share)

@@ -31,7 +31,7 @@ def _attribute_document(attribute: Attribute) -> dict[str, Any]:
         return {"name": attribute.name, "type": Kind.STRING, "left_out": True}
     document: dict[str, Any] = {"name": attribute.name, "type": attribute.kind}
     if attribute.is_nominal:
-        document["labels"] = attribute.labels
+        document["labels"] = attribute.values
     if attribute.is_nominal and attribute.python_type:
         document["python_type"] = attribute.python_type
     if attribute.date_format:

@@ -53,7 +53,7 @@ def _check_tests(tree: Tree, schema: Schema) -> None:
     suited = is_number[tree.attribute[inner]] == (tree.kind[inner] == THRESHOLD)
     require(suited.all(), "a test does not suit the type of its attribute")
     owner = np.repeat(np.arange(len(tree)), tree.value_count)
-    declared = np.array([len(attribute.labels) for attribute in schema.attributes])
+    declared = np.array([len(attribute.values) for attribute in schema.attributes])
     require((tree.values < declared[tree.attribute[owner]]).all(), "a test has a label that its attribute lacks")
     require(((np.diff(tree.values) > 0) | (np.diff(owner) > 0)).all(), "the labels of a test are not in rising order")
 

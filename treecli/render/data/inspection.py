@@ -83,8 +83,8 @@ def _values(attribute: Attribute, facts: dict[str, Any]) -> str:
         return f"left out: {attribute.left_out}"
     if "min" in facts:
         return f"{value_text(attribute, facts['min'])} to {value_text(attribute, facts['max'])}"
-    labels = ", ".join(map(label_text, attribute.labels[:12])) + (", …" if len(attribute.labels) > 12 else "")
-    return f"{len(attribute.labels):,}: {labels}" if labels else "none"
+    labels = ", ".join(map(label_text, attribute.values[:12])) + (", …" if len(attribute.values) > 12 else "")
+    return f"{len(attribute.values):,}: {labels}" if labels else "none"
 
 
 def _spark(counts: Sequence[int]) -> str:

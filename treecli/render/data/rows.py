@@ -14,7 +14,7 @@ def row_cells(table: Table, rows: Ints) -> list[list[str]]:
     for position in (*schema.inputs, schema.target or 0):
         attribute, values = schema.attributes[position], table.column(position, rows).tolist()
         if attribute.is_nominal:
-            labels = [*map(label_text, attribute.labels), "?"]
+            labels = [*map(label_text, attribute.values), "?"]
             cells = [labels[code] for code in values]
         else:
             cells = ["?" if math.isnan(value) else value_text(attribute, value) for value in values]

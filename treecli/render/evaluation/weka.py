@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
 
-from treecli.data.spelling.java import fixed
+from treecli.data.parsing.java import fixed
 from treecli.evaluate.metrics import Evaluation
 from treecli.render.formats import View
 from treecli.render.words import label_text

@@ -34,10 +34,10 @@ def branches_of(narrator: Narrator, search: NodeSearch, candidate: Candidate) ->
     if isinstance(test, float):
         names = [f"{sign} {value_text(attribute, test)}" for sign in ("<=", ">")]
     elif test:
-        listed = [label_text(attribute.labels[label]) for label in test]
+        listed = [label_text(attribute.values[label]) for label in test]
         names = [narrator.test(candidate), none_of(narrator.name(candidate.position), listed)]
     else:
-        names = list(map(label_text, attribute.labels))
+        names = list(map(label_text, attribute.values))
     return names, search.branches(candidate.position, () if test is None else test)
 
 

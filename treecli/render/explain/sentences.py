@@ -73,7 +73,7 @@ class Narrator:
         )
         if isinstance(test, float):
             return f"{name} <= {value_text(attribute, test)}"
-        return one_of(name, [label_text(attribute.labels[label]) for label in test]) if test else name
+        return one_of(name, [label_text(attribute.values[label]) for label in test]) if test else name
 
     def ranked(self, search: NodeSearch) -> list[Candidate]:
         return sorted(

@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from treecli.analysis.importance import importance
-from treecli.data.choosing import Chooser
+from treecli.data.reading.column_names import ColumnNames
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.models.cuts import Cuts
@@ -89,7 +89,7 @@ def bins(figure: Any, cuts: Cuts, table: Table) -> None:
 
 def _axes_of(model: Model, table: Table, names: Sequence[str]) -> list[int]:
     inputs, shares = table.schema.inputs, importance(model)
-    positions = Chooser(list(table.schema.positions), table.source).several(names, "--axes")
+    positions = ColumnNames(list(table.schema.positions), table.source).several(names, "--axes")
     positions = positions or sorted(inputs, key=lambda position: -shares[position])[:2]
     if len(positions) != 2 or not set(positions) <= set(inputs):
         raise OptionError("the plot needs two attributes that the tree may test; see --axes")
@@ -99,8 +99,8 @@ def _axes_of(model: Model, table: Table, names: Sequence[str]) -> list[int]:
 def _steps(table: Table, position: int) -> tuple[tuple[float, float], Floats]:
     attribute = table.schema.attributes[position]
     if attribute.is_nominal:
-        count = max(len(attribute.labels), 1)
-        return (-0.5, count - 0.5), np.linspace(0, count - 1, min(count, RESOLUTION)).round() - (not attribute.labels)
+        count = max(len(attribute.values), 1)
+        return (-0.5, count - 0.5), np.linspace(0, count - 1, min(count, RESOLUTION)).round() - (not attribute.values)
     low, high = _range(table.column(position), 0.04)
     return (low, high), low + (high - low) * (np.arange(RESOLUTION) + 0.5) / RESOLUTION
 

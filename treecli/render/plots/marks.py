@@ -5,8 +5,8 @@ from typing import Any
 
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from treecli.data.parsing.times import HOUR, MINUTE, SECOND
 from treecli.data.schema import Attribute, Kind
-from treecli.data.spelling.times import HOUR, MINUTE, SECOND
 from treecli.render.screen import CLASS_COLOURS, shortened
 from treecli.render.words import label_text, value_text
 
@@ -55,8 +55,8 @@ def label_axis(axis: Any, attribute: Attribute) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: value_text(attribute, value)))
     elif attribute.is_number:
         axis.set_major_locator(MaxNLocator(6))
-    elif len(attribute.labels) <= 30:
+    elif len(attribute.values) <= 30:
         turned = (
-            {"rotation": 40, "ha": "right"} if axis.axis_name == "x" and len("".join(attribute.labels)) > 45 else {}
+            {"rotation": 40, "ha": "right"} if axis.axis_name == "x" and len("".join(attribute.values)) > 45 else {}
         )
-        axis.set_ticks(range(len(attribute.labels)), [short(label, 20) for label in attribute.labels], **turned)
+        axis.set_ticks(range(len(attribute.values)), [short(label, 20) for label in attribute.values], **turned)

@@ -61,6 +61,6 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
             document[sign + "=" * bound.inclusive] = bound.value
-    if condition.labels is not None:
-        document["not in" if condition.negated else "in"] = [attribute.labels[label] for label in condition.labels]
+    if condition.values is not None:
+        document["not in" if condition.negated else "in"] = [attribute.values[label] for label in condition.values]
     return document | ({"missing": condition.share} if condition.share else {})

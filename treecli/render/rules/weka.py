@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from treecli.data.formats.sheet import LARGEST
+from treecli.data.formats.reader import LARGEST
+from treecli.data.parsing import java
 from treecli.data.schema import Schema
-from treecli.data.spelling import java
 from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
 from treecli.models.model import Model
@@ -62,8 +62,8 @@ def _oner(model: Model, schema: Schema) -> Iterator[str]:
     for rule, label, counts in zip(body.rules(schema), model.decisions(outcomes), outcomes.counts, strict=True):
         value = "?"
         for condition in rule.conditions:
-            if condition.labels:
-                value = label_text(schema.attributes[condition.attribute].labels[condition.labels[0]])
+            if condition.values:
+                value = label_text(schema.attributes[condition.attribute].values[condition.values[0]])
             elif condition.high:
                 value = f"< {weka_full_text(attribute, condition.high.value)}"
             elif condition.low:
@@ -82,8 +82,8 @@ def _oner(model: Model, schema: Schema) -> Iterator[str]:
 def _tests(condition: Condition, schema: Schema, is_binary: bool) -> Iterator[str]:
     attribute = schema.attributes[condition.attribute]
     name, spell = label_text(attribute.name), weka_full_text if is_binary else weka_value_text
-    if condition.labels is not None:
-        labels = [label_text(attribute.labels[label]) for label in condition.labels]
+    if condition.values is not None:
+        labels = [label_text(attribute.values[label]) for label in condition.values]
         yield none_of(name, labels) if condition.negated else one_of(name, labels)
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:

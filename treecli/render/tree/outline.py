@@ -62,7 +62,7 @@ class Outline:
                 values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
                 texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
                 continue
-            labels = [label_text(label) for label in attribute.labels]
+            labels = [label_text(label) for label in attribute.values]
             entries = np.flatnonzero(np.isin(label_owner, nodes[tree.kind[nodes] == MULTIWAY]))
             owners = label_owner[entries]
             children = tree.first_child[owners] + entries - tree.value_start[owners]
@@ -95,14 +95,14 @@ class Outline:
 
     def empty_labels(self, node: int) -> list[int]:
         present = set(self.tree.values_of(node))
-        return [label for label in range(len(self.tested_at(node).labels)) if label not in present]
+        return [label for label in range(len(self.tested_at(node).values)) if label not in present]
 
     def empty_branch(self, node: int) -> str:
         """One condition for all of a node's empty branches."""
         attribute = self.tested_at(node)
         if self.empty_branches[node] > 4:
             return f"{label_text(attribute.name)} = any of {self.empty_branches[node]:,} other labels"
-        labels = [label_text(attribute.labels[label]) for label in self.empty_labels(node)]
+        labels = [label_text(attribute.values[label]) for label in self.empty_labels(node)]
         return one_of(label_text(attribute.name), labels)
 
     def tested_at(self, node: int) -> Attribute:

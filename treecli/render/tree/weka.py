@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treecli.data.spelling import java
+from treecli.data.parsing import java
 from treecli.models.model import Model
 from treecli.models.outcomes import majority
 from treecli.render.formats import View
@@ -32,7 +32,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
         node, label = waiting.pop()
         if label >= 0:
             attribute = outline.tested_at(node)
-            test = f"{label_text(attribute.name)} = {label_text(attribute.labels[label])}"
+            test = f"{label_text(attribute.name)} = {label_text(attribute.values[label])}"
             yield f"{'|   ' * levels[node]}{test}{verdicts[node]}(0.0)"
             continue
         if node:
@@ -40,7 +40,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
         branches = [(child, -1) for child in range(first_child[node], first_child[node] + child_count[node])]
         if branches and empty[node]:
             children = dict(zip(tree.values_of(node), branches, strict=True))
-            branches = [children.get(label, (node, label)) for label in range(len(outline.tested_at(node).labels))]
+            branches = [children.get(label, (node, label)) for label in range(len(outline.tested_at(node).values))]
         waiting += reversed(branches)
     yield ""
     yield f"Number of Leaves  : \t{outline.leaves}"

@@ -1,0 +1,1 @@
+"""Parquet and data frames, which come with types."""

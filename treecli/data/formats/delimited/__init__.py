@@ -1,0 +1,1 @@
+"""CSV and its dialects, among them Orange's and C4.5's files."""

@@ -1,0 +1,50 @@
+"""Delimited text whose columns' types are declared, as Orange's and C4.5's are."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from treecli.data.formats.delimited.reader import DelimitedReader
+from treecli.data.formats.reader import Block, Column, TextColumn
+from treecli.data.parsing.numbers import read_numbers
+from treecli.data.parsing.text import cleaned
+from treecli.data.schema import Attribute, Kind
+from treecli.kernels.arrays import Ints
+from treecli.support.errors import DataError
+
+
+class DeclaredReader(DelimitedReader):
+    def declare(self, attributes: Sequence[Attribute]) -> None:
+        """An attribute of kind STRING that is not left out declares nothing, and its kind is found as in any CSV."""
+        self._numeric = {column for column, attribute in enumerate(attributes) if attribute.kind is Kind.NUMERIC}
+        for column, attribute in enumerate(attributes):
+            if attribute.kind is not Kind.STRING or attribute.left_out:
+                self.attributes[column] = attribute._replace(name=self.attributes[column].name)
+                self._plain_kinds[column] = Kind.NUMERIC if column in self._numeric else Kind.STRING
+
+    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        for block in super().blocks(wanted, as_text):
+            for column in wanted:
+                if isinstance(words := block.columns[column], TextColumn) and self.attributes[column].values:
+                    block.columns[column] = self._as_declared(self.attributes[column], words, block.lines)
+                elif isinstance(words, TextColumn) and column in self._numeric and column not in as_text:
+                    block.columns[column] = self._as_numbers(words)
+            yield block
+
+    def _as_numbers(self, words: TextColumn) -> Column:
+        """Here 007 is a number too. A stray word leaves them all as words, for the usual message about it."""
+        values = read_numbers(list(map(cleaned, words.texts)), self.decimal or ".")
+        if all(self._is_missing(words.texts[index]) for index in np.flatnonzero(np.isnan(values)).tolist()):
+            return np.asarray(words.spread(values, np.nan))
+        return words
+
+    def _as_declared(self, attribute: Attribute, words: TextColumn, lines: Sequence[int] | Ints) -> TextColumn:
+        known = {label: code for code, label in enumerate(attribute.values)}
+        codes = np.full(len(words.texts), -1, np.int32)
+        for index, text in enumerate(map(cleaned, words.texts)):
+            codes[index] = known.get(" ".join(text.split()), known.get(text, -1))
+            if codes[index] < 0 and not self._is_missing(text):
+                allowed = ", ".join(map(repr, attribute.values[:10])) + (", …" if len(known) > 10 else "")
+                cause = f"{text[:40]!r} is not declared for {attribute.name!r}, which allows {allowed}"
+                raise DataError(cause, self.source, lines[words.first_row(index)])
+        return TextColumn(attribute.values, words.recoded(codes))

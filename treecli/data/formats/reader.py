@@ -1,0 +1,90 @@
+"""What every format's reader offers."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecli.data.limits import MAX_COLUMNS, check_limit
+from treecli.data.parsing.text import unguarded
+from treecli.data.schema import Attribute
+from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.table.ranks import recode
+from treecli.support.errors import DataError
+
+LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON
+
+
+class TextColumn(NamedTuple):
+    """A column of text: each row's position in `texts`, or -1 where the format itself says that it is missing."""
+
+    texts: Sequence[str]
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: Iterable[str | None]) -> "TextColumn":
+        positions: dict[str | None, int] = {None: -1}
+        codes = np.array([positions.setdefault(cell, len(positions) - 1) for cell in cells], np.int32)
+        return cls(list(positions)[1:], codes)  # type: ignore[arg-type]
+
+    def first_row(self, text: int) -> int:
+        return int(np.argmax(self.codes == text))
+
+    def spread(self, by_text: Any, missing: float) -> Any:
+        """From a value for each text to a value for each row."""
+        return np.append(by_text, np.array(missing, by_text.dtype)).take(self.codes)
+
+    def recoded(self, by_text: Ints) -> Ints:
+        """The same for codes, at half the price."""
+        codes = np.array(self.codes, np.int32)
+        recode(codes, by_text)
+        return codes
+
+
+Column = Floats | TextColumn
+
+
+class Block(NamedTuple):
+    columns: dict[int, Column]  # by position in the file
+    lines: Sequence[int] | Ints  # of each row
+    weights: Floats | None = None
+    share: float | None = None  # of the whole file, up to the end of this block
+
+
+class Reader(ABC):
+    """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as words."""
+
+    format: str
+    attributes: list[Attribute]  # of kind STRING where the format does not say
+    declared = False  # the types stand, and need no inference
+    target: int | None = None  # the class, if the file says which column that is
+    weight: int | None = None  # likewise the column of row weights
+    delimiter = ","
+    decimal: str | None = "."
+    unnamed: Collection[int] = ()  # the columns whose names were made up
+    unused: Collection[int] = ()  # those of them that seem to be empty
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.relation = os.path.basename(source).partition(".")[0]  # unless the file names one
+
+    @abstractmethod
+    def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        """The wanted columns; those in `as_text` come as words, spelled as in the file."""
+
+    def passed_on(self, column: Column) -> TextColumn:
+        """A column that was asked for as text, without the formula guards that writing it will put back."""
+        assert isinstance(column, TextColumn)
+        if self.format == "csv" and "'" in "".join(column.texts):
+            return TextColumn(list(map(unguarded, column.texts)), column.codes)
+        return column
+
+    def check_names(self, line: int | None = None) -> None:
+        check_limit(len(self.attributes), MAX_COLUMNS, "columns", self.source, line)
+        first: dict[str, int] = {}
+        for position, attribute in enumerate(self.attributes, 1):
+            if first.setdefault(attribute.name, position) != position:
+                cause = f"{attribute.name!r} names both column {first[attribute.name]} and column {position}"
+                raise DataError(cause, self.source, line)

@@ -1,0 +1,1 @@
+"""Numbers, dates, times and missing values as text, in both directions."""

@@ -1,0 +1,181 @@
+"""Working out what a column of words is: numbers, dates, labels, or something not to learn from."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecli.data.formats.reader import TextColumn
+from treecli.data.limits import MAX_VALUES, check_limit
+from treecli.data.parsing.dates import looks_like_date
+from treecli.data.parsing.numbers import is_number, number_text
+from treecli.data.parsing.text import ALWAYS_MISSING, MISSING_NOMINAL, folded
+from treecli.data.parsing.times import looks_like_time, read_times
+from treecli.data.reading.notices import ColumnNotice
+from treecli.data.reading.text_cells import TextCells
+from treecli.data.schema import Attribute, Kind
+from treecli.kernels.arrays import Floats, NDArray
+from treecli.support.errors import DataError
+
+_CODE = re.compile(r"0\d+|\d{16,}")
+
+
+class ContinuousClass(DataError):
+    pass
+
+
+class TypedColumn(NamedTuple):
+    attribute: Attribute
+    values: NDArray[Any] | None  # numbers or codes; None for a string
+    doubts: tuple[ColumnNotice, ...] = ()
+
+
+def infer(cells: TextCells) -> TypedColumn:
+    known = [cells.texts[i] for i in cells.known]
+    if _mostly(looks_like_date, known):
+        return as_dates(cells)
+    doubts: list[ColumnNotice] = []
+    if _mostly(looks_like_time, known):
+        strays = np.array(cells.known)[np.isnan(values := read_times(known))]
+        if 20 * (rows := cells.frequencies[strays].sum()) < cells.known_rows() or rows == 1:
+            return TypedColumn(Attribute(cells.name, Kind.TIME), cells.times(values))
+        cause = "is not a time, so the column is read as labels; if it means no value, use --missing"
+        doubts.append(cells.doubt("time", strays[0], cause, rows))
+    elif _half_are_numbers(known) and (code := _first_code(cells)) is not None:
+        if all(map(is_number, _probe(known))):
+            cause = "looks like a code, so the column is not read as numbers; if it is a quantity, use --numeric"
+            doubts.append(cells.doubt("code", code, cause))
+    elif _half_are_numbers(known):
+        values = cells.try_numbers()
+        if not np.isnan(values).any():
+            return TypedColumn(Attribute(cells.name, Kind.NUMERIC), cells.numbers(values))
+        doubts.append(_check_mixture(cells, values, most_grades=10))
+    if reason := _not_labels(known, cells.known_rows()):
+        return TypedColumn(
+            Attribute(cells.name, Kind.STRING, left_out=reason), None, tuple(d for d in doubts if d.topic == "code")
+        )
+    typed = as_labels(cells)
+    return typed._replace(doubts=(*(doubts or _stray_numbers(cells)), *typed.doubts))
+
+
+def as_dates(cells: TextCells) -> TypedColumn:
+    order = cells.date_order()
+    return TypedColumn(Attribute(cells.name, Kind.DATE, date_format=order or ""), cells.dates(order))
+
+
+def as_labels(cells: TextCells, insisted: bool = False) -> TypedColumn:
+    """In the order in which they first appear, as Weka has them."""
+    missing = frozenset() if cells.reader.declared else ALWAYS_MISSING if insisted else MISSING_NOMINAL
+    named = set(cells.options.missing)
+    labels = TextColumn.of(None if text.lower() in missing or text in named else text for text in cells.texts)
+    check_limit(len(labels.texts), MAX_VALUES, f"labels in {cells.name!r}", cells.reader.source)
+    unchanged = len(labels.texts) == len(cells.texts)
+    codes = cells.words.codes if unchanged else cells.words.recoded(labels.codes)
+    doubts = () if cells.reader.declared else tuple(_doubtful_labels(cells, labels, insisted))
+    return TypedColumn(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes, doubts)
+
+
+def as_class(cells: TextCells, insisted: bool) -> TypedColumn:
+    known = [cells.texts[i] for i in cells.known]
+    if _half_are_numbers(known) and _first_code(cells) is None:
+        if not all(map(is_number, known)):
+            if not insisted:
+                _check_mixture(cells, cells.try_numbers(), most_grades=30)
+        elif not insisted or all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
+            return numbers_as_labels(cells.name, cells.numbers(), cells.reader.source, check=not insisted)
+    return as_labels(cells, insisted)
+
+
+def numbers_as_labels(name: str, values: Floats, source: str, check: bool) -> TypedColumn:
+    """In rising order. `check` refuses a class that is a quantity."""
+    known = ~np.isnan(values)
+    distinct, places = np.unique(values[known], return_inverse=True)
+    if check and _is_continuous(distinct, len(places)):
+        cause = f"the class {name!r} is a quantity with {len(distinct):,} different values, and trees predict labels"
+        fixes = (
+            "choose another with --class, bin it with `treecli discretize`, or make each value a class with --nominal"
+        )
+        raise ContinuousClass(f"{cause}; {fixes}", source)
+    check_limit(len(distinct), MAX_VALUES, f"labels in {name!r}", source)
+    codes = np.full(len(values), -1, np.int32)
+    codes[known] = places
+    return TypedColumn(Attribute(name, Kind.NOMINAL, tuple(map(number_text, distinct.tolist()))), codes)
+
+
+def _probe(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: len(texts) // 200 + 1]
+
+
+def _mostly(test: Callable[[str], bool], texts: Sequence[str]) -> bool:
+    return 2 * sum(map(test, _probe(texts))) > len(_probe(texts))
+
+
+def _half_are_numbers(texts: Sequence[str]) -> bool:
+    return bool(texts) and not _mostly(lambda text: not is_number(text), texts)
+
+
+def _first_code(cells: TextCells) -> int | None:
+    """A text such as 007, or one too long for a double, which would not read back as it was written."""
+    return next((text for text in cells.known if _CODE.fullmatch(cells.texts[text])), None)
+
+
+def _check_mixture(cells: TextCells, values: Floats, most_grades: int) -> ColumnNotice:
+    """Refuse numbers with a few stray words, or words with a few stray numbers. Any other mixture is nominal."""
+    known, is_word = np.array(cells.known), np.isnan(values)
+    words, numbers = known[is_word], values[~is_word]
+    word_rows, rows = cells.frequencies[words].sum(), cells.frequencies[known].sum()
+    # A few whole numbers beside a recurring word, as in 1, 2, 3+, are grades. Codes come in all shapes.
+    graded = len(numbers) <= most_grades and (numbers == numbers.round()).all() and (cells.frequencies[words] > 1).all()
+    if not graded and (len(words) <= 3 or 20 * word_rows < rows):
+        if len(words) > 1 and 5 * word_rows >= 4 * rows:
+            raise cells.error(
+                known[~is_word][0],
+                f"is a number among words, in {rows - word_rows:,} of {rows:,} rows; "
+                "correct the numbers, name them with --missing, or use --nominal or --ignore",
+            )
+        cells.numbers(values)  # names the first stray word
+    cause = "is not a number, so the column is read as labels; if it means no value, use --missing"
+    return cells.doubt("word", words[0] if len(words) else known[0], cause, word_rows)
+
+
+def _stray_numbers(cells: TextCells) -> Iterator[ColumnNotice]:
+    """A number or two among a few words that recur, as among yes and no, is likely to be a slip."""
+    numbers = [text for text in cells.known if is_number(cells.texts[text])] if len(cells.known) <= 5 else []
+    if numbers and cells.frequencies[numbers].max() == 1 and cells.known_rows() >= 10 * len(numbers) + 10:
+        cause = "is a number among words, and is kept as a label; if it means no value, use --missing"
+        yield cells.doubt("number", numbers[0], cause, len(numbers))
+
+
+def _is_continuous(distinct: Floats, rows: int) -> bool:
+    count = len(distinct)
+    if not (distinct == distinct.round()).all():
+        return count > min(10, rows / 3)
+    numbered = count > 0 and distinct[0] in (0, 1) and distinct[-1] - distinct[0] == count - 1
+    return count > max(5, rows / 2) or count > max(30, numbered * rows**0.5)
+
+
+def _not_labels(texts: Sequence[str], rows: int) -> str:
+    """Why a tree could only memorise these texts, if so."""
+    wordy = sum(text.count(" ") for text in texts[:200]) >= 3 * len(texts[:200])
+    if len(texts) >= max(4, 0.9 * rows):
+        return "free text" if wordy else "an identifier"
+    if wordy and len(texts) > max(20, rows / 2):
+        return "free text"
+    return "nearly an identifier" if len(texts) > max(20, 0.6 * rows) else ""
+
+
+def _doubtful_labels(cells: TextCells, labels: TextColumn, insisted: bool) -> Iterator[ColumnNotice]:
+    def doubt(topic: str, codes: list[int], cause: str) -> ColumnNotice:
+        rows = cells.frequencies[np.isin(labels.codes, codes)].sum()
+        return cells.doubt(topic, labels.first_row(codes[0]), cause, rows)
+
+    if "NA" in labels.texts and not insisted:
+        yield doubt("NA", [labels.texts.index("NA")], "is kept as a label; if it means no value, use --missing NA")
+    firsts: dict[str, str] = {}
+    if twins := [code for code, text in enumerate(labels.texts) if firsts.setdefault(folded(text), text) != text]:
+        twin = labels.texts[twins[0]]
+        other = firsts[folded(twin)]
+        how = "by a final full stop" if twin.endswith(".") != other.endswith(".") else "in the form of its letters"
+        how = "in case" if twin.casefold() == other.casefold() else how
+        yield doubt(how, twins, f"differs from {other!r} only {how}, and is kept as a label of its own")

@@ -1,0 +1,23 @@
+"""What a user can say about how to read a file."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class ReadOptions:
+    """Each field is the command-line option of the same name. What is left unsaid is worked out from the file."""
+
+    # --class: a name, a position from 1, "first" or "last". "" is the file's own class, or else the last; None is none.
+    target: str | None = ""
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    header: bool | None = None  # False is --no-header
+    missing: tuple[str, ...] = ()  # each a spelling for all columns, or COLUMN=SPELLING
+    nominal: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    weight: str | None = None
+    group: str | None = None

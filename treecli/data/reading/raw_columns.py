@@ -1,0 +1,100 @@
+"""Reading whole columns of a sheet, before anything is known of their meaning."""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from treecli.data.formats.opening import Source, open_reader, rereadable
+from treecli.data.formats.reader import LARGEST, Column, Reader, TextColumn
+from treecli.data.limits import check_size, most_rows
+from treecli.data.reading.buffers import ColumnBuffer, Lines, Vocabulary
+from treecli.data.reading.options import ReadOptions
+from treecli.kernels.arrays import Floats
+from treecli.support import progress
+
+Reopen = Callable[[], AbstractContextManager[Reader]]
+
+
+class RawColumns(NamedTuple):
+    columns: dict[int, Column]
+    weights: Floats
+    lines: Lines
+
+
+def read_columns(reader: Reader, wanted: Collection[int], as_text: Collection[int], reopen: Reopen) -> RawColumns:
+    """A column is numbers if all of it comes as numbers, and else words."""
+    raw = _one_pass(reader, wanted, as_text, reopen)
+    # Keeping the text of every number would take several times the memory, so the rare column that needs it is reread.
+    if mixed := set(wanted) - set(raw.columns):
+        raw.columns.update(_one_pass(reader, mixed, mixed, reopen).columns)
+    return raw
+
+
+def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int], reopen: Reopen) -> RawColumns:
+    """This leaves out any column that comes as numbers in one block and as words in another."""
+    numeric: list[int] = []
+    vocabularies: dict[int, Vocabulary] = {}
+    numbers, codes, weights, lines = (
+        ColumnBuffer(0, np.float64),
+        ColumnBuffer(0, np.int32),
+        ColumnBuffer(1, np.float64),
+        Lines(),
+    )
+    mixed, counted = set[int](), 0
+    with progress.task(f"Reading {reader.source}", 1.0) as task:
+        for block in reader.blocks(wanted, as_text):
+            if not (rows := len(block.lines)):
+                continue
+            worded = {column for column in wanted if isinstance(block.columns[column], TextColumn)}
+            if not len(lines):
+                numeric, vocabularies = sorted(set(wanted) - worded), {c: Vocabulary() for c in sorted(worded)}
+                numbers, codes = ColumnBuffer(len(numeric), np.float64), ColumnBuffer(len(vocabularies), np.int32)
+            mixed |= worded.symmetric_difference(vocabularies)
+            lines.append(block.lines)
+            task.done = block.share or 0
+            check_size(len(lines), len(wanted), reader.source)
+            expected = round(len(lines) / block.share) if block.share else len(lines)
+            if expected > most_rows(len(wanted)) and not counted:
+                counted = _count_rows(reopen, wanted)
+            expected = counted or (expected if block.share == 1 else round(expected * (1.05 if block.share else 2)))
+            columns = block.columns
+            numbers.append([None if c in mixed else np.asarray(columns[c]) for c in numeric], rows, expected)
+            codes.append(
+                [None if c in mixed else v.codes(_words(columns[c])) for c, v in vocabularies.items()], rows, expected
+            )
+            weights.append([np.ones(rows) if block.weights is None else block.weights], rows, expected)
+    if not len(lines):
+        return RawColumns(dict.fromkeys(wanted, TextColumn.of(())), np.zeros(0), lines)
+    whole: dict[int, Column] = {
+        column: values if reader.format == "arff" else values.clip(-LARGEST, LARGEST, out=values)
+        for column, values in zip(numeric, numbers.finish(), strict=True)
+    }
+    whole |= {c: TextColumn(v.texts, row) for (c, v), row in zip(vocabularies.items(), codes.finish(), strict=True)}
+    return RawColumns({c: content for c, content in whole.items() if c not in mixed}, weights.finish()[0], lines)
+
+
+def _count_rows(reopen: Reopen, wanted: Collection[int]) -> int:
+    """A file that begins as if it were too large is counted, so that it can be refused before it fills the memory."""
+    rows = 0
+    with reopen() as reader:
+        for block in reader.blocks(list(wanted)[:1], ()):
+            rows += len(block.lines)
+            check_size(rows, len(wanted), reader.source)
+    return rows
+
+
+def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> dict[str, TextColumn]:
+    """Columns as the file spells them, for passing on."""
+    reopen = partial(open_reader, rereadable(source), options)
+    with reopen() as reader:
+        wanted = {position: a.name for position, a in enumerate(reader.attributes) if a.name in names}
+        columns = read_columns(reader, wanted, wanted, reopen).columns if wanted else {}
+    return {name: reader.passed_on(columns[position]) for position, name in wanted.items()}
+
+
+def _words(column: Column) -> TextColumn:
+    assert isinstance(column, TextColumn)
+    return column

@@ -1,1 +1,0 @@
-"""The ways in which people and programs spell numbers, dates and missing values."""
