@@ -73,7 +73,7 @@ def _generate(shape: Shape, seed: int) -> pa.Table:
         if i < shape.dates:
             columns[f"x{i}"] = (1.6e9 + values * 3e7).astype("datetime64[s]")
     for i in range(shape.nominal):
-        size = shape.values if shape.values and i == 0 else 2 + i % 7
+        size = shape.labels if shape.labels and i == 0 else 2 + i % 7
         codes = random.integers(size, size=shape.rows)
         names = [f"kind no {code}" if shape.quoted else f"v{code}" for code in range(size)]
         columns[f"c{i}"] = pa.DictionaryArray.from_arrays(codes, names)
