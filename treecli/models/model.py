@@ -53,6 +53,9 @@ class Model:
     mistake_costs: FloatGrid | None = None  # [actual, predicted]. If they are given, it predicts the cheapest class.
     attribute_costs: dict[str, float] = field(default_factory=dict)
     cuts: Cuts | None = None
+    missing: tuple[str, ...] = ()  # These are the spellings of a missing value that training was given by --missing.
+    positive: int | None = None  # This is the code of the class of interest.
+    threshold: float | None = None  # If it is given, the positive class is predicted from this probability upward.
 
     @property
     def rule_based(self) -> RuleBased:

@@ -48,6 +48,9 @@ class Tree(RuleBased):
 
     A multiway node has children only for the values that had training rows there. Its other values are *empty
     branches*: a row with one of those stops at the node, and gets the node's own outcome.
+
+    Explicit shares of 1 and 0 send a missing value down one branch. A test for missing values sends them down its
+    second branch and all else down its first: its threshold is the largest float, or it lists every nominal value.
     """
 
     family: ClassVar[str] = "tree"
@@ -59,6 +62,7 @@ class Tree(RuleBased):
     value_count: Ints
     values: Ints  # These are the rising codes of the nominal values that each node lists, node after node.
     outcomes: Outcomes
+    explicit_share: Floats | None = None  # If it is given, it is each node's `share`. The root's is 1.
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -94,8 +98,8 @@ class Tree(RuleBased):
 
     @cached_property
     def share(self) -> Floats:
-        """Each node's share of its parent's weight, and so of a row whose tested value is missing."""
-        return self.weight / self.weight[self.parent]
+        """How much each node gets of a row that lacks its parent's value. C4.5 goes by the training weights."""
+        return self.weight / self.weight[self.parent] if self.explicit_share is None else self.explicit_share
 
     @cached_property
     def depth(self) -> Ints:

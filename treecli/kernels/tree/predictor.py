@@ -112,7 +112,7 @@ class TreePredictor:
                 first = self.nodes.first_child[node]
                 for child in range(first + self.nodes.children(node) - 1, first - 1, -1):
                     self.waiting[waiting], self.waiting_share[waiting] = child, share * self.nodes.share[child]
-                    waiting += 1
+                    waiting += self.nodes.share[child] > 0
             else:
                 self.stops[stops], self.stop_share[stops] = node, share
                 stops += 1

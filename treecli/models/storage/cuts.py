@@ -40,10 +40,9 @@ def from_document(document: Any, schema: Schema | None = None) -> Cuts:
         cuts = numbers(listed, name)
         require((np.diff(cuts) > 0).all(), f"the cuts of {name!r} do not rise")
         if schema:
-            require(
-                name in schema.positions and schema.attributes[schema.positions[name]].is_number,
-                f"{name!r} is no number",
-            )
+            position = schema.positions.get(name, schema.target)
+            assert position is not None
+            require(position != schema.target and schema.attributes[position].is_number, f"{name!r} is not numeric")
         bins[name] = Bins.of(cuts, numbers(shown, name) if name in shown else cuts, kinds.get(name, Kind.NUMERIC))
     return Cuts(bins)
 

@@ -6,11 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
+from treecli.kernels.arrays import Floats, Ints, NDArray
 
 Value = TypeVar("Value")
-
-MAX_COUNT_CELLS = 500_000_000
 
 
 class Damaged(Exception):
@@ -84,27 +82,6 @@ def integers(document: Any, key: str, length: int | None, low: int, high: int) -
     values = _array(document, key, {int}, np.int32, length)
     require(((values >= low) & (values <= high)).all(), f"{key!r} has a number out of range")
     return values
-
-
-def counts_document(counts: FloatGrid) -> dict[str, Any]:
-    """Class weights without their zeros, which are most of them when there are many classes."""
-    rows, classes = np.nonzero(counts)
-    weights = counts[rows, classes]
-    whole = (weights == np.floor(weights)).all() and weights.max(initial=0) < 2**53
-    return {
-        "class_count": np.bincount(rows, minlength=len(counts)).tolist(),
-        "classes": classes.tolist(),
-        "weights": (weights.astype(np.int64) if whole else weights).tolist(),
-    }
-
-
-def read_counts(document: Any, length: int, class_count: int) -> FloatGrid:
-    require(length * class_count <= MAX_COUNT_CELLS, f"it has more than {MAX_COUNT_CELLS:,} class weights")
-    present = integers(document, "class_count", length, 0, class_count)
-    classes = integers(document, "classes", int(present.sum()), 0, class_count - 1)
-    counts = np.zeros((length, class_count))
-    counts[np.repeat(np.arange(length), present), classes] = numbers(document, "weights", len(classes), 0, 1e300)
-    return counts
 
 
 def _array(document: Any, key: str, kinds: set[type], dtype: type, length: int | None) -> NDArray[Any]:

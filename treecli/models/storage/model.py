@@ -1,36 +1,34 @@
 """Writing and reading whole model files. docs/files.md describes the format."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from treecli.data.schema import Schema
-from treecli.models.hypothesis import Hypothesis
+from treecli.kernels.arrays import FloatGrid
 from treecli.models.model import Model, Training
-from treecli.models.outcomes import Distributions
+from treecli.models.outcomes import Distributions, Means
 from treecli.models.storage import cuts as cuts_storage
-from treecli.models.storage import rules, tree
+from treecli.models.storage import hypothesis as hypothesis_storage
 from treecli.models.storage import schema as schema_storage
-from treecli.models.storage.fields import Damaged, laid_out, member, number, numbers, parse, plain_values, require
-from treecli.models.tree import TreeRules
+from treecli.models.storage.fields import (
+    Damaged,
+    laid_out,
+    member,
+    number,
+    numbers,
+    parse,
+    plain_values,
+    require,
+    texts,
+)
+from treecli.models.storage.migration import VERSION, migrated
 from treecli.support.errors import DataError
 from treecli.support.files import name_of, output_file, read_bytes
 
 FORMAT = "treecli model"
-VERSION = 1
-
-
-class Codec(NamedTuple):
-    to_document: Callable[[Any], dict[str, Any]]
-    from_document: Callable[[Any, Schema], Hypothesis]
-
-
-# A hypothesis stands in the file under the name of its family.
-CODECS = {
-    "tree": Codec(tree.to_document, tree.from_document),
-    "tree_rules": Codec(tree.to_document, lambda *arguments: TreeRules.of(tree.from_document(*arguments))),
-    "rules": Codec(rules.to_document, rules.from_document),
-}
+CODECS = {**hypothesis_storage.RULE_BASED}
 
 
 def model_text(model: Model) -> str:
@@ -40,11 +38,14 @@ def model_text(model: Model) -> str:
         "learner": model.learner,
         "settings": model.settings,
         "schema": schema_storage.to_document(model.schema),
+        "missing": model.missing,
         "training": _training_document(model.training),
+        "positive": None if model.positive is None else model.schema.classes[model.positive],
+        "threshold": model.threshold,
         "mistake_costs": None if model.mistake_costs is None else model.mistake_costs.ravel().tolist(),
         "attribute_costs": model.attribute_costs,
         "bins": cuts_storage.to_document(model.cuts) if model.cuts else None,
-        model.hypothesis.family: CODECS[model.hypothesis.family].to_document(model.hypothesis),
+        **hypothesis_storage.to_document(model.hypothesis, CODECS),
     }
     return laid_out(document) + "\n"
 
@@ -60,7 +61,7 @@ def load_model(path: str) -> Model:
 
 
 def looks_like_model(start: bytes) -> bool:
-    """From the first bytes of a file that may also be data."""
+    """Tell from its first bytes whether a file that may also be data is a model."""
     return bool(re.match(rb'\W*{\s*"[a-z_]+"\s*:', start.replace(b"\0", b"")))
 
 
@@ -73,42 +74,62 @@ def parse_model(content: bytes, source: str) -> Model:
         version = member(document, "version", int)
         if version > VERSION:
             raise DataError(f"this model file has version {version}, which needs a newer treecli", source)
-        require(version == VERSION, "its version is unknown")
-        return _from_document(document)
+        require(version >= 1, "its version is unknown")
+        return _from_document(migrated(document, version))
     except Damaged as damage:
         raise DataError(f"this model file is damaged: {damage}", source) from None
 
 
 def _from_document(document: Any) -> Model:
     schema = schema_storage.from_document(member(document, "schema", dict))
-    classes = len(schema.classes)
-    families = [family for family in CODECS if family in document]
-    require(len(families) == 1, "it must hold one tree or one rule set")
     cuts = None if document.get("bins") is None else cuts_storage.from_document(document["bins"], schema)
-    binned_schema = cuts.schema(schema) if cuts else schema
-    hypothesis = CODECS[families[0]].from_document(document[families[0]], binned_schema)
-    mistake_costs = None
-    if document.get("mistake_costs") is not None:
-        mistake_costs = numbers(document, "mistake_costs", classes**2).reshape(classes, classes)
     attribute_costs = plain_values(document, "attribute_costs")
+    positive, threshold = _read_positive(document, schema)
     return Model(
         schema,
         member(document, "learner", str),
         plain_values(document, "settings"),
-        hypothesis,
-        _read_training(member(document, "training", dict), classes),
-        mistake_costs,
+        hypothesis_storage.from_document(document, cuts.schema(schema) if cuts else schema, CODECS),
+        _read_training(member(document, "training", dict), schema),
+        _read_costs(document, len(schema.classes)),
         {name: number(attribute_costs, name, low=0) for name in attribute_costs},
         cuts,
+        texts(document, "missing"),
+        positive,
+        threshold,
     )
 
 
+def _read_costs(document: Any, classes: int) -> FloatGrid | None:
+    if document.get("mistake_costs") is None:
+        return None
+    require(classes, "a numeric target has no costs of mistakes")
+    return numbers(document, "mistake_costs", classes**2).reshape(classes, classes)
+
+
+def _read_positive(document: Any, schema: Schema) -> tuple[int | None, float | None]:
+    """Return the positive class and the threshold of its probability."""
+    threshold = None if document.get("threshold") is None else number(document, "threshold", 0, 1)
+    if document.get("positive") is None:
+        require(threshold is None, "it has a threshold but no positive class")
+        return None, None
+    require(member(document, "positive", str) in schema.classes, "its positive class is not among the classes")
+    return schema.classes.index(document["positive"]), threshold
+
+
 def _training_document(training: Training) -> dict[str, Any]:
-    return {"rows": training.rows, "class_weights": training.class_weights.tolist(), "accuracy": training.score}
+    prior, document = training.prior, {"rows": training.rows, "class_weights": training.class_weights.tolist()}
+    if isinstance(prior, Means):
+        return document | {"mean": prior.mean.item(), "deviation": prior.deviation.item(), "rmse": training.score}
+    return document | {"accuracy": training.score}
 
 
-def _read_training(document: Any, classes: int) -> Training:
-    class_weights = numbers(document, "class_weights", classes, 0, 1e300)
-    require(class_weights.sum() > 0, "the training rows have no weight")
+def _read_training(document: Any, schema: Schema) -> Training:
+    rows, counts = member(document, "rows", int), numbers(document, "class_weights", len(schema.classes) or 1, 0, 1e300)
+    require(counts.sum() > 0, "the training rows have no weight")
+    if schema.class_attribute.is_number:
+        mean, deviation = np.array([[number(document, "mean")], [number(document, "deviation", low=0)]])
+        rmse = None if document.get("rmse") is None else number(document, "rmse", low=0)
+        return Training(rows, Means(counts[None], mean, deviation), rmse)
     accuracy = None if document.get("accuracy") is None else number(document, "accuracy", 0, 1)
-    return Training(member(document, "rows", int), Distributions(class_weights[None]), accuracy)
+    return Training(rows, Distributions(counts[None]), accuracy)

@@ -1,50 +1,41 @@
 """A rule set in the model file."""
 
+from itertools import repeat
 from typing import Any
 
 from treecli.data.schema import Schema
 from treecli.models.conditions import Bound, Condition
-from treecli.models.outcomes import Distributions, Points
 from treecli.models.rules import RuleSet
-from treecli.models.storage.fields import counts_document, integers, member, number, read_counts, require
+from treecli.models.storage import outcomes as outcomes_storage
+from treecli.models.storage.fields import integers, member, number, require
 
 # The key of each kind of bound: (is it the high one, is it inclusive).
 BOUNDS = {">": (False, False), ">=": (False, True), "<": (True, False), "<=": (True, True)}
-
-
-# The file names each pairing of the order of rules with their outcomes.
-SCHEMES = ("list", "smoothed", "certain", "points")
+# A scheme names how rules combine together with the flag of their outcomes that is set, if any.
+SCHEMES = {"smoothed": "laplace", "certain": "certain", "list": None, "points": None}
 
 
 def to_document(rules: RuleSet) -> dict[str, Any]:
-    outcomes = rules.outcomes
-    assert isinstance(outcomes, Distributions) and outcomes.named is not None
-    scheme = (
-        "smoothed" if outcomes.laplace else "certain" if outcomes.certain else "list" if rules.ordered else "points"
-    )
-    points = outcomes.points.tolist() if isinstance(outcomes, Points) else [0] * rules.size
-    return {
-        "scheme": scheme,
-        "rules": [
-            {"if": list(map(_condition_document, conditions)), "then": named, "points": own}
-            for conditions, named, own in zip(rules.conditions, outcomes.named.tolist(), points, strict=True)
-        ],
-        **counts_document(outcomes.counts),
-    }
+    """People read a rule's class and points beside its conditions, so those move out of the outcomes' lists."""
+    outcomes = outcomes_storage.to_document(rules.outcomes)
+    flagged = [scheme for scheme, flag in SCHEMES.items() if flag and outcomes.pop(flag, False)]
+    listed: list[dict[str, Any]] = [{"if": list(map(_condition_document, own))} for own in rules.conditions]
+    if "then" in outcomes:
+        for rule, named, points in zip(listed, outcomes.pop("then"), outcomes.pop("points", repeat(0)), strict=False):
+            rule |= {"then": named, "points": points}
+    return {"scheme": flagged[0] if flagged else "list" if rules.ordered else "points", "rules": listed, **outcomes}
 
 
 def from_document(document: Any, schema: Schema) -> RuleSet:
     scheme, rules, inputs = member(document, "scheme", str), member(document, "rules", list), set(schema.inputs)
     require(scheme in SCHEMES, "its scheme is unknown")
+    require((scheme == "points") == (document.get("outcomes") == "points"), "its scheme does not suit its outcomes")
     conditions = tuple(tuple(_read_condition(c, schema, inputs) for c in member(rule, "if", list)) for rule in rules)
     require(conditions and not conditions[-1], "the last rule is not a default")
-    columns = {key: [member(rule, key, int) for rule in rules] for key in ("then", "points")}
-    named = integers(columns, "then", None, 0, len(schema.classes) - 1)
-    points = integers(columns, "points", None, 0, 10**6 - 1)
-    counts = read_counts(document, len(rules), len(schema.classes))
-    if scheme == "points":
-        return RuleSet(conditions, Points(counts, named=named, points=points), ordered=False)
-    return RuleSet(conditions, Distributions(counts, scheme == "smoothed", named, scheme == "certain"))
+    outcomes = document | {flag: name == scheme for name, flag in SCHEMES.items() if flag}
+    if schema.classes:
+        outcomes |= {key: [member(rule, key, int) for rule in rules] for key in ("then", "points")}
+    return RuleSet(conditions, outcomes_storage.from_document(outcomes, len(rules), schema), scheme != "points")
 
 
 def _condition_document(condition: Condition) -> dict[str, Any]:
@@ -64,13 +55,15 @@ def _read_condition(document: Any, schema: Schema, inputs: set[int]) -> Conditio
     attribute, bounds = schema.attributes[position], {}
     for key, (is_high, inclusive) in BOUNDS.items():
         if key in document:
-            require(attribute.is_number and is_high not in bounds, "a bound is on labels, or is there twice")
+            require(
+                attribute.is_number and is_high not in bounds, "a bound is on a nominal attribute, or is there twice"
+            )
             shown = number(document, f"shown{key}" if f"shown{key}" in document else key)
             bounds[is_high] = Bound(number(document, key), shown, inclusive)
-    labels = None
+    values = None
     if key := next((key for key in ("in", "not in") if key in document), ""):
-        require(attribute.is_nominal, "a rule has labels for a number")
-        labels = tuple(integers(document, key, None, 0, len(attribute.values) - 1).tolist())
-    require(bounds or labels is not None, "a condition tests nothing")
+        require(attribute.is_nominal, "a rule lists values of a numeric attribute")
+        values = tuple(integers(document, key, None, 0, len(attribute.values) - 1).tolist())
+    require(bounds or values is not None, "a condition tests nothing")
     share = number(document, "missing", 0, 1) if "missing" in document else 0.0
-    return Condition(position, bounds.get(False), bounds.get(True), labels, key == "not in", share)
+    return Condition(position, bounds.get(False), bounds.get(True), values, key == "not in", share)

@@ -22,12 +22,13 @@ def from_document(document: Any) -> Schema:
     target = member(document, "class", str)
     require(target in names, "the class is not among the attributes")
     schema = Schema(member(document, "relation", str), attributes, names.index(target))
-    require(1 <= len(schema.classes) <= MAX_CLASSES, f"the class must have from 1 to {MAX_CLASSES:,} labels")
+    usable = schema.class_attribute.is_number or 1 <= len(schema.classes) <= MAX_CLASSES
+    require(usable, f"the target must be numeric, or have from 1 to {MAX_CLASSES:,} classes")
     return schema
 
 
 def _attribute_document(attribute: Attribute) -> dict[str, Any]:
-    if attribute.left_out:  # its labels may be the training rows' identifiers
+    if attribute.left_out:  # Its values may be the training rows' identifiers.
         return {"name": attribute.name, "type": Kind.STRING, "left_out": True}
     document: dict[str, Any] = {"name": attribute.name, "type": attribute.kind}
     if attribute.is_nominal:
@@ -42,10 +43,10 @@ def _attribute_document(attribute: Attribute) -> dict[str, Any]:
 def _read_attribute(document: Any) -> Attribute:
     name, kind = member(document, "name", str), member(document, "type", str)
     require(kind in tuple(Kind), f"attribute {name!r} has an unknown type")
-    labels = texts(document, "labels") if kind == Kind.NOMINAL else ()
-    require(len(set(labels)) == len(labels), f"attribute {name!r} has one label twice")
+    values = texts(document, "labels") if kind == Kind.NOMINAL else ()
+    require(len(set(values)) == len(values), f"attribute {name!r} has one value twice")
     date_format = member(document, "date_format", str) if "date_format" in document else ""
     python_type = member(document, "python_type", str) if "python_type" in document else ""
     require(python_type in ("", *PYTHON_TYPES), f"attribute {name!r} has an unknown Python type")
     left_out = "left out of training" if "left_out" in document else ""
-    return Attribute(name, Kind(kind), labels, date_format, left_out, python_type)
+    return Attribute(name, Kind(kind), values, date_format, left_out, python_type)

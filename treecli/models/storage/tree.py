@@ -6,22 +6,22 @@ import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
-from treecli.models.outcomes import Distributions
-from treecli.models.storage.fields import counts_document, integers, member, numbers, read_counts, require
+from treecli.models.storage import outcomes as outcomes_storage
+from treecli.models.storage.fields import integers, numbers, require
 from treecli.models.tree import Tree
 
 
 def to_document(tree: Tree) -> dict[str, Any]:
     numeric = tree.kind == THRESHOLD
     return {
-        "laplace": isinstance(tree.outcomes, Distributions) and tree.outcomes.laplace,
         "kind": tree.kind.tolist(),
         "attribute": tree.attribute[tree.kind != LEAF].tolist(),
         "threshold": tree.threshold[numeric].tolist(),
         "shown": tree.shown[numeric].tolist(),
         "label_count": tree.value_count[tree.kind >= MULTIWAY].tolist(),
         "labels": tree.values.tolist(),
-        **counts_document(tree.counts),
+        **({} if tree.explicit_share is None else {"share": tree.explicit_share.tolist()}),
+        **outcomes_storage.to_document(tree.outcomes),
     }
 
 
@@ -36,11 +36,11 @@ def from_document(document: Any, schema: Schema) -> Tree:
     threshold[numeric] = numbers(document, "threshold", int(numeric.sum()))
     shown[numeric] = numbers(document, "shown", int(numeric.sum()))
     value_count[nominal] = integers(document, "label_count", int(nominal.sum()), 1, 2**30)
-    labels = integers(document, "labels", int(value_count.sum()), 0, 2**30)
-    counts = read_counts(document, size, len(schema.classes))
-    tree = Tree(
-        kind, attribute, threshold, shown, value_count, labels, Distributions(counts, member(document, "laplace", bool))
-    )
+    values = integers(document, "labels", int(value_count.sum()), 0, 2**30)
+    require(document.get("outcomes") != "points", "a tree cannot give points")
+    outcomes = outcomes_storage.from_document(document, size, schema)
+    share = numbers(document, "share", size, 0, 1) if "share" in document else None
+    tree = Tree(kind, attribute, threshold, shown, value_count, values, outcomes, share)
     _check_tests(tree, schema)
     _check_shape(tree)
     return tree
@@ -54,15 +54,19 @@ def _check_tests(tree: Tree, schema: Schema) -> None:
     require(suited.all(), "a test does not suit the type of its attribute")
     owner = np.repeat(np.arange(len(tree)), tree.value_count)
     declared = np.array([len(attribute.values) for attribute in schema.attributes])
-    require((tree.values < declared[tree.attribute[owner]]).all(), "a test has a label that its attribute lacks")
-    require(((np.diff(tree.values) > 0) | (np.diff(owner) > 0)).all(), "the labels of a test are not in rising order")
+    require((tree.values < declared[tree.attribute[owner]]).all(), "a test has a value that its attribute lacks")
+    require(((np.diff(tree.values) > 0) | (np.diff(owner) > 0)).all(), "the values of a test are not in rising order")
 
 
 def _check_shape(tree: Tree) -> None:
     require(tree.child_count.sum() == len(tree) - 1, "the tests do not have as many branches as there are nodes")
     require((tree.parent[1:] < np.arange(1, len(tree))).all(), "a node is not below the root")
-    require((tree.weight > 0).all(), "a node has no weight")
     inner = tree.kind != LEAF
+    if tree.explicit_share is None:
+        require((tree.weight > 0).all(), "a node has no weight")
+    else:
+        shared = np.bincount(tree.parent[1:], tree.share[1:], len(tree))[inner]
+        require(tree.share[0] == 1 and (np.abs(shared - 1) < 1e-9).all(), "the shares of a test do not add up to 1")
     below = np.bincount(tree.parent[1:], tree.weight[1:], len(tree))
     # Branches with less than a millionth of a row are dropped, so the sums need not be exact.
     slack = 1e-2 * tree.weight[inner] + 1e-3
