@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 import duckdb
 import pyarrow as pa
 
+from treecli.api.formats import render_model
 from treecli.data.schema import Kind
-from treecli.render.formats import View, render_model
+from treecli.render.view import View
 
 
 def columns_of(table):

@@ -3,9 +3,9 @@
 import pytest
 from helpers import DATASETS
 
+from treecli.api import formats
 from treecli.cli.command import split_words
 from treecli.cli.main import COMMANDS
-from treecli.render.formats import format_names
 
 
 @pytest.fixture(autouse=True)
@@ -20,20 +20,20 @@ def files(cli, tmp_path, monkeypatch):
 OF_MODELS = ["--importance", "--table flowers", "--keep sepalwidth"]
 OF_RULES = ["--only-class Iris-setosa", "--min-support 10", "--min-confidence 0.99", "--sort confidence", "-T few"]
 VIEWS = [
-    ("train iris", "tree", ["--depth 1", "--rows", *OF_MODELS]),
-    ("show m.json", "tree", ["--depth 1", *OF_MODELS, *OF_RULES[:-1]]),
-    ("rules iris", "rules", [*OF_MODELS, *OF_RULES]),
-    ("rules iris --learner oner", "rules", ["--only-class Iris-setosa", "-T few"]),
-    ("explain iris", "workings", ["--node 2", "--depth 0", "--rows", "--attribute petalwidth"]),
-    ("evaluate iris", "evaluation", ["--rows"]),
-    ("evaluate iris --runs 2", "experiment", ["--rows", "--metric kappa", "--timings"]),
-    ("inspect iris", "profile", ["--criterion gini"]),
+    ("train iris", formats.TREE, ["--depth 1", "--rows", *OF_MODELS]),
+    ("show m.json", formats.TREE, ["--depth 1", *OF_MODELS, *OF_RULES[:-1]]),
+    ("rules iris", formats.RULES, [*OF_MODELS, *OF_RULES]),
+    ("rules iris --learner oner", formats.RULES, ["--only-class Iris-setosa", "-T few"]),
+    ("explain iris", formats.EXPLANATION, ["--node 2", "--depth 0", "--rows", "--attribute petalwidth"]),
+    ("evaluate iris", formats.EVALUATION, ["--rows"]),
+    ("evaluate iris --runs 2", formats.EXPERIMENT, ["--rows", "--metric kappa", "--timings"]),
+    ("inspect iris", formats.PROFILE, ["--criterion gini"]),
 ]
 
 
 @pytest.mark.parametrize(
     ("command", "options"),
-    [(f"{command} --format {name}", options) for command, kind, options in VIEWS for name in format_names(kind)],
+    [(f"{command} --format {name}", options) for command, kind, options in VIEWS for name in kind.names],
 )
 def test_an_option_changes_each_format_or_is_named(cli, command, options):
     plain = cli(*command.split())

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from helpers import DATASETS, INPUTS, dataset, random_table, table_of, train, with_numeric_target
 
+from treecli.api.formats import OF_MODELS, render_model
 from treecli.models.storage.model import model_text, parse_model
-from treecli.render.formats import FORMATS, View, render_model
+from treecli.render.view import View
 from treecli.support.errors import DataError, TreecliError
 
 ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 7, 2**31, 10**400, 0.5, 1e308, float("nan"), "", "x", "\ud800", [], [[]], {}]
@@ -43,7 +44,7 @@ def use_mutated(model, table, rng):
         loaded = parse_model(json.dumps(mutated(json.loads(model_text(model)), rng)).encode(), "model.json")
     except DataError:
         return False
-    for name in FORMATS[loaded.hypothesis.family]:
+    for name in OF_MODELS[loaded.hypothesis.family].names:
         try:
             "\n".join(render_model(loaded, name, View())).encode()
         except TreecliError:

@@ -10,7 +10,7 @@ from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
 from treecli.learn.spec import LearnerSpec
 from treecli.render import page
-from treecli.render.formats import View
+from treecli.render.view import View
 
 SETTINGS = [
     {},

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from helpers import DATASETS, dataset, table_of, train
 
+from treecli.api.formats import render_model
 from treecli.data.parsing import java
-from treecli.render.formats import View, render_model
 from treecli.render.reasons import reason_texts
+from treecli.render.view import View
 from treecli.render.words import amount, amounts
 
 WEATHER = """\

@@ -8,6 +8,7 @@ import numpy as np
 
 from treecli.api import arguments
 from treecli.api.class_values import class_values
+from treecli.api.formats import EVALUATION, render_model
 from treecli.data.bundled import SAMPLES, sample_path
 from treecli.data.formats.opening import Source
 from treecli.data.reading.matching import read_matching
@@ -17,8 +18,8 @@ from treecli.evaluate.single import evaluate_learner, evaluate_model
 from treecli.models.model import Model, Prediction
 from treecli.models.storage.model import load_model, save_model
 from treecli.render.evaluation.json import document
-from treecli.render.formats import View, render, render_model
 from treecli.render.reasons import reason_texts
+from treecli.render.view import View
 from treecli.support.errors import DataError, Notice, OptionError
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Report:
         return document(self._evaluation)
 
     def export(self, format: str = "text") -> str:
-        return "\n".join(render("evaluation", self._evaluation, arguments.text("format", format), View()))
+        return "\n".join(EVALUATION.lines(self._evaluation, arguments.text("format", format), View()))
 
     def __repr__(self) -> str:
         return self.export()

@@ -14,7 +14,7 @@ from treecli.data.reading.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
-from treecli.render.formats import View
+from treecli.render.view import View
 from treecli.support.errors import OptionError
 
 # The options that take a number, a switch or one of a few words. The others take text, or a list of names.

@@ -4,10 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from treecli.api.formats import (
+    EVALUATION,
+    EXPERIMENT,
+    format_names,
+)
 from treecli.cli import experiment, learning, reading, showing
 from treecli.cli.command import FILE, OUTPUT, Grouped, format_option, given, jobs_option, refuse
 from treecli.cli.terminal import emit
-from treecli.render.formats import FORMATS, format_names, render
 from treecli.support.errors import OptionError, notice
 from treecli.support.files import check_outputs, output_file
 
@@ -51,7 +55,7 @@ PLAN = "Choosing the test rows"
 @click.option("-T", "--test", type=FILE, metavar="FILE", help="Train on DATA and test on this file.")
 @click.option("-l", "--model", type=FILE, metavar="FILE", help="Test this saved model on DATA.")
 @click.option("--predictions", type=OUTPUT, metavar="FILE", help="Write what each row was given when it was tested.")
-@format_option(format_names("evaluation", "experiment"))
+@format_option(format_names(EVALUATION, EXPERIMENT))
 @showing.plot_option("the confusion matrix and the ROC and precision-recall curves")
 @click.option("--chart", type=click.Choice(["confusion", "roc", "pr"]), help="Plot only this one.")
 @showing.rows_option
@@ -91,7 +95,7 @@ def command(
     if plan.preserve_order and "seed" in given(ctx, PLAN):
         notice("--seed has no effect with --preserve-order, which shuffles nothing")
     several = len(data) > 1 or len(specs) > 1 or given(ctx, experiment.SECTION)
-    if data and (several or (format_name not in FORMATS["evaluation"] and not held_out)):
+    if data and (several or (format_name not in EVALUATION.names and not held_out)):
         cause = "is for one data set and one learner, not for an experiment"
         refuse(cause, model=model, test=test, plot=plot, rows=with_rows)
         experiment.run(ctx, data, specs, plan, predictions, format_name)
@@ -110,7 +114,7 @@ def command(
             else evaluate_learner(spec, table, plan, options)
         )
     lines = list(
-        render("evaluation", evaluation, format_name, showing.page_view(ctx, format_name, evaluation.table, with_rows))
+        EVALUATION.lines(evaluation, format_name, showing.page_view(ctx, format_name, evaluation.table, with_rows))
     )
     if plot:
         showing.plots().save("evaluation", plot, evaluation, chart)

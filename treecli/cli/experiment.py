@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from treecli.api.formats import (
+    EXPERIMENT,
+)
 from treecli.cli import reading, showing
 from treecli.cli.command import OUTPUT, Grouped, given
 from treecli.cli.terminal import complain, emit
 from treecli.evaluate.experiment.measures import ALIASES, MEASURES
-from treecli.render.formats import check_format, render
+from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
 from treecli.support.files import output_file, until_reader_leaves
 
@@ -65,7 +68,7 @@ def run(
     from treecli.evaluate.experiment.tasks import Executor
     from treecli.render.predictions import TrialWriter
 
-    check_format("experiment", format_name)
+    EXPERIMENT.check(format_name, View())
     chosen = given(ctx, SECTION)
     measure, runs = chosen.get("metric", "accuracy"), chosen.get("runs", 1)
     if measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
@@ -102,6 +105,6 @@ def run(
         if all(results.error for results in experiment.results):
             ctx.exit(1)
     if predictions != "-":
-        emit(render("experiment", compare(experiment), format_name, showing.view(ctx)))
+        emit(EXPERIMENT.lines(compare(experiment), format_name, showing.view(ctx)))
     if any(results.error for results in experiment.results):
         ctx.exit(1)

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import click
 
+from treecli.api.formats import (
+    EXPLANATION,
+    format_names,
+)
 from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, jobs_option
 from treecli.cli.terminal import emit
-from treecli.render.formats import format_names, render
 from treecli.support.errors import DataError, OptionError
 from treecli.support.files import check_output
 
@@ -41,7 +44,7 @@ RIVALS = {
 @click.option("--attribute", metavar="COLUMN", help="Show this attribute's thresholds or labels at the node.")
 @click.option("--rows", "with_rows", is_flag=True, help="List the node's rows, or put all of them in the HTML page.")
 @click.option("--interactive", is_flag=True, help="Grow your own tree.")
-@format_option(format_names("workings"))
+@format_option(format_names(EXPLANATION))
 @showing.plot_option("the --attribute's impurity and gain or, without one, error against tree size")
 @jobs_option
 @click.pass_context
@@ -91,7 +94,7 @@ def command(
             showing.plots().save("attribute", plot, *subject)
         emit(attribute_text.lines(*subject, view.screen))
     else:
-        lines = list(render("workings", trace, format_name, view))
+        lines = list(EXPLANATION.lines(trace, format_name, view))
         if plot:
             showing.plots().save("size", plot, trace)
         emit(lines)

@@ -2,10 +2,13 @@
 
 import click
 
+from treecli.api.formats import (
+    PROFILE,
+    format_names,
+)
 from treecli.cli import reading, showing
 from treecli.cli.command import FILE, Command, format_option, jobs_option
 from treecli.cli.terminal import emit
-from treecli.render.formats import format_names, render
 
 
 @click.command(
@@ -25,11 +28,11 @@ from treecli.render.formats import format_names, render
     default="gain",
     help="What to rank the attributes by.  [default: gain]",
 )
-@format_option(format_names("profile"))
+@format_option(format_names(PROFILE))
 @jobs_option
 @click.pass_context
 def command(ctx: click.Context, data: str, criterion: str, format_name: str) -> None:
     """Show what was understood of a file, and rank its attributes."""
     from treecli.analysis.inspection import profile
 
-    emit(render("profile", profile(data, reading.read_options(ctx), criterion), format_name, showing.view(ctx)))
+    emit(PROFILE.lines(profile(data, reading.read_options(ctx), criterion), format_name, showing.view(ctx)))

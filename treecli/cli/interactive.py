@@ -14,9 +14,9 @@ from treecli.models.storage.model import save_model
 from treecli.render.explain import attribute as attribute_text
 from treecli.render.explain import text as workings_text
 from treecli.render.explain.sentences import Narrator
-from treecli.render.formats import View
 from treecli.render.screen import Screen, grid
 from treecli.render.tree import text
+from treecli.render.view import View
 from treecli.render.words import percent
 from treecli.support.errors import OptionError, TreecliError
 from treecli.support.files import check_output

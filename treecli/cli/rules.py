@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from treecli.api.formats import (
+    RULES,
+    format_names,
+)
 from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, given, jobs_option
-from treecli.render.formats import format_names
 from treecli.support.errors import OptionError
 from treecli.support.files import check_output
 
@@ -33,7 +36,7 @@ if TYPE_CHECKING:
 @reading.training_file_option
 @click.option("-T", "--test", type=FILE, metavar="FILE", help="Measure the rules on this file.")
 @showing.model_output_option
-@format_option(format_names("rules"))
+@format_option(format_names(RULES))
 @jobs_option
 @click.pass_context
 def command(

@@ -2,10 +2,15 @@
 
 import click
 
+from treecli.api.formats import (
+    RULES,
+    TREE,
+    format_names,
+    render_model,
+)
 from treecli.cli import showing
 from treecli.cli.command import FILE, Command, format_option
 from treecli.cli.terminal import emit
-from treecli.render.formats import format_names, render_model
 
 
 @click.command(
@@ -18,7 +23,7 @@ from treecli.render.formats import format_names, render_model
     """,
 )
 @click.argument("model", type=FILE)
-@format_option(format_names("tree", "rules"))
+@format_option(format_names(TREE, RULES))
 @click.pass_context
 def command(ctx: click.Context, model: str, format_name: str) -> None:
     """Print or export a saved model."""

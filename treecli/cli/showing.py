@@ -9,11 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from treecli.api.formats import (
+    OF_MODELS,
+    RULE_FILTERS,
+    render_model,
+)
 from treecli.cli.command import OUTPUT, Decorator, Grouped, given
 from treecli.cli.reading import listed
 from treecli.cli.terminal import emit
-from treecli.render.formats import RULE_FILTERS, View, check_view, render_model
 from treecli.render.screen import Screen
+from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
 
 if TYPE_CHECKING:
@@ -69,7 +74,7 @@ def view(ctx: click.Context) -> View:
 
 def check_showing(ctx: click.Context, family: str, output: str | None, name: str) -> None:
     """Refuse, before a model is learned, the options that would not shape what `save_and_show` writes."""
-    check_view(family, name, view(ctx))
+    OF_MODELS[family].check(name, view(ctx))
     if wanted := FORMAT_OF_ENDING.get(os.path.splitext(output or "")[1][1:].lower()):
         raise OptionError(f"-o saves the model as JSON; for {output}, use --format {wanted} > {output}")
     if output == "-":

@@ -2,9 +2,12 @@
 
 import click
 
+from treecli.api.formats import (
+    TREE,
+    format_names,
+)
 from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, jobs_option
-from treecli.render.formats import format_names
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 from treecli.support.memory import give_back
@@ -26,7 +29,7 @@ from treecli.support.memory import give_back
 @click.argument("data", type=FILE, required=False)
 @reading.training_file_option
 @showing.model_output_option
-@format_option(format_names("tree"))
+@format_option(format_names(TREE))
 @showing.rows_option
 @showing.plot_option("the decision regions, with the rows on top,")
 @click.option("--axes", metavar="X,Y", help="The two attributes of the plot.  [default: the most important]")

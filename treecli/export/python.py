@@ -10,8 +10,8 @@ from treecli.models.model import Model
 from treecli.models.outcomes import POINTS_PER_NAT, TIE
 from treecli.models.rules import RuleSet
 from treecli.models.tree import Tree
-from treecli.render.formats import View
 from treecli.render.tree.outline import Outline, summary
+from treecli.render.view import View
 
 PREDICT = f'''
 def predict(row):

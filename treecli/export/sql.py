@@ -15,8 +15,8 @@ from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
 from treecli.models.model import Model
 from treecli.models.outcomes import POINTS_PER_NAT, TIE
-from treecli.render.formats import View
 from treecli.render.tree.outline import summary
+from treecli.render.view import View
 from treecli.support.errors import DataError
 from treecli.support.text import printable
 

@@ -2,7 +2,7 @@
 
 from treecli.models.model import Model
 from treecli.models.storage.model import model_text
-from treecli.render.formats import View
+from treecli.render.view import View
 
 
 def lines(model: Model, view: View) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Any
 from treecli.analysis.inspection import HISTOGRAM_BINS, Profile
 from treecli.data.sample import Sample
 from treecli.data.schema import Attribute
-from treecli.render.formats import View
 from treecli.render.screen import bar_chart, padded, shortened, width_of
+from treecli.render.view import View
 from treecli.render.words import amount, counted, label_text, percent, value_text
 
 MEASURES = {"gain": "information gain", "gain-ratio": "gain ratio", "gini": "Gini gain"}

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.render.evaluation.json import plain
-from treecli.render.formats import View
 from treecli.render.screen import Paint, colour_of, grid
 from treecli.render.tables import csv_lines, markdown_lines
+from treecli.render.view import View
 from treecli.support.text import latex_text, printable
 
 LEGEND = f"v is higher and * lower than the first learner (corrected resampled t-test, p <= {SIGNIFICANCE})."

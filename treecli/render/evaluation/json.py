@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from treecli.evaluate.metrics import Evaluation
-from treecli.render.formats import View
+from treecli.render.view import View
 
 FIGURES = ("instances", "correct", "accuracy", "baseline", "kappa", "mae", "rmse", "rae", "rrse", "unlabelled", "size")
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from treecli.evaluate.metrics import Evaluation
-from treecli.render.formats import View
 from treecli.render.screen import Paint, Screen, grid, width_of
+from treecli.render.view import View
 from treecli.render.words import amount, label_text, percent
 from treecli.support.text import printable
 

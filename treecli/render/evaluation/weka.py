@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from treecli.data.parsing.java import fixed
 from treecli.evaluate.metrics import Evaluation
-from treecli.render.formats import View
+from treecli.render.view import View
 from treecli.render.words import label_text
 
 COLUMN_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)

@@ -10,9 +10,9 @@ import numpy as np
 from treecli.analysis.trace import InductionTrace
 from treecli.render.data.rows import row_cells
 from treecli.render.explain.sentences import PRUNING, Narrator
-from treecli.render.formats import View
 from treecli.render.screen import Screen, grid
 from treecli.render.tree import text
+from treecli.render.view import View
 from treecli.render.words import amount
 
 MOST_NODES = 20  # shown by default; of a larger tree, as many whole levels as fit

@@ -10,10 +10,11 @@ import numpy as np
 from treecli.models.model import Model
 from treecli.models.tree import Tree
 from treecli.render.data.rows import row_cells
-from treecli.render.formats import View, render_model
+from treecli.render.rules import text as rules_text
 from treecli.render.screen import CLASS_COLOURS
 from treecli.render.tree.drawing import boxes
 from treecli.render.tree.outline import Outline, summary
+from treecli.render.view import View
 from treecli.render.words import amount, label_text
 from treecli.support.text import printable
 
@@ -110,7 +111,7 @@ def _content(model: Model, view: View) -> dict[str, Any]:
         "rows": None,
     }
     if not isinstance(tree := model.hypothesis, Tree) or tree.family != "tree":
-        content["tables"].append(["Rules", [[""], *([line] for line in render_model(model, "text", View()) if line)]])
+        content["tables"].append(["Rules", [[""], *([line] for line in rules_text.lines(model, View()) if line)]])
         return content
     outline = Outline(model)
     content["classes"] = outline.classes

@@ -3,7 +3,7 @@
 from treecli.analysis.rule_measures import MeasuredRule, measured_rules, selected
 from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
-from treecli.render.formats import View
+from treecli.render.view import View
 
 HOW_TO_READ = {
     Combination.TREE: "Each row matches one rule. Where a tested value is missing, the rules below that test blend by "

@@ -10,10 +10,10 @@ from treecli.models.conditions import Condition
 from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
 from treecli.render.conditions import ConditionTexts
-from treecli.render.formats import View
 from treecli.render.rules.listing import HOW_TO_READ, shown_rules
 from treecli.render.rules.text import default_word, figures
 from treecli.render.tables import csv_lines, markdown_lines
+from treecli.render.view import View
 
 MEASURES = ("coverage", "support", "confidence", "lift")
 

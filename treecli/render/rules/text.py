@@ -7,10 +7,10 @@ from treecli.analysis.rule_measures import MeasuredRule
 from treecli.models.model import Model
 from treecli.render import importance
 from treecli.render.conditions import ConditionTexts
-from treecli.render.formats import View
 from treecli.render.rules.listing import HOW_TO_READ, shown_rules
 from treecli.render.screen import Screen, colour_of
 from treecli.render.tree.outline import summary
+from treecli.render.view import View
 from treecli.render.words import amount, counted, label_text
 from treecli.support.text import printable
 

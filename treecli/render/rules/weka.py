@@ -11,8 +11,8 @@ from treecli.models.conditions import Condition
 from treecli.models.model import Model
 from treecli.models.outcomes import Distributions
 from treecli.models.rules import RuleSet
-from treecli.render.formats import View
 from treecli.render.rules.listing import shown_rules
+from treecli.render.view import View
 from treecli.render.words import label_text, none_of, one_of, weka_full_text, weka_value_text
 from treecli.support.text import printable
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from treecli.kernels.constants import LEAF
 from treecli.models.model import Model
-from treecli.render.formats import View
 from treecli.render.screen import colour_of, shortened, width_of
 from treecli.render.tree.outline import Outline
+from treecli.render.view import View
 from treecli.render.words import label_text
 
 CHARACTER, HEIGHT, ROW, GAP, MARGIN = 7.3, 42, 50, 28, 12  # in pixels, for a 12-pixel monospace font

@@ -7,9 +7,9 @@ import numpy as np
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
 from treecli.render import importance
-from treecli.render.formats import View
 from treecli.render.screen import Screen, unpainted, width_of
 from treecli.render.tree.outline import Outline, Texts, summary
+from treecli.render.view import View
 from treecli.render.words import counted, label_text
 
 # On a terminal, a tree with more lines than the first figure is folded to fit the second.

@@ -7,8 +7,8 @@ import numpy as np
 from treecli.data.parsing import java
 from treecli.models.model import Model
 from treecli.models.outcomes import majority
-from treecli.render.formats import View
 from treecli.render.tree.outline import Outline
+from treecli.render.view import View
 from treecli.render.words import label_text, weka_full_text, weka_value_text
 from treecli.support.text import printable
 

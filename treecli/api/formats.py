@@ -1,0 +1,178 @@
+"""The formats of each kind of model and result. The code of a format is imported when that format is asked for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from treecli.render.view import View
+from treecli.support.errors import OptionError, notice
+
+if TYPE_CHECKING:
+    from treecli.analysis.inspection import Profile
+    from treecli.analysis.trace import InductionTrace
+    from treecli.evaluate.experiment.comparison import Comparison
+    from treecli.evaluate.metrics import Evaluation
+    from treecli.models.model import Model
+
+EXPORTS = ("sql", "python")
+RULE_FILTERS = ("only_class", "min_support", "min_confidence", "sort")
+
+
+class Formats(NamedTuple):
+    """The ways to write one kind of subject."""
+
+    noun: str
+    write: Callable[[Any, str, View], Iterable[str]]
+    names: tuple[str, ...]
+    heeded: Mapping[str, tuple[str, ...]] = {}  # For each field of a `View` that it takes, the formats that heed it.
+
+    def check(self, name: str, view: View) -> None:
+        """Refuse a format that the subject lacks, and an option that would have no effect."""
+        if name not in self.names:
+            raise OptionError(f"{self.noun} has no --format {name}; choose from {', '.join(self.names)}")
+        for field, option in view.chosen().items():
+            if not (heeding := self.heeded.get(field)):
+                raise OptionError(f"{option} has no effect on {self.noun}")
+            if field in RULE_FILTERS and name in EXPORTS:  # An export must still decide every row.
+                notice(f"{option} changes only what is shown; --format {name} has all the rules, in their own order")
+            elif name not in heeding:
+                raise OptionError(f"{option} needs --format {' or '.join(heeding)}")
+
+    def lines(self, subject: Any, name: str, view: View) -> Iterable[str]:
+        self.check(name, view)
+        return self.write(subject, name, view)
+
+
+def _export(model: "Model", name: str, view: View) -> Iterable[str]:
+    match name:
+        case "sql":
+            from treecli.export import sql
+
+            return sql.lines(model, view)
+        case _:
+            from treecli.export import python
+
+            return python.lines(model, view)
+
+
+def _tree(model: "Model", name: str, view: View) -> Iterable[str]:
+    match name:
+        case "text":
+            from treecli.render.tree import text
+
+            return text.lines(model, view)
+        case "weka":
+            from treecli.render.tree import weka
+
+            return weka.lines(model, view)
+        case "json":
+            from treecli.render import model_json
+
+            return model_json.lines(model, view)
+        case "dot" | "svg":
+            from treecli.render.tree import drawing
+
+            return (drawing.as_dot if name == "dot" else drawing.as_svg)(model, view)
+        case "html":
+            from treecli.render import page
+
+            return page.of_model(model, view)
+    return _export(model, name, view)
+
+
+def _rules(model: "Model", name: str, view: View) -> Iterable[str]:
+    match name:
+        case "text":
+            from treecli.render.rules import text
+
+            return text.lines(model, view)
+        case "weka":
+            from treecli.render.rules import weka
+
+            return weka.lines(model, view)
+        case "csv" | "markdown" | "json":
+            from treecli.render.rules import tables
+
+            return {"csv": tables.as_csv, "markdown": tables.as_markdown, "json": tables.as_json}[name](model, view)
+    return _export(model, name, view)
+
+
+def _evaluation(evaluation: "Evaluation", name: str, view: View) -> Iterable[str]:
+    match name:
+        case "text":
+            from treecli.render.evaluation import text
+
+            return text.lines(evaluation, view)
+        case "weka":
+            from treecli.render.evaluation import weka
+
+            return weka.lines(evaluation, view)
+        case "json":
+            from treecli.render.evaluation import json
+
+            return json.lines(evaluation, view)
+        case _:
+            from treecli.render import page
+
+            return page.of_evaluation(evaluation, view)
+
+
+def _experiment(comparison: "Comparison", name: str, view: View) -> Iterable[str]:
+    from treecli.render.evaluation.experiment import as_csv, as_json, as_latex, as_markdown, as_text
+
+    writers = {"text": as_text, "csv": as_csv, "json": as_json, "markdown": as_markdown, "latex": as_latex}
+    return writers[name](comparison, view)
+
+
+def _explanation(trace: "InductionTrace", name: str, view: View) -> Iterable[str]:
+    if name == "html":
+        from treecli.render import page
+
+        return page.of_workings(trace, view)
+    from treecli.render.explain import text
+
+    return (text.lines if name == "text" else text.as_json)(trace, view)
+
+
+def _profile(profile: "Profile", name: str, view: View) -> Iterable[str]:
+    from treecli.render.data import inspection
+
+    return (inspection.text if name == "text" else inspection.as_json)(profile, view)
+
+
+_OF_SQL = {"table": ("sql",), "keep": ("sql",)}
+_RULE_LISTS = ("text", "weka", "csv", "markdown", "json")
+
+TREE = Formats(
+    "a tree",
+    _tree,
+    ("text", "weka", "json", "dot", "svg", "html", *EXPORTS),
+    {"depth": ("text", "dot", "svg"), "importance": ("text",), "rows": ("html",), **_OF_SQL},
+)
+RULES = Formats(
+    "a rule set",
+    _rules,
+    (*_RULE_LISTS, *EXPORTS),
+    {**dict.fromkeys(("test", *RULE_FILTERS), _RULE_LISTS), "importance": ("text",), **_OF_SQL},
+)
+EVALUATION = Formats("one evaluation", _evaluation, ("text", "weka", "json", "html"), {"rows": ("html",)})
+EXPERIMENT = Formats("an experiment", _experiment, ("text", "csv", "json", "markdown", "latex"))
+EXPLANATION = Formats(
+    "an explanation",
+    _explanation,
+    ("text", "json", "html"),
+    {"node": ("text", "json"), "depth": ("text", "json"), "rows": ("text", "html")},
+)
+PROFILE = Formats("a profile", _profile, ("text", "json"))
+
+# By the `family` of a model's hypothesis.
+OF_MODELS = {"tree": TREE, "tree_rules": RULES, "rules": RULES}
+
+
+def format_names(*kinds: Formats) -> list[str]:
+    return list(dict.fromkeys(name for kind in kinds for name in kind.names))
+
+
+def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
+    if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):
+        raise OptionError(f"{options[0]} has no effect on Weka's layout for {model.learner}; choose another --format")
+    return OF_MODELS[model.hypothesis.family].lines(model, name, view)
