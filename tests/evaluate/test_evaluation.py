@@ -8,7 +8,7 @@ from sklearn import metrics
 from treecli.data.folds import cross_validation_folds
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
-from treecli.evaluate.curves import curve
+from treecli.evaluate.metrics.curves import curve
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner
 from treecli.kernels.table.shuffle import JavaRandom

@@ -90,7 +90,8 @@ def specs(ctx: click.Context) -> list["LearnerSpec"]:
     for (name, *words), table in ctx.meta["learners"]:
         names = {option.name for option in table}
         shared = {setting: value for setting, value in given(ctx, SECTION).items() if setting in names}
-        chosen.append((name, shared | parse_options(name, words, table)))
+        unnamed = name == "j48" and ctx.get_parameter_source("learner") is not click.core.ParameterSource.COMMANDLINE
+        chosen.append((None if unnamed else name, shared | parse_options(name, words, table)))
     if not (tuning := given(ctx, TUNING)):
         return [LearnerSpec.of(name, **options) for name, options in chosen]
     from treecli.evaluate.tuning import expand

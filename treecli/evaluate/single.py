@@ -9,7 +9,7 @@ from treecli.data.reading.matching import read_matching_table
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import Evaluation, evaluation_of
 from treecli.evaluate.resampling import Resampling, run_plan, try_model
 from treecli.kernels.arrays import FloatGrid
 from treecli.learn.spec import LearnerSpec
@@ -20,7 +20,7 @@ from treecli.support.errors import DataError
 def evaluate_learner(spec: LearnerSpec, table: Table, plan: Resampling, reading: ReadOptions) -> Evaluation:
     spec = spec.for_table(table, reading)
     title = f"{spec} on {table.schema.relation}: {plan.description(table)}"
-    evaluation = Evaluation(table, run_plan(spec, table, plan), title, spec.files.get("cost_matrix"))
+    evaluation = evaluation_of(table, run_plan(spec, table, plan), title, spec.files.get("cost_matrix"))
     evaluation.full_model = partial(spec.train, table, reading)
     return evaluation
 
@@ -45,6 +45,6 @@ def evaluate_model(
     if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
         raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
-    evaluation = Evaluation(table, [try_model(model, Sample.of(table))], title, mistake_costs)
+    evaluation = evaluation_of(table, [try_model(model, Sample.of(table))], title, mistake_costs)
     evaluation.full_model = partial(copy, model)  # unlike a lambda, this can be pickled
     return evaluation

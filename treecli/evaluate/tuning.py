@@ -1,18 +1,18 @@
 """Grids of settings, and a learner that picks among them on its training rows alone."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import evaluation_of
 from treecli.evaluate.resampling import FoldPredictions, run_fold
 from treecli.kernels.arrays import FloatGrid
-from treecli.learn.catalog import learner_name, options_of
 from treecli.learn.learner import Learner, Observer
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
@@ -37,7 +37,7 @@ class Tuned(Learner):
         return self.best(sample).fit(sample, observer)
 
     def best(self, sample: Sample) -> Learner:
-        """The most accurate or, with a cost matrix, the cheapest. Of equals, the one with the smallest models."""
+        """The one with the fewest errors, the least cost or the least RMSE. Of equals, the one with small models."""
         sample = sample.select(sample.labelled)
         count = min(INNER_FOLDS, unit_count(sample))
         if count < 2:
@@ -49,77 +49,93 @@ class Tuned(Learner):
             return run_fold(*job)
 
         def score(own: list[FoldPredictions]) -> tuple[float, float]:
-            result = Evaluation(sample.table, own, mistake_costs=self.mistake_costs)
-            return round(-result.accuracy if result.total_cost is None else result.total_cost, 9), result.size
+            evaluation = evaluation_of(sample.table, own, mistake_costs=self.mistake_costs)
+            return evaluation.loss, evaluation.size
 
         with progress.task("Tuning", len(self.choices) * count) as task:
-            trials = in_threads(run, product(self.choices, folds))
-            scores = [score([next(trials) for _ in folds]) for _ in self.choices]
-        return self.choices[scores.index(min(scores))]
+            predictions = in_threads(run, product(self.choices, folds))
+            scores = [score([next(predictions) for _ in folds]) for _ in self.choices]
+        least = min(loss for loss, _ in scores)
+        sizes = [size if math.isclose(loss, least) else math.inf for loss, size in scores]
+        return self.choices[sizes.index(min(sizes))]
 
 
 @dataclass(frozen=True, eq=False)
 class TunedSpec(LearnerSpec):
-    choices: tuple[LearnerSpec, ...] = ()
-    grid: str = ""
+    grid: str = ""  # If the user gave none, the parts of the usual grid that apply are taken.
 
     def __str__(self) -> str:
-        return f"{super().__str__()} --tune '{self.grid}'"
+        grid = " ".join(f"{axis.key}={axis.values}" for axis in _axes(self, self.grid))
+        return f"{super().__str__()} --tune '{grid}'"
 
     @property
     def learns_from_costs(self) -> bool:
         return True
 
-    def for_table(self, table: Table, reading: ReadOptions) -> "LearnerSpec":
-        files = super().for_table(table, reading).files
-        return replace(self, files=files, choices=tuple(replace(choice, files=files) for choice in self.choices))
+    def unfit_for(self, target: str) -> str | None:
+        choices = [] if super().unfit_for(target) else self.for_target(target)._choices()
+        return next(filter(None, (choice.unfit_for(target) for choice in choices)), super().unfit_for(target))
 
     def build(self) -> Learner:
-        return Tuned([choice.build() for choice in self.choices], self.files.get("cost_matrix"))
+        learners = [choice.for_target(self.target).build() for choice in self._choices()]
+        return Tuned(learners, self.files.get("cost_matrix"))
+
+    def _choices(self) -> list[LearnerSpec]:
+        plain = LearnerSpec(self.learner, self.settings, self.files, self.target, self.named)
+        return [replace(plain, given=self.given | point) for point in _points(self, self.grid)]
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         model = super().train(table, reading)
-        notice(f"--tune chose {LearnerSpec(model.learner, model.settings)}")
+        notice(f"--tune chose {LearnerSpec(model.learner, model.settings, target=table.target.kind)}")
         return model
 
 
-def expand(learners: Sequence[tuple[str, dict[str, Any]]], grid: str, tune: bool) -> list[LearnerSpec]:
-    """For each learner with its options: a spec for each combination of the axes that it has, or one that tunes."""
-    axes = [axis.partition("=") for axis in (grid or USUAL_GRID).split()]
-    unused = {key for key, _, _ in axes} if grid else set()
+class Axis(NamedTuple):
+    """One option of a grid, with its name and its values as they were typed."""
+
+    option: Option
+    key: str
+    values: str
+
+
+def expand(learners: Sequence[tuple[str | None, dict[str, Any]]], grid: str, tune: bool) -> list[LearnerSpec]:
+    """Give each learner a spec for each combination of the axes that it has, or one spec that tunes over them."""
+    unused = {axis.partition("=")[0] for axis in grid.split()}
     specs: list[LearnerSpec] = []
     for learner, given in learners:
         base = LearnerSpec.of(learner, **given)
-        options = {
-            flag.lstrip("-"): o for o in options_of(learner_name(learner), given.get("tree")) for flag in o.flags
-        }
-        own = {
-            key: (option, text) for key, _, text in axes if (option := options.get(key.lstrip("-").replace("_", "-")))
-        }
-        if not grid:
-            own = {key: axis for key, axis in own.items() if axis[0].name not in given and _applies(axis[0], base)}
-        unused -= set(own)
-        values = {option.name: [_parsed(option, word) for word in text.split(",")] for option, text in own.values()}
-        if grid and len(values) < sum(key in own for key, _, _ in axes):
-            raise OptionError("--grid names an option twice; list its values together, as in 'M=2,10'")
-        if clash := next((option for option, _ in own.values() if option.name in given), None):
-            raise OptionError(f"{clash} and --grid both set it for {learner}")
-        combinations = [
-            dict(zip(values, point, strict=True))
-            for point, _ in zip(product(*values.values()), range(MOST_COMBINATIONS + 1), strict=False)
-        ]
-        if len(combinations) > MOST_COMBINATIONS:
-            raise OptionError(f"--grid has more than {MOST_COMBINATIONS:,} combinations")
-        choices = [LearnerSpec.of(learner, **given | combination) for combination in combinations]
-        if tune and not own and len(learners) == 1 and not grid:
-            raise OptionError(f"--tune needs --grid for {learner}")
-        if tune and own:
-            spelled = " ".join(f"{key}={text}" for key, (_, text) in own.items())
-            choices = [TunedSpec(base.learner, base.settings, choices=tuple(choices), grid=spelled)]
-        specs += choices
+        axes = _axes(base, grid)
+        unused -= {axis.key for axis in axes}
+        choices = [LearnerSpec.of(learner, **given | point) for point in _points(base, grid)]
+        if tune and not axes and len(learners) == 1 and not grid:
+            raise OptionError(f"--tune needs --grid for {base.learner}")
+        specs += [TunedSpec(**vars(base), grid=grid).for_target(choices[-1].target)] if tune and axes else choices
     if unused:
         raise OptionError(f"--grid names {min(unused)!r}, which is not an option of the learner; write it as 'M=2,10'")
     return specs
+
+
+def _axes(spec: LearnerSpec, grid: str) -> list[Axis]:
+    options = {flag.lstrip("-"): option for option in spec.options for flag in option.flags}
+    axes = [
+        Axis(option, key, values)
+        for key, _, values in (axis.partition("=") for axis in (grid or USUAL_GRID).split())
+        if (option := options.get(key.lstrip("-").replace("_", "-")))
+    ]
+    return axes if grid else [a for a in axes if a.option.name not in spec.given and _applies(a.option, spec)]
+
+
+def _points(spec: LearnerSpec, grid: str) -> list[dict[str, Any]]:
+    """Every combination of the values of the grid's axes."""
+    axes = _axes(spec, grid)
+    values = {option.name: [_parsed(option, word) for word in text.split(",")] for option, _, text in axes}
+    if len(values) < len(axes):
+        raise OptionError("--grid names an option twice; list its values together, as in 'M=2,10'")
+    if clash := next((axis.option for axis in axes if axis.option.name in spec.given), None):
+        raise OptionError(f"{clash} and --grid both set it for {spec.learner}")
+    if math.prod(map(len, values.values())) > MOST_COMBINATIONS:
+        raise OptionError(f"--grid has more than {MOST_COMBINATIONS:,} combinations")
+    return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
 
 
 def _applies(option: Option, spec: LearnerSpec) -> bool:

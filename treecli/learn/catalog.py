@@ -3,39 +3,56 @@
 from typing import NamedTuple
 
 from treecli.learn.discretize import options as discretize
-from treecli.learn.options import Option
+from treecli.learn.options import Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
 from treecli.support.errors import OptionError
+
+# These are the kinds of target that a learner can take.
+NOMINAL, NUMERIC = ("nominal",), ("numeric",)
+ANY_TARGET = (*NOMINAL, *NUMERIC)
 
 
 class LearnerEntry(NamedTuple):
     family: str  # "tree" or "rules"
     summary: str
     options: tuple[Option, ...] = ()
+    targets: tuple[str, ...] = NOMINAL
 
 
 LEARNERS = {
     "j48": LearnerEntry("tree", "C4.5, exactly as Weka's J48", tree.J48),
     "id3": LearnerEntry("tree", "information gain, unpruned", tree.ID3),
-    "cart": LearnerEntry("tree", "Gini, binary, cost-complexity pruning", tree.CART),
-    "stump": LearnerEntry("tree", "a single test", tree.STUMP),
+    "cart": LearnerEntry("tree", "Gini or least squares, binary, cost-complexity pruning", tree.CART, ANY_TARGET),
+    "stump": LearnerEntry("tree", "a single test", tree.STUMP, ANY_TARGET),
     "compact": LearnerEntry("tree", "a small tree, found by a wider search", tree.COMPACT),
-    "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE),
+    "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE, ANY_TARGET),
     "pruned": LearnerEntry("rules", "a few of a tree's rules, simplified", rules.PRUNED),
     "part": LearnerEntry("rules", "Weka's PART", rules.PART),
     "ripper": LearnerEntry("rules", "Weka's JRip", rules.RIPPER),
     "oner": LearnerEntry("rules", "the best single attribute", rules.ONER),
-    "zeror": LearnerEntry("rules", "the majority class"),
+    "zeror": LearnerEntry("rules", "the majority class, or the mean", targets=ANY_TARGET),
 }
 ALIASES = {"jrip": "ripper"}
+DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
 
 # What can be put around any learner.
 WRAPPERS = (
     *discretize.BEFORE_LEARNING,
-    Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same."),
-    Option(("-m", "--cost-matrix"), str, "The cost of each mistake: Weka's file, or a CSV with the classes as labels."),
-    Option(("--minimize-cost",), bool, "Predict the class of least expected cost.", needs=("cost_matrix", ())),
+    Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same.", needs_classes=True),
+    Option(
+        ("-m", "--cost-matrix"),
+        str,
+        "The cost of each mistake: Weka's file, or a CSV with the classes as headings.",
+        needs_classes=True,
+    ),
+    Option(
+        ("--minimize-cost",),
+        bool,
+        "Predict the class of least expected cost.",
+        needs=("cost_matrix", ()),
+        needs_classes=True,
+    ),
 )
 
 
@@ -46,10 +63,33 @@ def learner_name(spelling: str) -> str:
     return name
 
 
-def options_of(learner: str, tree: str | None = None) -> tuple[Option, ...]:
+def options_of(learner: str, tree: str | None = None, target: str = "nominal") -> tuple[Option, ...]:
     """A learner with the option --tree also takes the options of the tree learner that it names."""
     own = LEARNERS[learner].options
-    choice = next((option for option in own if option.name == "tree"), None)
-    inherited = LEARNERS[choice.checked(tree or choice.default)].options if choice else ()
+    base = _base_learner(learner, tree, target)
     names = {option.name for option in own}
-    return (*own, *(option for option in inherited if option.name not in names), *WRAPPERS)
+    inherited = (option for option in LEARNERS[base].options if option.name not in names) if base else ()
+    return tuple(option.for_target(target) for option in (*own, *inherited, *WRAPPERS))
+
+
+def learners_for(target: str) -> list[str]:
+    return [name for name, entry in LEARNERS.items() if target in entry.targets]
+
+
+def unfit_for(target: str, learner: str, given: Settings) -> str | None:
+    """The learner, or the first of the given options, that cannot work with that kind of target."""
+    if target not in LEARNERS[learner].targets:
+        return learner
+    if (base := _base_learner(learner, given.get("tree"), target)) and target not in LEARNERS[base].targets:
+        return f"--tree {base}"
+    for option in options_of(learner, given.get("tree"), target) if target in NUMERIC else ():
+        if (value := given.get(option.name)) and option.needs_classes is True:
+            return str(option)
+        if isinstance(option.needs_classes, tuple) and value in option.needs_classes:
+            return f"{option} {value}"
+    return None
+
+
+def _base_learner(learner: str, tree: str | None, target: str) -> str | None:
+    choice = next((option for option in LEARNERS[learner].options if option.name == "tree"), None)
+    return choice.checked(tree or choice.for_target(target).default) if choice else None

@@ -23,6 +23,8 @@ class Option(NamedTuple):
     word: str | None = None  # that may stand in place of a number
     excludes: tuple[str, ...] = ()  # settings that cannot be given with it
     whole_as_int: bool = False  # a float that is printed and saved as 2, not 2.0
+    needs_classes: bool | tuple[str, ...] = False  # A numeric target refuses the option, or these values of it.
+    numeric_default: Any = None  # It takes the place of `default` where the target is numeric.
 
     @property
     def long_flag(self) -> str:
@@ -34,6 +36,10 @@ class Option(NamedTuple):
 
     def __str__(self) -> str:
         return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
+
+    def for_target(self, kind: str) -> "Option":
+        differs = kind == "numeric" and self.numeric_default is not None
+        return self._replace(default=self.numeric_default) if differs else self
 
     def checked(self, value: Any) -> Any:
         if self.word and value == self.word:
@@ -62,6 +68,10 @@ class Option(NamedTuple):
 
 def with_defaults(options: Iterable[Option], **defaults: Any) -> tuple[Option, ...]:
     return tuple(option._replace(default=defaults.get(option.name, option.default)) for option in options)
+
+
+def with_numeric_defaults(options: Iterable[Option], **defaults: Any) -> tuple[Option, ...]:
+    return tuple(o._replace(numeric_default=defaults.get(o.name, o.numeric_default)) for o in options)
 
 
 def resolve(options: Iterable[Option], given: Settings, learner: str) -> dict[str, Any]:

@@ -2,38 +2,73 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from treecli.data.costs import read_attribute_costs, read_cost_matrix
 from treecli.data.reading.matching import read_matching_table
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
+from treecli.data.target import Target
 from treecli.learn.algorithms import algorithm
-from treecli.learn.catalog import learner_name, options_of
+from treecli.learn.catalog import (
+    ANY_TARGET,
+    DEFAULT_LEARNERS,
+    LEARNERS,
+    learner_name,
+    learners_for,
+    options_of,
+    unfit_for,
+)
 from treecli.learn.learner import BaseLearner, Learner, Observer
-from treecli.learn.options import resolve
+from treecli.learn.options import Option, resolve
 from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized
 from treecli.models.model import Model
+from treecli.support.errors import DataError, OptionError
 
 
 @dataclass(frozen=True, eq=False)
 class LearnerSpec(Learner):
-    """Its settings are complete and checked. It is plain data, and so can be sent to another process."""
+    """Its settings are complete and checked. It is plain data, and so can be sent to another process.
+
+    The default learner and some defaults depend on the kind of target. So a spec keeps what the user asked for, and
+    is for the first kind that this suits until `for_table` says which it is.
+    """
 
     learner: str
     settings: dict[str, Any]
-    files: dict[str, Any] = field(default_factory=dict)  # the content of each setting that names a file
+    files: dict[str, Any] = field(default_factory=dict)  # This holds the content of each setting that names a file.
+    target: str = "nominal"
+    named: str | None = None  # This is the learner that the user asked for, if any.
+    given: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, learner: str = "j48", **given: Any) -> "LearnerSpec":
-        name = learner_name(learner)
-        return cls(name, resolve(options_of(name, given.get("tree")), given, name))
+    def of(cls, learner: str | None = None, **given: Any) -> "LearnerSpec":
+        """Options that suit no kind of target are refused here, before any data is read."""
+        named = None if learner is None else learner_name(learner)
+        unsettled, errors = cls("", {}, named=named, given=given), []
+        for target in ANY_TARGET:
+            if not (unfit := unsettled.unfit_for(target)):
+                try:
+                    return unsettled.for_target(target)
+                except OptionError as error:
+                    errors.append(error)
+        raise errors[0] if errors else OptionError(f"{unfit} needs classes, but {named} predicts numbers")
+
+    def for_target(self, target: str) -> Self:
+        """Choose the learner, if none was named, and the defaults for that kind of target."""
+        learner = self.named or DEFAULT_LEARNERS[target]
+        settings = resolve(options_of(learner, self.given.get("tree"), target), self.given, learner)
+        return replace(self, learner=learner, settings=settings, target=target)
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return options_of(self.learner, self.settings.get("tree"), self.target)
 
     def __str__(self) -> str:
         """The learner with the options that differ from its defaults, as they could be typed."""
         words = [self.learner]
-        for option in options_of(self.learner, self.settings.get("tree")):
+        for option in self.options:
             value = self.settings.get(option.name)
             if value not in (None, option.default) and value is not False:
                 flag = option.flags[0] if len(option.flags[0]) == 2 else option.long_flag
@@ -43,16 +78,29 @@ class LearnerSpec(Learner):
     @property
     def paths(self) -> dict[str, str]:
         """The files that the settings name."""
-        options = options_of(self.learner, self.settings.get("tree"))
-        return {o.name: self.settings[o.name] for o in options if o.kind is str and self.settings[o.name]}
+        return {o.name: self.settings[o.name] for o in self.options if o.kind is str and self.settings[o.name]}
 
     @property
     def learns_from_costs(self) -> bool:
         """Whether a cost matrix shapes the model, and is not only for an evaluation to report."""
         return bool(self.settings["minimize_cost"])
 
-    def for_table(self, table: Table, reading: ReadOptions) -> "LearnerSpec":
-        """Read the files that the settings name, once for all the models that this table's rows will train."""
+    def for_table(self, table: Table, reading: ReadOptions) -> Self:
+        """Suit the table's target, and read the files that the settings name, once for all the table's models."""
+        return self._for_target_of(table)._with_files(table, reading)
+
+    def unfit_for(self, target: str) -> str | None:
+        return unfit_for(target, self.named or DEFAULT_LEARNERS[target], self.given)
+
+    def _for_target_of(self, table: Table) -> Self:
+        target = table.target
+        if target.kind == self.target:
+            return self
+        if unfit := self.unfit_for(target.kind):
+            raise DataError(_refusal(unfit, target), table.source)
+        return self.for_target(target.kind)
+
+    def _with_files(self, table: Table, reading: ReadOptions) -> Self:
         if self.files or not self.paths:
             return self
         schema = table.schema
@@ -80,9 +128,25 @@ class LearnerSpec(Learner):
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         if (validation := self.files.get("validation")) is not None:
             sample = replace(sample, validation=Sample.of(validation))
-        return self.build().fit(sample, observer)
+        return self._for_target_of(sample.table).build().fit(sample, observer)
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         """Learn a model of the whole table, which knows its score on that table."""
         sample = Sample.of(table)
         return self.for_table(table, reading).fit(sample).scored(sample)
+
+
+def _refusal(unfit: str, target: Target) -> str:
+    """Say why a learner or an option cannot be used, and what can."""
+    needed, wanted, flag = {
+        "numeric": ("classes", "numbers", "--nominal"),
+        "nominal": ("a numeric target", "classes", "--numeric"),
+    }[target.kind]
+    name = target.attribute.name
+    remedy = "leave it out"
+    if unfit.removeprefix("--tree ") in LEARNERS:
+        remedy = f"the learners that predict {wanted} are {', '.join(learners_for(target.kind))}"
+    return (
+        f"{unfit} needs {needed}, but {name!r} is {target.kind}; {remedy}. "
+        f"If the target is meant to be another column or type, use --class or {flag}"
+    )

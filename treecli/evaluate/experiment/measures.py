@@ -1,15 +1,12 @@
 """What is measured on each fold. Nothing here imports numpy, so that help and completion are quick."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from treecli.evaluate.metrics import Evaluation
+from typing import Any, NamedTuple
 
 
 class Measure(NamedTuple):
     title: str
-    of: Callable[["Evaluation"], float]
+    of: Callable[[Any], float]  # It takes an evaluation that lists the measure as its own.
     higher_is_better: bool = True
     scale: float = 1  # for display
     decimals: int = 3

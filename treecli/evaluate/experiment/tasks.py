@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from treecli.data.table import Table
 from treecli.evaluate.experiment.measures import MEASURES
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import evaluation_of
 from treecli.evaluate.resampling import FoldPredictions, Resampling, run_fold
 from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import DataError
@@ -52,7 +52,7 @@ def run_task(workload: Workload, task: Task) -> Outcome:
                 seconds = time.perf_counter() - started
                 scores = dict.fromkeys(task.measures, math.nan) | {"size": float(trial.size)}
                 if fold.test.weight > 0:
-                    evaluation = Evaluation(table, [trial], mistake_costs=spec.files.get("cost_matrix"))
+                    evaluation = evaluation_of(table, [trial], mistake_costs=spec.files.get("cost_matrix"))
                     scores = {name: float(MEASURES[name].of(evaluation)) for name in task.measures}
                 results.append(
                     FoldResult(

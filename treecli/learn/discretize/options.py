@@ -31,6 +31,11 @@ ON_ITS_OWN = (
     *_tuning("method"),
 )
 BEFORE_LEARNING = (
-    Option(("--discretize",), METHODS, "Bin the numbers first, by cuts learned from the training rows alone."),
+    Option(
+        ("--discretize",),
+        METHODS,
+        "Bin the numbers first, by cuts learned from the training rows alone.",
+        needs_classes=("mdl",),
+    ),
     *(option._replace(flags=option.flags[1:]) for option in _tuning("discretize")),
 )

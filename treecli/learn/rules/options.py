@@ -3,7 +3,13 @@
 from treecli.learn.options import Option
 from treecli.learn.tree import options as tree
 
-TREE_CHOICE = Option(("--tree",), ("j48", "id3", "cart", "stump", "compact"), "The tree to take rules from.", "j48")
+TREE_CHOICE = Option(
+    ("--tree",),
+    ("j48", "id3", "cart", "stump", "compact"),
+    "The tree to take rules from.",
+    "j48",
+    numeric_default="cart",
+)
 TREE = (TREE_CHOICE,)
 PRUNED = (
     TREE_CHOICE,

@@ -1,6 +1,7 @@
 """ZeroR, and Holte's OneR."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,30 +14,33 @@ from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.models.conditions import Bound, Condition
 from treecli.models.impurity import class_table
-from treecli.models.outcomes import Distributions
+from treecli.models.outcomes import Distributions, outcome_of_rows
 from treecli.models.rules import RuleSet
 from treecli.models.thresholds import shortened
 from treecli.support.threads import in_threads
 
-# [value, class] with the missing values first, and how to make the values' conditions if the attribute wins.
-Parting = tuple[FloatGrid, Callable[[], list[Condition]]]
+# This holds the weights by [value, class], with the missing values first, and how
+# to make the values' conditions if the attribute wins.
+Partition = tuple[FloatGrid, Callable[[], list[Condition]]]
 
 
 def zeror(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
-    counts = sample.class_weights[None]
-    return RuleSet(((),), Distributions(counts, laplace=True, named=counts.argmax(axis=1).astype(np.int32)))
+    outcome = outcome_of_rows(sample.target, sample.labelled, sample.weights)
+    if isinstance(outcome, Distributions):  # Weka's ZeroR starts each class's count at 1.
+        outcome = replace(outcome, laplace=True, named=outcome.counts.argmax(axis=1).astype(np.int32))
+    return RuleSet(((),), outcome)
 
 
 def oner(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
-    def part(position: int) -> Parting | None:
+    def partition_by(position: int) -> Partition | None:
         if sample.schema.attributes[position].is_number:
-            return _by_numbers(sample, position, settings["min_bucket"])
-        return _by_labels(sample, position)
+            return _numeric_partition(sample, position, settings["min_bucket"])
+        return _nominal_partition(sample, position)
 
     best, most = None, -1.0
-    for position, parting in zip(sample.schema.inputs, in_threads(part, sample.schema.inputs), strict=True):
-        if parting and (correct := parting[0].max(axis=1).sum()) > most:
-            best, most = (position, *parting), correct
+    for position, partition in zip(sample.schema.inputs, in_threads(partition_by, sample.schema.inputs), strict=True):
+        if partition and (correct := partition[0].max(axis=1).sum()) > most:
+            best, most = (position, *partition), correct
     if not best:
         return zeror(sample, settings, observer)
     position, counts, conditions = best
@@ -45,14 +49,14 @@ def oner(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     return RuleSet((*((condition,) for condition in conditions()), ()), outcomes)
 
 
-def _by_labels(sample: Sample, position: int) -> Parting:
+def _nominal_partition(sample: Sample, position: int) -> Partition:
     rows, size = sample.labelled, len(sample.schema.attributes[position].values)
     codes, classes = sample.table.column(position, rows), sample.table.classes[rows]
     counts = class_table(codes, classes, sample.weights[rows], len(sample.schema.classes), size)
-    return counts, lambda: [Condition(position, values=(label,)) for label in range(size)]
+    return counts, lambda: [Condition(position, values=(value,)) for value in range(size)]
 
 
-def _by_numbers(sample: Sample, position: int, minimum: int) -> Parting | None:
+def _numeric_partition(sample: Sample, position: int, minimum: int) -> Partition | None:
     (rows, ranks), values = sample.in_order(position, sample.labelled), sample.table.distinct(position)
     if not len(rows):
         return None

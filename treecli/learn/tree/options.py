@@ -1,6 +1,6 @@
 """The options of the tree learners."""
 
-from treecli.learn.options import Option, with_defaults
+from treecli.learn.options import Option, with_defaults, with_numeric_defaults
 
 HELD_OUT = ("prune", ("reduced-error", "cost-complexity"))
 LARGEST = 2**31 - 1
@@ -22,6 +22,7 @@ CONFIDENCE = Option(
     low=1e-7,
     high=0.5,
     needs=("prune", ("pessimistic",)),
+    needs_classes=True,
 )
 UNPRUNED = Option(("-U", "--unpruned"), bool, "The same as --prune none.", means=("prune", "none"))
 REDUCED_ERROR = Option(
@@ -47,11 +48,18 @@ MIDPOINTS = Option(
 )
 MAX_DEPTH = Option(("--max-depth",), int, "The most tests on the way to a leaf.", low=0, high=LARGEST)
 MAX_LEAVES = Option(("--max-leaves",), int, "The most leaves with rows; the best splits come first.", low=1)
-LAPLACE = Option(("-A", "--laplace"), bool, "Smooth the leaves' probabilities.")
+LAPLACE = Option(("-A", "--laplace"), bool, "Smooth the leaves' probabilities.", needs_classes=True)
 
 GREEDY = (
-    Option(("--criterion",), ("gain", "gain-ratio", "gini"), "How to score a test.", "gain-ratio"),
-    Option(("--splits",), ("multiway", "one-vs-rest", "subset"), "How to test labels.", "multiway"),
+    Option(
+        ("--criterion",),
+        ("gain", "gain-ratio", "gini"),
+        "How to score a test.",
+        "gain-ratio",
+        needs_classes=True,
+        numeric_default="variance",
+    ),
+    Option(("--splits",), ("multiway", "one-vs-rest", "subset"), "How to test a nominal attribute.", "multiway"),
     BINARY,
     MIN_LEAF,
     MAX_DEPTH,
@@ -59,12 +67,18 @@ GREEDY = (
     Option(
         ("--min-gain",),
         float,
-        "The least gain that a test must have, in bits or Gini; 1e-6 is where Weka's Id3 stops.",
+        "The least gain that a test must have, in bits, Gini or variance; 1e-6 is where Weka's Id3 stops.",
         0.0,
         low=0,
     ),
     Option(("--attribute-costs",), str, "Prefer cheap tests, by a file with lines of name,cost."),
-    Option(("--prune",), ("none", "pessimistic", "reduced-error", "cost-complexity"), "How to prune.", "pessimistic"),
+    Option(
+        ("--prune",),
+        ("none", "pessimistic", "reduced-error", "cost-complexity"),
+        "How to prune.",
+        "pessimistic",
+        needs_classes=("pessimistic",),
+    ),
     UNPRUNED,
     REDUCED_ERROR,
     CONFIDENCE,
@@ -94,6 +108,7 @@ GREEDY = (
 J48 = (*GREEDY, Option(("-O", "--no-collapse"), bool, "Keep splits that do not lessen the errors."), NO_MDL, MIDPOINTS)
 ID3 = with_defaults(GREEDY, criterion="gain", min_leaf=1, prune="none")
 CART = with_defaults(GREEDY, criterion="gini", splits="subset", min_leaf=1, prune="cost-complexity", pruning_folds=5)
+CART = with_numeric_defaults(CART, min_leaf=5, pruning_folds=10)
 STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)
 RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
 COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)

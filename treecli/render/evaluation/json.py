@@ -2,12 +2,14 @@
 
 import json
 import math
+from functools import singledispatch
 from typing import Any
 
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
 from treecli.render.view import View
 
-FIGURES = ("instances", "correct", "accuracy", "baseline", "kappa", "mae", "rmse", "rae", "rrse", "unlabelled", "size")
+CLASS_FIGURES = ("instances", "correct", "accuracy", "baseline", "kappa", "mae", "rmse", "rae", "rrse")
+NUMERIC_FIGURES = ("instances", "correlation", "mae", "rmse", "rae", "rrse", "r2", "baseline")
 
 
 def lines(evaluation: Evaluation, view: View) -> list[str]:
@@ -15,15 +17,21 @@ def lines(evaluation: Evaluation, view: View) -> list[str]:
     return ["{", ",\n".join(members), "}"]
 
 
+@singledispatch
 def document(evaluation: Evaluation) -> dict[str, Any]:
-    figures = {name: getattr(evaluation, name) for name in FIGURES}
-    if evaluation.total_cost is not None:
-        figures |= {"total_cost": evaluation.total_cost, "average_cost": evaluation.average_cost}
-    if evaluation.mean_test_cost is not None:
-        figures["mean_test_cost"] = evaluation.mean_test_cost
+    raise NotImplementedError
+
+
+@document.register
+def _of_numbers(evaluation: NumericEvaluation) -> dict[str, Any]:
+    return _figures(evaluation, *NUMERIC_FIGURES, "unlabelled", "size")
+
+
+@document.register
+def _of_classes(evaluation: ClassEvaluation) -> dict[str, Any]:
+    costs = () if evaluation.total_cost is None else ("total_cost", "average_cost")
     return {
-        "title": evaluation.title,
-        **{name: plain(value) for name, value in figures.items()},
+        **_figures(evaluation, *CLASS_FIGURES, "unlabelled", "size", *costs),
         "classes": list(evaluation.classes),
         "confusion": [list(map(plain, row)) for row in evaluation.confusion.tolist()],
         "per_class": {name: list(map(plain, values.tolist())) for name, values in evaluation.per_class.items()},
@@ -31,6 +39,11 @@ def document(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
+def _figures(evaluation: Evaluation, *names: str) -> dict[str, Any]:
+    names += () if evaluation.mean_test_cost is None else ("mean_test_cost",)
+    return {"title": evaluation.title} | {name: plain(getattr(evaluation, name)) for name in names}
+
+
 def plain(value: float) -> float | None:
     """JSON has no NaN, and counts read better without a point."""
-    return None if math.isnan(value) else int(value) if value.is_integer() else value
+    return None if not math.isfinite(value) else int(value) if value.is_integer() and abs(value) < 2**53 else value

@@ -1,14 +1,19 @@
 """An evaluation for people: the summary, the confusion matrix and the table of classes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import singledispatch
+from typing import NamedTuple
 
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
 from treecli.render.screen import Paint, Screen, grid, width_of
 from treecli.render.view import View
 from treecli.render.words import amount, label_text, percent
 from treecli.support.text import printable
 
+Row = tuple[str, str, str]
+
+CONFUSION = "Confusion matrix: rows are actual classes, columns predicted"
 HEADINGS = {
     "recall": "Recall",
     "fp_rate": "FP rate",
@@ -20,21 +25,53 @@ HEADINGS = {
 }
 
 
+class Section(NamedTuple):
+    """One table of the report. The page shows the same ones."""
+
+    title: str
+    rows: list[list[str]]
+
+
 def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
     screen = view.screen
     bold, target = screen.paint("bold"), label_text(evaluation.table.schema.class_attribute.name)
-    yield from map(bold, screen.wrapped(f"{printable(evaluation.title)}; the class is {target}"))
+    noun = "class" if isinstance(evaluation, ClassEvaluation) else "target"
+    yield from map(bold, screen.wrapped(f"{printable(evaluation.title)}; the {noun} is {target}"))
     yield ""
     yield from grid(summary_rows(evaluation), screen, lambda row, _: str if row else bold)
-    yield ""
-    yield from map(bold, screen.wrapped("Confusion matrix: rows are actual classes, columns predicted"))
-    yield from _confusion(evaluation, screen)
-    yield ""
-    yield from grid(class_rows(evaluation), screen, lambda row, _: str if row else bold)
+    if isinstance(evaluation, ClassEvaluation):
+        yield ""
+        yield from map(bold, screen.wrapped(CONFUSION))
+        yield from _confusion(evaluation, screen)
+        yield ""
+        yield from grid(class_rows(evaluation), screen, lambda row, _: str if row else bold)
 
 
-def summary_rows(evaluation: Evaluation) -> list[tuple[str, str, str]]:
-    e = evaluation
+def sections(evaluation: Evaluation) -> list[Section]:
+    found = [Section("Summary", [["", "", ""], *map(list, summary_rows(evaluation))])]
+    if isinstance(evaluation, ClassEvaluation):
+        names = list(map(label_text, evaluation.classes))
+        cells = [[name, *map(amount, row)] for name, row in zip(names, evaluation.confusion.tolist(), strict=True)]
+        found += [Section(CONFUSION, [["", *names], *cells]), Section("By class", class_rows(evaluation))]
+    return found
+
+
+def summary_rows(evaluation: Evaluation) -> list[Row]:
+    rows = _figures(evaluation)
+    if evaluation.mean_test_cost is not None:
+        rows.append(("Mean cost of classifying a row", _figure(evaluation.mean_test_cost, 4), ""))
+    if evaluation.unlabelled:
+        rows.append(("Rows skipped for a missing target", amount(evaluation.unlabelled), ""))
+    return rows
+
+
+@singledispatch
+def _figures(e: Evaluation) -> list[Row]:
+    raise NotImplementedError
+
+
+@_figures.register
+def _of_classes(e: ClassEvaluation) -> list[Row]:
     rows = [
         ("Correct", percent(e.accuracy), f"{amount(e.correct)} of {amount(e.instances)}"),
         ("Incorrect", percent(1 - e.accuracy), f"{amount(abs(e.instances - e.correct))} of {amount(e.instances)}"),
@@ -47,21 +84,39 @@ def summary_rows(evaluation: Evaluation) -> list[tuple[str, str, str]]:
     ]
     if e.total_cost is not None:
         rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", _figure(e.average_cost, 4), "")]
-    if e.mean_test_cost is not None:
-        rows.append(("Mean cost of classifying a row", _figure(e.mean_test_cost, 4), ""))
-    if e.unlabelled:
-        rows.append(("Skipped for want of a class", amount(e.unlabelled), ""))
     return rows
 
 
-def class_rows(evaluation: Evaluation) -> list[list[str]]:
+@_figures.register
+def _of_numbers(e: NumericEvaluation) -> list[Row]:
+    error = in_target_units(e.rmse or e.baseline)
+    return [
+        ("Root mean squared error", error(e.rmse), ""),
+        ("Baseline: predicting the mean", error(e.baseline), ""),
+        ("Mean absolute error", error(e.mae), ""),
+        ("R squared", _figure(e.r2, 4), ""),
+        ("Correlation coefficient", _figure(e.correlation, 4), ""),
+        ("Relative absolute error", percent(e.rae), ""),
+        ("Root relative squared error", percent(e.rrse), ""),
+        ("Instances", amount(e.instances), ""),
+    ]
+
+
+def in_target_units(typical: float, digits: int = 5) -> Callable[[float], str]:
+    """Errors can be of any size, so they get the decimals that give a typical one so many significant digits."""
+    power = math.floor(math.log10(typical)) if 0 < typical < math.inf else 0
+    style = f"z.{max(digits - 1 - power, 0)}f" if -6 <= power <= 12 else f".{digits - 1}e"
+    return lambda value: "?" if math.isnan(value) else format(value, style)
+
+
+def class_rows(evaluation: ClassEvaluation) -> list[list[str]]:
     rows = [["Class", *HEADINGS.values()]]
-    for label, name in enumerate(evaluation.classes):
-        rows.append([label_text(name), *(_figure(evaluation.per_class[measure][label], 3) for measure in HEADINGS)])
+    for code, name in enumerate(evaluation.classes):
+        rows.append([label_text(name), *(_figure(evaluation.per_class[measure][code], 3) for measure in HEADINGS)])
     return [*rows, ["Weighted average", *(_figure(evaluation.weighted_average[measure], 3) for measure in HEADINGS)]]
 
 
-def _confusion(evaluation: Evaluation, screen: Screen) -> list[str]:
+def _confusion(evaluation: ClassEvaluation, screen: Screen) -> list[str]:
     """Long names would spread the columns, so then they are numbered. Dots for zeros let the mistakes stand out."""
     names = [label_text(name) for name in evaluation.classes]
     cells = [[amount(cell) if cell else "." for cell in row] for row in evaluation.confusion.tolist()]

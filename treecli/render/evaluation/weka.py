@@ -3,19 +3,33 @@
 import math
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from functools import singledispatch
 
 from treecli.data.parsing.java import fixed
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
 from treecli.render.view import View
 from treecli.render.words import label_text
 
 COLUMN_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
+@singledispatch
 def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
-    yield f"=== {'Stratified cross-validation' if len(evaluation.trials) > 1 else 'Error on test data'} ==="
-    yield ""
+    raise NotImplementedError
+
+
+@lines.register
+def _of_numbers(evaluation: NumericEvaluation, view: View) -> Iterator[str]:
+    yield from (f"=== {'Cross-validation' if len(evaluation.trials) > 1 else 'Error on test data'} ===", "")
+    yield f"{'Correlation coefficient':<35}{_figure(evaluation.correlation)}"
+    yield from _errors(evaluation)
+
+
+@lines.register
+def _of_classes(evaluation: ClassEvaluation, view: View) -> Iterator[str]:
+    yield from (f"=== {'Stratified cross-validation' if len(evaluation.trials) > 1 else 'Error on test data'} ===", "")
     yield from _summary(evaluation)
+    yield from _errors(evaluation)
     yield from ("", "", "=== Detailed Accuracy By Class ===", "")
     yield "                 TP Rate  FP Rate  Precision  Recall   F-Measure  MCC      ROC Area  PRC Area  Class"
     for label, name in enumerate(evaluation.classes):
@@ -25,7 +39,7 @@ def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
     yield from _confusion(evaluation)
 
 
-def _summary(e: Evaluation) -> Iterator[str]:
+def _summary(e: ClassEvaluation) -> Iterator[str]:
     wrong = abs(e.instances - e.correct)
     yield f"{'Correctly Classified Instances':<35}{_figure(e.correct)}     {_figure(100 * e.accuracy)} %"
     yield f"{'Incorrectly Classified Instances':<35}{_figure(wrong)}     {_figure(100 * wrong / e.instances)} %"
@@ -33,6 +47,9 @@ def _summary(e: Evaluation) -> Iterator[str]:
     if e.total_cost is not None:
         yield f"{'Total Cost':<35}{_figure(e.total_cost)}"
         yield f"{'Average Cost':<35}{_figure(e.average_cost)}"
+
+
+def _errors(e: Evaluation) -> Iterator[str]:
     yield f"{'Mean absolute error':<35}{_figure(e.mae)}"
     yield f"{'Root mean squared error':<35}{_figure(e.rmse)}"
     yield f"{'Relative absolute error':<35}{_figure(100 * e.rae)} %"
@@ -44,7 +61,7 @@ def _summary(e: Evaluation) -> Iterator[str]:
 
 def _figure(value: float) -> str:
     whole, point, decimals = fixed(value, 4).partition(".")
-    return f"{whole:>7}{point + decimals:<5}"
+    return f"{whole:>7}{point + decimals:<5}" if len(whole) <= 7 else whole + point + decimals
 
 
 def _measures(values: Iterable[float]) -> str:
@@ -54,7 +71,7 @@ def _measures(values: Iterable[float]) -> str:
     return "".join(f"{text!s:<{width}}" for text, width in zip(texts, COLUMN_WIDTHS, strict=True))
 
 
-def _confusion(evaluation: Evaluation) -> Iterator[str]:
+def _confusion(evaluation: ClassEvaluation) -> Iterator[str]:
     letters = [_letters(position) for position in range(len(evaluation.classes))]
     cells = [[fixed(cell, 2).partition(".") for cell in row] for row in evaluation.confusion.tolist()]
     decimals = 3 * any(point for row in cells for _, point, _ in row)

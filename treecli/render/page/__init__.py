@@ -15,7 +15,6 @@ from treecli.render.screen import CLASS_COLOURS
 from treecli.render.tree.drawing import boxes
 from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
-from treecli.render.words import amount, label_text
 from treecli.support.text import printable
 
 if TYPE_CHECKING:
@@ -32,21 +31,12 @@ def of_model(model: Model, view: View) -> list[str]:
 
 
 def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
-    from treecli.render.evaluation.text import class_rows, summary_rows
+    from treecli.render.evaluation.text import sections
 
     assert evaluation.full_model
-    names = list(map(label_text, evaluation.classes))
-    confusion = [
-        ["", *names],
-        *([name, *map(amount, row)] for name, row in zip(names, evaluation.confusion.tolist(), strict=True)),
-    ]
     content = _content(evaluation.full_model(), view)
     content["title"] = printable(evaluation.title)
-    content["tables"] += [
-        ["Summary", [["", "", ""], *summary_rows(evaluation)]],
-        ["Confusion matrix: rows are actual classes, columns predicted", confusion],
-        ["By class", class_rows(evaluation)],
-    ]
+    content["tables"] += sections(evaluation)
     return _page(content)
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.metrics import ClassEvaluation
 from treecli.render.plots.marks import add_legend, dashes, short
 from treecli.render.screen import colour_of, shortened
 from treecli.render.words import amount
 from treecli.support.text import printable
 
 
-def evaluation(figure: Any, result: Evaluation, chart: str | None) -> None:
+def evaluation(figure: Any, result: ClassEvaluation, chart: str | None) -> None:
     """One chart, or the matrix beside both curves."""
     side = min(max(4.5, 2.5 + 0.3 * len(result.classes)), 11)
     figure.set_size_inches(
@@ -36,7 +36,7 @@ def evaluation(figure: Any, result: Evaluation, chart: str | None) -> None:
         add_legend(figure, handles, [short(result.classes[label]) for label in labels])
 
 
-def _confusion(axes: Any, result: Evaluation) -> None:
+def _confusion(axes: Any, result: ClassEvaluation) -> None:
     counts, names = result.confusion, list(map(short, result.classes))
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1e-300)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
@@ -57,7 +57,7 @@ def _confusion(axes: Any, result: Evaluation) -> None:
             )
 
 
-def _curve(axes: Any, result: Evaluation, label: int, name: str) -> Any:
+def _curve(axes: Any, result: ClassEvaluation, label: int, name: str) -> Any:
     curve = result.curve(label)
     recall, style = (
         curve.hits / curve.hits[-1],

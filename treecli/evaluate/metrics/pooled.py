@@ -1,0 +1,105 @@
+"""What every evaluation has, whatever its target. Statistics are pooled over the test rows of all the folds."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from treecli.data.table import Table
+from treecli.evaluate.resampling import FoldPredictions
+from treecli.kernels.arrays import FloatGrid, Longs, NDArray
+from treecli.models.model import Model
+from treecli.support.errors import DataError
+
+
+class Errors(NamedTuple):
+    mae: float
+    rmse: float
+
+
+class Evaluation(ABC):
+    """Each statistic is worked out when it is first asked for, and one that is undefined is NaN."""
+
+    measures: ClassVar[tuple[str, ...]]  # An experiment can compare these, and the first is its default.
+
+    def __init__(
+        self, table: Table, trials: Sequence[FoldPredictions], title: str = "", mistake_costs: FloatGrid | None = None
+    ) -> None:
+        self.table = table
+        self.trials = trials
+        self.title = title
+        self.full_model: Callable[[], Model] | None = None  # It gives the model of all the training rows.
+        self.mistake_costs = mistake_costs
+        rows = np.concatenate([fold.rows for fold in trials])
+        self._labelled = table.classes[rows] >= 0
+        weights = np.concatenate([fold.weights for fold in trials])
+        self.unlabelled = float(weights[~self._labelled].sum())
+        self.actual = table.target.values[rows[self._labelled]]
+        self.weights = weights[self._labelled]
+        self.instances = float(self.weights.sum())
+        if self.instances == 0:
+            raise DataError("no row to test on has a target and a weight", table.source)
+
+    @cached_property
+    def predicted(self) -> NDArray[Any]:
+        """The class or the number that was predicted for each of the rows of `actual`."""
+        return self._pooled("predicted")
+
+    @property
+    @abstractmethod
+    def errors(self) -> Errors:
+        """The errors of the models' predictions."""
+
+    @property
+    @abstractmethod
+    def prior_errors(self) -> Errors:
+        """The errors of always giving the class frequencies, or the mean, of each fold's training rows."""
+
+    @property
+    @abstractmethod
+    def baseline(self) -> float:
+        """The first of the `measures` for ZeroR, which a model has to beat."""
+
+    @property
+    @abstractmethod
+    def loss(self) -> float:
+        """The figure that tuning minimizes."""
+
+    @property
+    def mae(self) -> float:
+        return self.errors.mae
+
+    @property
+    def rmse(self) -> float:
+        return self.errors.rmse
+
+    @property
+    def rae(self) -> float:
+        return self.mae / self.prior_errors.mae if self.prior_errors.mae else math.nan
+
+    @property
+    def rrse(self) -> float:
+        return self.rmse / self.prior_errors.rmse if self.prior_errors.rmse else math.nan
+
+    @property
+    def size(self) -> float:
+        """The mean number of non-empty leaves, or of rules."""
+        return sum(fold.size for fold in self.trials) / len(self.trials)
+
+    @property
+    def mean_test_cost(self) -> float | None:
+        return None if self.trials[0].test_costs is None else self._mean(self._pooled("test_costs"))
+
+    def _pooled(self, field: str) -> NDArray[Any]:
+        values = np.concatenate([getattr(fold, field) for fold in self.trials])
+        return values if len(values) == len(self.actual) else values[self._labelled]
+
+    def _mean(self, by_row: NDArray[Any]) -> float:
+        return float((by_row * self.weights).sum()) / self.instances
+
+    @cached_property
+    def _fold_of_row(self) -> Longs:
+        return np.repeat(np.arange(len(self.trials)), [len(fold.rows) for fold in self.trials])[self._labelled]
