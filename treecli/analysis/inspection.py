@@ -1,19 +1,17 @@
 """What was understood of a file."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from treecli.analysis.attribute_ranking import rank_attributes
 from treecli.data.formats.opening import Source, rereadable
-from treecli.data.reading.inference import ContinuousClass
 from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Kind
 from treecli.data.table import Table
-from treecli.support.errors import notice
 from treecli.support.threads import in_threads
 
 HISTOGRAM_BINS = 10
@@ -29,11 +27,7 @@ class Profile:
 
 def profile(source: Source, options: ReadOptions, criterion: str) -> Profile:
     source = rereadable(source)
-    try:
-        table = read_table(source, options)
-    except ContinuousClass as error:
-        notice(str(error))
-        table = read_table(source, replace(options, target=None))
+    table = read_table(source, options)
     columns = list(in_threads(lambda position: _column(table, position), range(len(table.schema.attributes))))
     ranking = [] if table.schema.target is None else rank_attributes(Sample.of(table), criterion)
     return Profile(table, columns, criterion, ranking)

@@ -13,6 +13,7 @@ MAX_ROWS = 60_000_000
 MAX_CLASSES = 2_000
 MAX_COLUMNS = 100_000
 MAX_VALUES = 1_000_000
+MAX_TARGET = 1e100  # Weighted sums of its squares must not overflow.
 MAX_RECORD_BYTES = 1 << 24
 BYTES_PER_CELL = 20  # for the table and a tree's work on it
 
@@ -35,6 +36,13 @@ def check_size(rows: int, columns: int, source: str) -> None:
             f"the limit of {most:,}" if most == MAX_ROWS else f"the {most:,} of {columns:,} columns that fit in memory"
         )
         raise DataError(f"there are more rows than {limit}", source)
+
+
+def check_target_range(values: Floats, name: str, lines: Any, source: str) -> None:
+    if len(bad := np.flatnonzero(np.abs(values) > MAX_TARGET)):
+        found = "infinite" if abs(values[bad[0]]) >= np.finfo(np.float64).max else f"{values[bad[0]]:g}"
+        cause = f"the target {name!r} is {found} here, but must be from -1e100 to 1e100"
+        raise DataError(f"{cause}; correct it, or name it with --missing", source, lines[bad[0]])
 
 
 def checked_weights(weights: Floats, lines: Any, source: str) -> Floats:

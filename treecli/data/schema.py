@@ -41,7 +41,7 @@ class Schema:
 
     relation: str
     attributes: tuple[Attribute, ...]
-    target: int | None = None  # the position of the class, which is nominal
+    target: int | None = None  # This is a position. The attribute there is nominal or numeric.
 
     @property
     def class_attribute(self) -> Attribute:

@@ -85,6 +85,11 @@ class Table:
         assert self.ranked, "this table was read for scoring"
         return self.numbers[self.starts[position] : self.starts[position + 1] - 1]
 
+    def value_count(self, position: int) -> int:
+        """How many different values an attribute has."""
+        attribute = self.schema.attributes[position]
+        return len(attribute.values) if attribute.is_nominal else len(self.distinct(position))
+
     @cached_property
     def target(self) -> Target:
         assert self.schema.target is not None, "this table was read without a target"

@@ -16,13 +16,8 @@ from treecli.data.reading.notices import ColumnNotice
 from treecli.data.reading.text_cells import TextCells
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, NDArray
-from treecli.support.errors import DataError
 
 _CODE = re.compile(r"0\d+|\d{16,}")
-
-
-class ContinuousClass(DataError):
-    pass
 
 
 class TypedColumn(NamedTuple):
@@ -76,28 +71,23 @@ def as_labels(cells: TextCells, insisted: bool = False) -> TypedColumn:
     return TypedColumn(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes, doubts)
 
 
-def as_class(cells: TextCells, insisted: bool) -> TypedColumn:
+def as_target(cells: TextCells, insisted: bool) -> TypedColumn:
+    """Read a target as numbers if that is all it has. `insisted` says that --nominal names it."""
     known = [cells.texts[i] for i in cells.known]
     if _half_are_numbers(known) and _first_code(cells) is None:
         if not all(map(is_number, known)):
             if not insisted:
                 _check_mixture(cells, cells.try_numbers(), most_grades=30)
         elif not insisted or all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
-            return numbers_as_labels(cells.name, cells.numbers(), cells.reader.source, check=not insisted)
+            return TypedColumn(Attribute(cells.name, Kind.NUMERIC), cells.numbers())
     return as_labels(cells, insisted)
 
 
-def numbers_as_labels(name: str, values: Floats, source: str, check: bool) -> TypedColumn:
-    """In rising order. `check` refuses a class that is a quantity."""
+def numbers_as_nominal(name: str, values: Floats, source: str) -> TypedColumn:
+    """Make each different number a nominal value, in rising order."""
     known = ~np.isnan(values)
     distinct, places = np.unique(values[known], return_inverse=True)
-    if check and _is_continuous(distinct, len(places)):
-        cause = f"the class {name!r} is a quantity with {len(distinct):,} different values, and trees predict labels"
-        fixes = (
-            "choose another with --class, bin it with `treecli discretize`, or make each value a class with --nominal"
-        )
-        raise ContinuousClass(f"{cause}; {fixes}", source)
-    check_limit(len(distinct), MAX_VALUES, f"labels in {name!r}", source)
+    check_limit(len(distinct), MAX_VALUES, f"values in {name!r}", source)
     codes = np.full(len(values), -1, np.int32)
     codes[known] = places
     return TypedColumn(Attribute(name, Kind.NOMINAL, tuple(map(number_text, distinct.tolist()))), codes)
@@ -145,14 +135,6 @@ def _stray_numbers(cells: TextCells) -> Iterator[ColumnNotice]:
     if numbers and cells.frequencies[numbers].max() == 1 and cells.known_rows() >= 10 * len(numbers) + 10:
         cause = "is a number among words, and is kept as a label; if it means no value, use --missing"
         yield cells.doubt("number", numbers[0], cause, len(numbers))
-
-
-def _is_continuous(distinct: Floats, rows: int) -> bool:
-    count = len(distinct)
-    if not (distinct == distinct.round()).all():
-        return count > min(10, rows / 3)
-    numbered = count > 0 and distinct[0] in (0, 1) and distinct[-1] - distinct[0] == count - 1
-    return count > max(5, rows / 2) or count > max(30, numbered * rows**0.5)
 
 
 def _not_labels(texts: Sequence[str], rows: int) -> str:

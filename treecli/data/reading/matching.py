@@ -10,7 +10,7 @@ import numpy as np
 
 from treecli.data.formats.opening import Source, open_reader
 from treecli.data.formats.reader import Block, Column, Reader, TextColumn
-from treecli.data.limits import MAX_CLASSES, check_limit, check_size, checked_weights
+from treecli.data.limits import MAX_CLASSES, check_limit, check_size, check_target_range, checked_weights
 from treecli.data.parsing.dates import order_of, read_java_dates
 from treecli.data.parsing.numbers import number_text
 from treecli.data.parsing.text import MISSING_NUMBERS, cleaned, folded
@@ -213,6 +213,8 @@ class Matching:
                     self._unusable.remove(position)
             else:
                 columns[position] = numbers = self._numbers(position, column, block)
+                if position == schema.target:
+                    check_target_range(numbers, attribute.name, block.lines, self.reader.source)
                 if position in self._unusable and not np.isnan(numbers).all():
                     self._unusable.remove(position)
         self._rows += rows

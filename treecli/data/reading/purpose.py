@@ -25,6 +25,7 @@ _OUTCOME_WORD = (
     r".*class(?:es)?|target|label|outcome|result|status|type|category|decision|grade|quality|rating|risk|digit|stage"
     r"|left|default(?:ed)?|approved|admit(?:ted)?|passed|died|death|disease|bought|purchased|converted|clicked|won"
 )
+_TARGET_NAME = r"target(?: value| variable)?"  # This name tells, however many values the column has.
 _COUNT_NAME = r"(?:n|counts?|cnt|freq|frequency|cases|occurrences)(?: .*)?|.* (?:count|freq|frequency)"
 
 
@@ -49,16 +50,12 @@ def is_identifier(name: str, unnamed: bool, values: Floats) -> bool:
     return len(known) >= fewest and bool((known == known.round()).all()) and len(np.unique(known)) == len(known)
 
 
-def likelier_class(table: Table) -> str | None:
-    """The name of an attribute that looks more like a class than the table's class does."""
-    schema = table.schema
+def likelier_target(table: Table) -> str | None:
+    """The name of an attribute that looks more like a target than the table's target does."""
+    schema, value_count = table.schema, table.value_count
     own = _spaced(schema.class_attribute.name)
     if any(re.fullmatch(f"{_CLASS_NAME}|{_OUTCOME_WORD}", word) for word in own.split()):
         return None
-
-    def value_count(position: int) -> int:
-        attribute = schema.attributes[position]
-        return len(attribute.values) if attribute.is_nominal else len(table.distinct(position))
 
     most = min(30, len(table) // 2)
     names = {p: _spaced(schema.attributes[p].name) for p in schema.inputs if 2 <= value_count(p) <= most}
@@ -68,6 +65,7 @@ def likelier_class(table: Table) -> str | None:
         nominal = [p for p in names if schema.attributes[p].is_nominal]
         found = [p for p, name in names.items() if re.fullmatch(_OUTCOME_WORD, name) and value_count(p) == 2]
         found += [p for p in nominal if p == schema.inputs[0] or len(nominal) == 1]
+    found += [p for p in schema.inputs if re.fullmatch(_TARGET_NAME, _spaced(schema.attributes[p].name))]
     return schema.attributes[found[0]].name if found else None
 
 
@@ -75,12 +73,14 @@ def are_counts(name: str, table: Table) -> bool:
     """Whether the weights in the named column count identical instances, as in a frequency table.
 
     Survey weights may be whole numbers too, but each stands for one respondent, who cannot be in two folds.
+    A numeric target beside a count is often a group's mean, so there both the name and the rows must tell.
     """
     weights = table.weights
     if weights.max() <= 1 or not (weights == weights.round()).all():
         return False
-    if re.fullmatch(_COUNT_NAME, _spaced(name)):
-        return True
+    named = bool(re.fullmatch(_COUNT_NAME, _spaced(name)))
+    if named == table.target.attribute.is_nominal:
+        return named
     # A frequency table lists most combinations of values under several classes, and none twice under one.
     combinations = np.zeros(len(table), np.int64)
     for position in table.schema.inputs:
@@ -89,7 +89,7 @@ def are_counts(name: str, table: Table) -> bool:
         )
         if 2 * np.count_nonzero(sizes == 1) > len(table):
             return False
-    return len(np.unique(combinations << 32 | table.classes + 1)) == len(table)
+    return len(np.unique(combinations << 32 | table.codes[table.schema.target] + 1)) == len(table)
 
 
 def _spaced(name: str) -> str:

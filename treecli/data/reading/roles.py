@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from treecli.data.formats.reader import Column, Reader, TextColumn
-from treecli.data.limits import MAX_CLASSES, check_limit, checked_weights
+from treecli.data.limits import checked_weights
 from treecli.data.parsing.dates import ORDERS
 from treecli.data.parsing.text import MISSING_NOMINAL, cleaned
 from treecli.data.reading import inference, purpose
@@ -15,6 +15,7 @@ from treecli.data.reading.inference import TypedColumn
 from treecli.data.reading.notices import ColumnNotice, report
 from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.raw_columns import RawColumns
+from treecli.data.reading.targets import check_target, typed_target
 from treecli.data.reading.text_cells import TextCells, options_by_column, without_missing_numbers
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table
@@ -59,7 +60,7 @@ class ColumnRoles:
             self.target: int | None = reader.target
         else:
             self.target = None if options.target is None else chooser.one(options.target or "last", "--class")
-        if self.target is not None and self.roles.get(self.target, "--nominal") != "--nominal":
+        if self.target is not None and self.roles.get(self.target) not in (None, "--nominal", "--numeric"):
             name = reader.attributes[self.target].name
             raise OptionError(f"{self.roles[self.target]} names the class, {name!r}; choose another with --class")
 
@@ -104,7 +105,7 @@ class ColumnRoles:
         give_back()
         if target is None:
             return table
-        _check_class(table, raw, guessed=not (self.options.target or reader.declared) and reader.target is None)
+        check_target(table, raw.lines, guessed=not (self.options.target or reader.declared) and reader.target is None)
         if weight is not None and groups is None:
             return replace(table, counted=purpose.are_counts(reader.attributes[weight].name, table))
         return table
@@ -130,10 +131,15 @@ class ColumnRoles:
         if typed.attribute.is_number and typed.values is not None:
             values = without_missing_numbers(typed.values, options)
             typed = typed._replace(values=values)
-            if role == "--nominal" or column == self.target:
+            if typed.attribute.kind is Kind.DATE and column == self.target:
+                cause = f"the target {declared.name!r} is a date, and only classes and numbers can be predicted"
+                raise DataError(f"{cause}; choose another with --class", reader.source)
+            if role == "--nominal":
                 if typed.attribute.kind is Kind.DATE:
-                    raise DataError(f"{declared.name!r} is a date, and cannot be read as labels", reader.source)
-                typed = inference.numbers_as_labels(declared.name, values, reader.source, check=not role)
+                    raise DataError(f"{declared.name!r} is a date, and cannot be read as nominal", reader.source)
+                typed = inference.numbers_as_nominal(declared.name, values, reader.source)
+            elif column == self.target and not role:
+                typed = typed_target(typed, reader.source, self._is_declared(column) or declared.python_type == "float")
         found = typed.attribute
         if role or column == self.target:
             left_out = "named by --weight" if role == "--weight" else ""
@@ -163,7 +169,7 @@ class ColumnRoles:
         if declared.is_nominal or kind:
             return inference.as_labels(cells, insisted=True)
         if column == self.target:
-            return inference.as_class(cells, insisted=bool(role))
+            return inference.as_target(cells, insisted=bool(role))
         return inference.as_labels(cells, insisted=True) if role else inference.infer(cells)
 
     def _leave_out_row_numbers(self, columns: dict[int, TypedColumn]) -> None:
@@ -224,23 +230,3 @@ def _groups(column: Column) -> Ints:
     # Numbered by first row, so that the folds are the same whatever the format.
     _, firsts, groups = np.unique(column, return_index=True, return_inverse=True, equal_nan=False)
     return np.argsort(np.argsort(firsts)).astype(np.int32)[groups]
-
-
-def _check_class(table: Table, raw: RawColumns, guessed: bool) -> None:
-    name, classes = table.schema.class_attribute.name, table.schema.classes
-    check_limit(len(classes), MAX_CLASSES, f"classes in {name!r} (choose another column with --class)", table.source)
-    unlabelled = np.flatnonzero(table.classes < 0)
-    if len(unlabelled) == len(table):
-        raise DataError(f"no row has a value for the class, {name!r}; choose another with --class", table.source)
-    if len(unlabelled):
-        rows = "1 row has" if len(unlabelled) == 1 else f"{len(unlabelled):,} rows have"
-        notice(f"{table.source}: {rows} no class and will be skipped, the first on line {raw.lines[unlabelled[0]]}")
-    if len(table.schema.attributes) == 1:
-        notice(f"{table.source} has only one column; if it should have more, see --delimiter")
-    elif guessed and (likelier := purpose.likelier_class(table)):
-        cause = f"the class is the last column, {name!r}, but {likelier!r} looks likelier"
-        notice(f"{table.source}: {cause}; choose one with --class")
-    elif len(classes) == 1:
-        notice(f"{table.source}: every row has the same {name!r}; choose the class with --class")
-    elif len(classes) > max(10, 0.9 * len(table)):
-        notice(f"{table.source}: nearly every row has its own {name!r}; choose the class with --class")
