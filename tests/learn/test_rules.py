@@ -158,7 +158,7 @@ def test_the_printed_points_are_enough_to_work_out_a_prediction():
     for row in range(0, len(table), 7):
         points = np.zeros(len(table.schema.classes))
         for rule in rules:
-            points[rule.label] += rule.points * coverage(rule.conditions, table, row)
+            points[table.schema.classes.index(rule.predicted)] += rule.points * coverage(rule.conditions, table, row)
         assert points.argmax() == model.predict(table, table.all_rows()[row : row + 1]).predicted[0]
 
 

@@ -32,7 +32,7 @@ def kept_rules(content):
         paths.append([*(paths[box["parent"]] if paths else []), box["condition"]])
         if not box.get("cut"):
             first, last = box["span"]
-            yield paths[-1], box["verdict"], [any(first <= s <= last for s in row) for row in content["rows"]["stops"]]
+            yield paths[-1], box["outcome"], [any(first <= s <= last for s in row) for row in content["rows"]["stops"]]
 
 
 @pytest.mark.parametrize("source", ["labor", "soybean", *range(40)])

@@ -14,7 +14,7 @@ WEATHER = """\
 j48 on weather: 14 rows, 4 attributes, 2 classes of play; training accuracy 100.00%
 
 play  [yes 9, no 5]
-├── outlook = sunny  [no 3, yes 2]
+├── outlook = sunny  [yes 2, no 3]
 │   ├── humidity <= 75: yes (2)
 │   └── humidity > 75: no (3)
 ├── outlook = overcast: yes (4)
@@ -33,7 +33,7 @@ def test_weather(cli):
 
 def test_depth_folds_and_says_how_to_see_the_rest(cli):
     printed = cli("train", DATASETS / "weather.arff", "--depth", 1).out
-    assert "├── outlook = sunny  [no 3, yes 2] … 2 leaves\n├── outlook = overcast" in printed
+    assert "├── outlook = sunny  [yes 2, no 3] … 2 leaves\n├── outlook = overcast" in printed
     assert "--depth 2" in printed
 
 

@@ -1,18 +1,18 @@
-"""The rules of any model, with their coverage, confidence and lift."""
+"""The rules of any model, each with the rows that it covers and how well it fits them."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.kernels.arrays import Floats
 from treecli.models.conditions import Condition
 from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
-from treecli.models.outcomes import Points
+from treecli.models.outcomes import Distributions, Means, Outcomes, Points
 from treecli.support.errors import OptionError
 
 ROUNDING = 1e-9  # A rule that misses a minimum by less than this meets it.
@@ -20,71 +20,119 @@ ROUNDING = 1e-9  # A rule that misses a minimum by less than this meets it.
 
 class MeasuredRule(NamedTuple):
     number: int
+    place: int  # This is its place in the hypothesis's outcomes.
     conditions: Sequence[Condition]
-    label: int
+    predicted: Any  # This is a class's name, or a number.
     points: int | None
-    coverage: float
-    errors: float
-    support: float
-    confidence: float
-    lift: float
+    measures: dict[str, float]  # They are those of `measure_names`, and NaN where no row is covered.
+
+    @property
+    def coverage(self) -> float:
+        return self.measures["coverage"]
+
+
+def _class_measures(model: Model, covered: Outcomes, totals: Floats) -> list[Floats]:
+    classes = model.decisions(model.rule_based.outcomes)
+    confidence = covered.counts[np.arange(len(covered)), classes] / covered.weight
+    return [confidence, confidence * totals.sum() / totals[classes]]
+
+
+def _mean_measures(model: Model, covered: Means, totals: Floats) -> list[Floats]:
+    rmse = np.hypot(covered.deviation, covered.mean - model.decisions(model.rule_based.outcomes))
+    return [np.where(covered.weight > 0, measure, np.nan) for measure in (covered.mean, covered.deviation, rmse)]
+
+
+class Measures(NamedTuple):
+    names: tuple[str, ...]
+    of: Callable[[Model, Any, Floats], list[Floats]]  # It takes the covered rows' outcomes, and the class totals.
+
+
+OF_CLASSES = Measures(("confidence", "lift"), _class_measures)
+MEASURES: dict[type[Outcomes], Measures] = {
+    Distributions: OF_CLASSES,
+    Points: OF_CLASSES,
+    Means: Measures(("mean", "deviation", "rmse"), _mean_measures),
+}
+
+
+def measure_names(model: Model) -> tuple[str, ...]:
+    return "coverage", "support", *MEASURES[type(model.rule_based.outcomes)].names
 
 
 def measured_rules(model: Model, test: Table | None = None) -> list[MeasuredRule]:
     """Measure the rules on the training rows, or else on a test table."""
-    outcomes = model.rule_based.outcomes
-    rules = [rule for rule in model.rule_based.rules(model.binned_schema()) if rule.number]
-    places = np.array([rule.place for rule in rules], np.int32)
-    counts, totals = _training_counts(model) if test is None else _test_counts(model, test)
-    classes = model.decisions(outcomes)[places]
-    points = outcomes.points.tolist() if isinstance(outcomes, Points) else [None] * len(rules)
-    coverage, right = counts[places].sum(axis=1), counts[places, classes]
+    outcomes, classes = model.rule_based.outcomes, model.schema.classes
+    covered, totals = _training_rows(model) if test is None else _test_rows(model, test)
     with np.errstate(invalid="ignore", divide="ignore"):
-        confidence = right / coverage
-        lift = confidence * totals.sum() / totals[classes]
-        measures = [
-            measure.tolist() for measure in (coverage, coverage - right, coverage / totals.sum(), confidence, lift)
-        ]
-    conditions = [rule.conditions for rule in rules]
-    return list(map(MeasuredRule, range(1, len(rules) + 1), conditions, classes.tolist(), points, *measures))
+        own = MEASURES[type(outcomes)].of(model, covered, totals)
+        measures = np.column_stack([covered.weight, covered.weight / totals.sum(), *own]).tolist()
+    names, decisions = measure_names(model), model.decisions(outcomes).tolist()
+    predicted = [classes[code] for code in decisions] if classes else decisions
+    points = outcomes.points.tolist() if isinstance(outcomes, Points) else [None] * len(outcomes)
+    return [
+        MeasuredRule(
+            number, place, conditions, predicted[place], points[place], dict(zip(names, measures[place], strict=True))
+        )
+        for conditions, place, number in model.rule_based.rules(model.binned_schema())
+        if number
+    ]
 
 
 def selected(
+    model: Model,
     rules: list[MeasuredRule],
-    classes: Sequence[str],
-    only_class: str | None,
-    min_support: float,
-    min_confidence: float,
-    sort: str,
+    only_class: str | None = None,
+    min_support: float = 0,
+    min_confidence: float = 0,
+    sort: str = "number",
 ) -> list[MeasuredRule]:
-    """Filter and sort rules. Their numbers stay those of the model."""
-    if only_class is not None and only_class not in classes:
-        raise OptionError(f"--only-class must be one of {', '.join(classes[:20])}, not {only_class!r}")
+    """Filter and sort a model's rules. They keep their numbers."""
+    _check_selection(model, only_class, min_confidence, sort)
     rules = [
         rule
         for rule in rules
-        if only_class in (None, classes[rule.label])
-        and (rule.coverage if min_support >= 1 else rule.support) >= min_support - ROUNDING
-        and (not min_confidence or rule.confidence >= min_confidence - ROUNDING)
+        if only_class in (None, rule.predicted)
+        and rule.measures["coverage" if min_support >= 1 else "support"] >= min_support - ROUNDING
+        and (not min_confidence or rule.measures["confidence"] >= min_confidence - ROUNDING)
     ]
     if sort == "class":
-        rules.sort(key=lambda rule: rule.label)
+        codes = {name: code for code, name in enumerate(model.schema.classes)}
+        rules.sort(key=lambda rule: codes[rule.predicted])
     elif sort != "number":
-        rules.sort(key=lambda rule: math.inf if math.isnan(value := getattr(rule, sort)) else -value)
+        rules.sort(key=lambda rule: math.inf if math.isnan(value := rule.measures[sort]) else -value)
     return rules
 
 
-def _training_counts(model: Model) -> tuple[FloatGrid, Floats]:
-    """The class weights of each place and of all the rows, as the learner saw them."""
+def _check_selection(model: Model, only_class: str | None, min_confidence: float, sort: str) -> None:
+    classes, target = model.schema.classes, model.schema.class_attribute.name
+    unknown_order = sort not in ("number", *measure_names(model), *["class"] * bool(classes))
+    if not classes:
+        asked = {
+            "--only-class": only_class is not None,
+            "--min-confidence": min_confidence,
+            f"--sort {sort}": unknown_order,
+        }
+        if option := next(filter(asked.get, asked), None):
+            raise OptionError(
+                f"{option} needs classes, and {target!r} is numeric; use --min-support, or --sort coverage or mean"
+            )
+    if unknown_order:
+        raise OptionError(f"--sort {sort} needs a numeric target, and {target!r} has classes")
+    if only_class not in (None, *classes):
+        raise OptionError(f"--only-class must be one of {', '.join(classes[:20])}, not {only_class!r}")
+
+
+def _training_rows(model: Model) -> tuple[Outcomes, Floats]:
+    """The outcomes of each place, and the class weights of all the rows, as the learner saw them."""
     hypothesis = model.rule_based
-    counts = hypothesis.outcomes.counts
-    totals = counts[0] if hypothesis.combination is Combination.TREE else model.training.class_weights
+    is_tree = hypothesis.combination is Combination.TREE
+    totals = hypothesis.outcomes.counts[0] if is_tree else model.training.class_weights
     if model.settings.get("balance"):
         totals = (totals > 0) * totals.sum() / np.count_nonzero(totals)
-    return counts, totals
+    return hypothesis.outcomes, totals
 
 
-def _test_counts(model: Model, test: Table) -> tuple[FloatGrid, Floats]:
+def _test_rows(model: Model, test: Table) -> tuple[Outcomes, Floats]:
     table, rows = model.binned(test, test.all_rows())
     sample = Sample(table, rows, table.weights)
-    return model.rule_based.measured(sample).counts, sample.class_weights
+    return model.rule_based.measured(sample), sample.class_weights

@@ -84,6 +84,10 @@ class RuleBased(Hypothesis):
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         """Add labelled rows to the statistics of the places that they reach."""
 
+    def learned_conditions(self, place: int) -> Sequence[Condition]:
+        """A rule's conditions as they were learned, perhaps several on one attribute. Weka prints these."""
+        return self.rule_at(place).conditions
+
     def measured(self, sample: Sample) -> Outcomes:
         """The outcomes that other rows would give its places."""
         target, rows = sample.target, sample.labelled

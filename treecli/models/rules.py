@@ -55,6 +55,9 @@ class RuleSet(RuleBased):
     def rule_at(self, place: int) -> Rule:
         return Rule(merged(self.conditions[place]), place, place + 1)
 
+    def learned_conditions(self, place: int) -> Conditions:
+        return self.conditions[place]
+
     def tested(self) -> set[int]:
         return {condition.attribute for conditions in self.conditions for condition in conditions}
 

@@ -21,10 +21,10 @@ class ConditionTexts:
         attribute = self.schema.attributes[condition.attribute]
         name, low, high = label_text(attribute.name), condition.low, condition.high
         if condition.values is not None:
-            labels, negated = condition.values, condition.negated
-            if negated and len(attribute.values) - len(labels) <= max(len(labels), 3):
-                labels, negated = tuple(sorted(set(range(len(attribute.values))) - set(labels))), False
-            texts = [label_text(attribute.values[label]) for label in labels]
+            codes, negated = condition.values, condition.negated
+            if negated and len(attribute.values) - len(codes) <= max(len(codes), 3):
+                codes, negated = tuple(sorted(set(range(len(attribute.values))) - set(codes))), False
+            texts = [label_text(attribute.values[code]) for code in codes]
             return none_of(name, texts) if negated else one_of(name, texts)
         upper = f" {'<=' if high.inclusive else '<'} {value_text(attribute, high.shown)}" if high else ""
         if low and high:

@@ -36,7 +36,7 @@ class Screen:
 
     def class_paints(self, count: int) -> list[Paint]:
         paints = [self.paint(colour) for colour in CLASS_COLOURS[:count]]
-        return [paints[label % len(paints)] for label in range(count)]
+        return [paints[code % len(paints)] for code in range(count)]
 
     def wrapped(self, text: str) -> list[str]:
         if not self.width or width_of(text) <= self.width:
@@ -46,8 +46,8 @@ class Screen:
         return textwrap.wrap(text, self.width, break_on_hyphens=False)
 
 
-def colour_of(label: int) -> str:
-    return CLASS_COLOURS[label % len(CLASS_COLOURS)]
+def colour_of(code: int) -> str:
+    return CLASS_COLOURS[code % len(CLASS_COLOURS)]
 
 
 def unpainted(text: str) -> str:
@@ -55,7 +55,7 @@ def unpainted(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    """In a terminal's cells."""
+    """Measure text in a terminal's cells."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len

@@ -1,4 +1,4 @@
-"""Names, labels and numbers as they are printed."""
+"""Names, values and numbers as they are printed."""
 
 import math
 import re
@@ -12,32 +12,34 @@ from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
 
+LEAST_AMOUNT = 0.005  # A smaller weight is printed as 0.
+
 
 def value_text(attribute: Attribute, value: float) -> str:
     return text_of(attribute.kind, value)
 
 
 def weka_value_text(attribute: Attribute, value: float) -> str:
-    """Never with an exponent."""
+    """Weka writes a threshold without an exponent."""
     if attribute.kind in (Kind.DATE, Kind.TIME):
         return value_text(attribute, value)
     return np.format_float_positional(value + 0.0, trim="-")
 
 
 def weka_full_text(attribute: Attribute, value: float) -> str:
-    """With all its digits, as Weka prints the thresholds of binary splits and of OneR."""
+    """Weka prints the thresholds of binary splits and of OneR with all their digits."""
     return java.full(value) if attribute.kind is Kind.NUMERIC else weka_value_text(attribute, value)
 
 
 def amount(weight: float) -> str:
-    """A weight, to two decimals at most."""
+    """Write a weight, or a number of rows, to two decimals at most."""
     return repr(math.floor(100 * weight + 0.5) / 100).removesuffix(".0")
 
 
 def amounts(
     weights: Floats, spell: Callable[[float], str] = amount, before: str = "", after: str = ""
 ) -> NDArray[np.object_]:
-    """The same for many weights. Each whole part and each fraction is spelled once; `spell` takes the rest."""
+    """Do the same for many weights. Each whole part and each fraction is spelled once; `spell` takes the rest."""
     hundredths = np.floor(100 * weights + 0.5)
     fractions = np.where(hundredths < 1e8, hundredths % 100, 0).astype(np.intp)
     distinct, places = np.unique((hundredths - fractions) / 100, return_inverse=True)
@@ -57,20 +59,24 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves RMSE and Gini as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def label_text(label: str) -> str:
-    """Quoted only where it would otherwise be invisible."""
+    """Make a name or a nominal value safe to print. It is quoted only where it would otherwise be invisible."""
     return printable(label) if label and label == label.strip() else f"'{printable(label)}'"
 
 
-def one_of(name: str, labels: list[str]) -> str:
-    return f"{name} = {labels[0]}" if len(labels) == 1 else f"{name} in {_label_set(labels)}"
+def one_of(name: str, values: list[str]) -> str:
+    return f"{name} = {values[0]}" if len(values) == 1 else f"{name} in {_value_set(values)}"
 
 
-def none_of(name: str, labels: list[str]) -> str:
-    return f"{name} != {labels[0]}" if len(labels) == 1 else f"{name} not in {_label_set(labels)}"
+def none_of(name: str, values: list[str]) -> str:
+    return f"{name} != {values[0]}" if len(values) == 1 else f"{name} not in {_value_set(values)}"
 
 
-def _label_set(labels: list[str]) -> str:
-    return (
-        "{" + ", ".join(f"'{text}'" if re.search("[,{}]", text) and text[0] != "(" else text for text in labels) + "}"
-    )
+def _value_set(values: list[str]) -> str:
+    members = (f"'{text}'" if re.search("[,{}]", text) and text[0] != "(" else text for text in values)
+    return "{" + ", ".join(members) + "}"

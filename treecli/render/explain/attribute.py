@@ -131,7 +131,7 @@ def _about_the_best(narrator: Narrator, candidate: Candidate, found: Boundaries,
 
 
 def _legend(narrator: Narrator) -> str:
-    classes = narrator.outline.classes
+    classes = list(map(label_text, narrator.schema.classes))
     return "/".join(classes) if len(classes) <= 6 else f"{narrator.rows_name}/errors"
 
 

@@ -57,7 +57,7 @@ class Narrator:
     def contents(self, node: int) -> str:
         counts = self.tree.counts[node]
         classes = ", ".join(
-            f"{self.outline.classes[c]} {amount(w)}" for c, w in enumerate(counts.tolist()) if w >= 0.005
+            f"{label_text(self.schema.classes[c])} {amount(w)}" for c, w in enumerate(counts.tolist()) if w >= 0.005
         )
         size = f"Weight {amount(counts.sum())}" if self.is_weighted else f"{amount(counts.sum())} rows"
         return f"{size} ({classes}): entropy {entropy(counts):.3f} bits, Gini {gini_impurity(counts):.3f}"
@@ -106,7 +106,7 @@ class Narrator:
 
     def explained(self, node: int) -> tuple[list[Candidate], list[str]]:
         """The candidates at a node, and why it has its test or none."""
-        leaf = f"A leaf for {self.outline.classes[self.outline.predicted[node]]}"
+        leaf = f"A leaf for {self.outline.outcomes.predictions[node]}"
         is_leaf = self.tree.kind[node] == LEAF
         if is_leaf and (reason := self._why_unsearched(node)):
             return [], [f"{leaf}: {reason}."]

@@ -11,7 +11,6 @@ from treecli.models.model import Model
 from treecli.models.tree import Tree
 from treecli.render.data.rows import row_cells
 from treecli.render.rules import text as rules_text
-from treecli.render.screen import CLASS_COLOURS
 from treecli.render.tree.drawing import boxes
 from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
@@ -95,7 +94,6 @@ def _notes(narrator: "Narrator") -> dict[int, dict[str, Any]]:
 def _content(model: Model, view: View) -> dict[str, Any]:
     content: dict[str, Any] = {
         "title": summary(model),
-        "colours": CLASS_COLOURS,
         "boxes": [],
         "tables": [],
         "rows": None,
@@ -104,12 +102,10 @@ def _content(model: Model, view: View) -> dict[str, Any]:
         content["tables"].append(["Rules", [[""], *([line] for line in rules_text.lines(model, View()) if line)]])
         return content
     outline = Outline(model)
-    content["classes"] = outline.classes
     for box in boxes(outline):
-        weights = tree.counts[box.node].tolist() if box.node >= 0 else []
-        content["boxes"].append(
-            box._asdict() | {"counts": [(c, round(w, 2)) for c, w in enumerate(weights) if w >= 0.005]}
-        )
+        bar = [(colour, round(share, 4)) for colour, share in outline.outcomes.bar(box.node)] if box.node >= 0 else []
+        details = outline.outcomes.details(box.node) if box.node >= 0 else None
+        content["boxes"].append(box._asdict() | {"bar": bar, "details": details})
     if view.rows is not None:
         rows = view.rows.all_rows()[:MOST_ROWS]
         table, places = model.binned(view.rows, rows)

@@ -3,7 +3,6 @@ const content = JSON.parse(document.getElementById("content").textContent);
 const boxes = content.boxes;
 const [CHARACTER, HEIGHT, ROW, GAP, LONGEST, FIRST_SHOWN] = [7.3, 42, 50, 36, 48, 24];
 const byId = (id) => document.getElementById(id);
-const colour = (label) => content.colours[label % content.colours.length];
 const camera = { x: 0, y: 0, zoom: 1 };
 let chosen = boxes[0];
 let visible = [];
@@ -37,7 +36,7 @@ function layOut() {
   const widths = [];
   let row = 0;
   for (const box of visible) {
-    widths[box.depth] = Math.max(widths[box.depth] ?? 0, CHARACTER * Math.max(cells(box.condition), cells(box.verdict)) + 26);
+    widths[box.depth] = Math.max(widths[box.depth] ?? 0, CHARACTER * Math.max(cells(box.condition), cells(box.outcome)) + 26);
     if (box.folded || !box.children.length) box.y = ROW * row++;
   }
   for (const box of visible.toReversed()) {
@@ -59,14 +58,14 @@ function draw() {
     const place = { id: `box${box.index}`, transform: `translate(${box.x} ${box.y})`, "data-index": box.index };
     const group = (box.element = add(scene, "g", "", { ...place, role: "treeitem", "aria-level": box.depth + 1 }));
     group.classList.toggle("cut", box.cut);
-    const fill = box.is_leaf && box.node >= 0 ? colour(box.label) + "2e" : "white";
+    const fill = box.is_leaf && box.node >= 0 ? box.colour + "2e" : "white";
     add(group, "rect", "", { class: "frame", width: box.width, height: HEIGHT, fill });
     add(group, "text", shortened(box.condition), { class: "condition", x: 8, y: 15 });
-    add(group, "text", shortened(box.verdict), { x: 8, y: 31 });
+    add(group, "text", shortened(box.outcome), { x: 8, y: 31 });
     let x = 0;
-    for (const [label, weight] of box.counts) {
-      const width = (box.width * weight) / box.total;
-      add(group, "rect", "", { x, y: HEIGHT - 5, width, height: 5, fill: colour(label) });
+    for (const [fill, share] of box.bar) {
+      const width = box.width * share;
+      add(group, "rect", "", { x, y: HEIGHT - 5, width, height: 5, fill });
       x += width;
     }
     if (box.children.length) {
@@ -89,11 +88,12 @@ function choose(box) {
   details.replaceChildren();
   const conditions = [];
   for (let step = box; step.up; step = step.up) conditions.unshift(step.condition);
-  add(details, "h2", `${conditions.length ? `IF ${conditions.join(" AND ")} THEN` : "All rows:"} ${box.verdict}`, { id: "rule" });
-  const counts = box.counts.map(([label, weight]) => [content.classes[label], weight, `${((100 * weight) / box.total).toFixed(1)}%`]);
-  addTable(details, [["Class", "Rows", "Share"], ...counts]).forEach((row, place) => {
-    row.firstChild.prepend(add(row, "span", "", { class: "swatch", style: `background: ${colour(box.counts[place][0])}` }));
-  });
+  add(details, "h2", `${conditions.length ? `IF ${conditions.join(" AND ")} THEN` : "All rows:"} ${box.outcome}`, { id: "rule" });
+  if (box.details) {
+    addTable(details, box.details).forEach((row, place) => {
+      row.firstChild.prepend(add(row, "span", "", { class: "swatch", style: `background: ${box.bar[place][0]}` }));
+    });
+  }
   for (const note of box.notes ?? []) add(details, "p", note);
   if (box.cut) add(details, "p", "This branch is not in the final tree.");
   if (box.candidates) addTable(details, box.candidates);
@@ -194,8 +194,7 @@ function link() {
   const perLevel = [];
   boxes.forEach((box, index) => {
     const up = boxes[box.parent];
-    const total = box.counts.reduce((sum, [, weight]) => sum + weight, 0);
-    Object.assign(box, { index, up, total, cut: Boolean(box.cut), children: [] });
+    Object.assign(box, { index, up, cut: Boolean(box.cut), children: [] });
     up?.children.push(box);
     perLevel[box.depth] = (perLevel[box.depth] ?? 0) + 1;
   });

@@ -1,13 +1,16 @@
-"""What every view of rules shares: which rules are listed, and how they are to be read."""
+"""What every view of rules shares: which rules are listed, their cells, and how they are to be read."""
 
 from treecli.analysis.rule_measures import MeasuredRule, measured_rules, selected
 from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
+from treecli.render.conditions import ConditionTexts
+from treecli.render.outcomes import outcome_texts
 from treecli.render.view import View
+from treecli.render.words import amount
 
 HOW_TO_READ = {
     Combination.TREE: "Each row matches one rule. Where a tested value is missing, the rules below that test blend by "
-    "their coverage; a label that no rule names gets the class frequencies of the rules around it.",
+    "their coverage; a value that no rule names gets the {average} of the rules around it.",
     Combination.FIRST: "The first rule that matches decides. A missing value fails its condition.",
     Combination.PARTIAL: "The first rule that matches decides. A missing value passes in part, and later rules get the "
     "rest.",
@@ -16,6 +19,23 @@ HOW_TO_READ = {
 }
 
 
-def shown_rules(model: Model, view: View) -> list[MeasuredRule]:
-    rules = measured_rules(model, view.test)
-    return selected(rules, model.schema.classes, view.only_class, view.min_support, view.min_confidence, view.sort)
+class RuleListing:
+    def __init__(self, model: Model, view: View) -> None:
+        hypothesis, rules = model.rule_based, measured_rules(model, view.test)
+        self.rules = selected(model, rules, view.only_class, view.min_support, view.min_confidence, view.sort)
+        self.conditions = ConditionTexts(model.binned_schema())
+        self.outcomes = outcome_texts(model, hypothesis.outcomes)
+        self.has_points = hypothesis.combination is Combination.ALL
+        self.how_to_read = HOW_TO_READ[hypothesis.combination].format(average=self.outcomes.average)
+        self._columns = self.outcomes.rule_columns(view.test is not None)
+        self.figure_names = ["coverage", *self._columns.values()]
+
+    def antecedent(self, rule: MeasuredRule) -> str:
+        """The conditions, or a word for a rule that has none."""
+        unconditional = "always" if self.has_points or rule.number == 1 else "otherwise"
+        return self.conditions.joined(rule.conditions) or unconditional
+
+    def figures(self, rule: MeasuredRule) -> list[str]:
+        """The measures that people are shown, in the order of `figure_names`."""
+        figures = self.outcomes.rule_figures(rule.measures)
+        return [amount(rule.coverage), *(figures[name] for name in self._columns)]

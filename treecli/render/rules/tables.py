@@ -5,54 +5,62 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from treecli.analysis.rule_measures import measure_names
+from treecli.data.parsing.numbers import number_text
 from treecli.data.schema import Schema
 from treecli.models.conditions import Condition
-from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
-from treecli.render.conditions import ConditionTexts
-from treecli.render.rules.listing import HOW_TO_READ, shown_rules
-from treecli.render.rules.text import default_word, figures
+from treecli.render.rules.listing import RuleListing
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
+from treecli.render.words import capitalized
 
-MEASURES = ("coverage", "support", "confidence", "lift")
+UNITLESS = ("coverage", "support", "confidence", "lift")  # The others are in the target's unit, and keep all digits.
 
 
 def as_csv(model: Model, view: View) -> Iterator[str]:
-    texts, scored = ConditionTexts(model.binned_schema()), model.rule_based.combination is Combination.ALL
-    rows = [["rule", "if", "then", *["points"] * scored, *MEASURES]]
-    for rule in shown_rules(model, view):
-        measures = ["" if math.isnan(value := getattr(rule, name)) else f"{round(value, 6):.12g}" for name in MEASURES]
-        verdict = [model.schema.classes[rule.label], *[str(rule.points)] * scored]
-        rows.append([str(rule.number), texts.joined(rule.conditions) or default_word(rule), *verdict, *measures])
+    listing = RuleListing(model, view)
+    rows = [["rule", "if", "then", *["points"] * listing.has_points, *measure_names(model)]]
+    for rule in listing.rules:
+        predicted = rule.predicted if isinstance(rule.predicted, str) else number_text(rule.predicted)
+        measures = map(_cell, rule.measures, rule.measures.values())
+        points = [str(rule.points)] * listing.has_points
+        rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *measures])
     return csv_lines(rows, view.screen)
 
 
 def as_markdown(model: Model, view: View) -> list[str]:
-    texts, scored = ConditionTexts(model.binned_schema()), model.rule_based.combination is Combination.ALL
-    rows = [["Rule", "If", "Then", *["Points"] * scored, "Coverage", "Confidence", "Lift"]]
-    for rule in shown_rules(model, view):
-        verdict = [model.schema.classes[rule.label], *[str(rule.points)] * scored]
-        rows.append([str(rule.number), texts.joined(rule.conditions) or default_word(rule), *verdict, *figures(rule)])
-    return [*markdown_lines(rows, words=3), "", HOW_TO_READ[model.rule_based.combination]]
+    listing = RuleListing(model, view)
+    rows = [["Rule", "If", "Then", *["Points"] * listing.has_points, *map(capitalized, listing.figure_names)]]
+    for rule in listing.rules:
+        predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.predictions[rule.place]
+        points = [str(rule.points)] * listing.has_points
+        rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *listing.figures(rule)])
+    notes = [*listing.outcomes.footnotes(view.test is not None), listing.how_to_read]
+    return [*markdown_lines(rows, words=3), "", *notes]
 
 
 def as_json(model: Model, view: View) -> list[str]:
-    schema, scheme = model.binned_schema(), model.rule_based.combination
-    texts = ConditionTexts(schema)
+    listing, schema = RuleListing(model, view), model.binned_schema()
     rules = [
         {
             "number": rule.number,
-            "if": texts.joined(rule.conditions),
+            "if": listing.conditions.joined(rule.conditions),
             "conditions": [_condition(condition, schema) for condition in rule.conditions],
-            "class": schema.classes[rule.label],
-            **({} if rule.points is None else {"points": rule.points}),
-            **{name: value if math.isfinite(value := getattr(rule, name)) else None for name in MEASURES},
+            listing.outcomes.json_key: rule.predicted,
+            **({"points": rule.points} if listing.has_points else {}),
+            **{name: value if math.isfinite(value) else None for name, value in rule.measures.items()},
         }
-        for rule in shown_rules(model, view)
+        for rule in listing.rules
     ]
-    heading = {"learner": model.learner, "class": schema.class_attribute.name, "how_to_read": HOW_TO_READ[scheme]}
+    heading = {"learner": model.learner, "class": schema.class_attribute.name, "how_to_read": listing.how_to_read}
     return [json.dumps(heading)[:-1] + ', "rules": [', ",\n".join(f"  {json.dumps(rule)}" for rule in rules), "]}"]
+
+
+def _cell(measure: str, value: float) -> str:
+    if math.isnan(value):
+        return ""
+    return f"{round(value, 6):.12g}" if measure in UNITLESS else number_text(value)
 
 
 def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
@@ -62,5 +70,5 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
         if bound:
             document[sign + "=" * bound.inclusive] = bound.value
     if condition.values is not None:
-        document["not in" if condition.negated else "in"] = [attribute.values[label] for label in condition.values]
+        document["not in" if condition.negated else "in"] = [attribute.values[code] for code in condition.values]
     return document | ({"missing": condition.share} if condition.share else {})

@@ -1,73 +1,61 @@
 """Rules for people: a table on a terminal, and lines of IF ... THEN ... in a pipe."""
 
-import math
 from collections.abc import Iterator
 
-from treecli.analysis.rule_measures import MeasuredRule
 from treecli.models.model import Model
 from treecli.render import importance
-from treecli.render.conditions import ConditionTexts
-from treecli.render.rules.listing import HOW_TO_READ, shown_rules
-from treecli.render.screen import Screen, colour_of
+from treecli.render.rules.listing import RuleListing
+from treecli.render.screen import Screen
 from treecli.render.tree.outline import summary
 from treecli.render.view import View
-from treecli.render.words import amount, counted, label_text
+from treecli.render.words import capitalized, counted, label_text
 from treecli.support.text import printable
 
 MOST_ON_A_TERMINAL = 300
+SHORT_HEADINGS = {"coverage": "Cover", "confidence": "Conf."}
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
-    rules, screen = shown_rules(model, view), view.screen
-    texts, classes = ConditionTexts(model.binned_schema()), list(map(label_text, model.schema.classes))
+    listing, screen, size = RuleListing(model, view), view.screen, model.hypothesis.size
     yield from screen.wrapped(summary(model))
     yield ""
-    if screen.console:
-        yield from _table(rules[:MOST_ON_A_TERMINAL], texts, classes, screen)
-    else:
-        target = label_text(model.schema.class_attribute.name)
-        for rule in rules:
-            opening = f"IF {texts.joined(rule.conditions)} THEN" if rule.conditions else default_word(rule).upper()
-            points = "" if rule.points is None else f" +{rule.points}"
-            coverage, confidence, lift = figures(rule)
-            measures = f"coverage {coverage}, confidence {confidence}, lift {lift}"
-            yield f"{rule.number}. {opening} {target} = {classes[rule.label]}{points}  ({measures})"
-    shown = min(len(rules), MOST_ON_A_TERMINAL) if screen.console else len(rules)
-    count = counted(model.hypothesis.size, "rule")
-    count += f", {shown:,} shown" * (shown < model.hypothesis.size) + " (a pipe gets them all)" * (shown < len(rules))
+    yield from _table(listing, screen) if screen.console else _sentences(listing, model)
+    shown = min(len(listing.rules), MOST_ON_A_TERMINAL) if screen.console else len(listing.rules)
+    count = counted(size, "rule") + f", {shown:,} shown" * (shown < size)
+    count += " (a pipe gets them all)" * (shown < len(listing.rules))
     count += "" if view.test is None else f", measured on {printable(view.test.source)}"
     yield ""
     yield from importance.chart(model, screen) if view.importance else ()
     cheapest = "" if model.mistake_costs is None else " The class of least expected cost is predicted."
-    yield from screen.wrapped(f"{count}. {HOW_TO_READ[model.rule_based.combination]}{cheapest}")
+    for note in *listing.outcomes.footnotes(view.test is not None), f"{count}. {listing.how_to_read}{cheapest}":
+        yield from screen.wrapped(note)
 
 
-def default_word(rule: MeasuredRule) -> str:
-    return "otherwise" if rule.points is None and rule.number > 1 else "always"
+def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:
+    target = label_text(model.schema.class_attribute.name)
+    for rule in listing.rules:
+        opening = f"IF {listing.antecedent(rule)} THEN" if rule.conditions else listing.antecedent(rule).upper()
+        prediction = listing.outcomes.predictions[rule.place] + f" +{rule.points}" * listing.has_points
+        measures = ", ".join(map("{} {}".format, listing.figure_names, listing.figures(rule)))
+        yield f"{rule.number}. {opening} {target} = {prediction}  ({measures})"
 
 
-def figures(rule: MeasuredRule) -> tuple[str, str, str]:
-    confidence, lift = (
-        "?" if math.isnan(v) else format(v, spec) for v, spec in ((rule.confidence, ".1%"), (rule.lift, ".2f"))
-    )
-    return amount(rule.coverage), confidence, lift
-
-
-def _table(rules: list[MeasuredRule], texts: ConditionTexts, classes: list[str], screen: Screen) -> list[str]:
+def _table(listing: RuleListing, screen: Screen) -> list[str]:
     from rich import box
     from rich.table import Table
     from rich.text import Text
 
     assert screen.console
-    scored = any(rule.points is not None for rule in rules)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in "#", "If", "Then", *["Points"] * scored, "Cover", "Conf.", "Lift":
-        words = heading in ("If", "Then")
-        table.add_column(heading, justify="left" if words else "right", overflow="fold", no_wrap=not words)
-    for rule in rules:
-        conditions = "\nAND ".join(map(texts.of, rule.conditions)) or default_word(rule)
-        verdict = Text(classes[rule.label], style=colour_of(rule.label))
-        table.add_row(str(rule.number), Text(conditions), verdict, *[f"+{rule.points}"] * scored, *figures(rule))
+    measures = [SHORT_HEADINGS.get(name, capitalized(name)) for name in listing.figure_names]
+    for heading in "#", "If", "Then", *["Points"] * listing.has_points, *measures:
+        is_text = heading in ("If", "Then")
+        table.add_column(heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text)
+    for rule in listing.rules[:MOST_ON_A_TERMINAL]:
+        conditions = "\nAND ".join(map(listing.conditions.of, rule.conditions)) or listing.antecedent(rule)
+        prediction = Text(listing.outcomes.predictions[rule.place], style=listing.outcomes.colour(rule.place))
+        points = [f"+{rule.points}"] * listing.has_points
+        table.add_row(str(rule.number), Text(conditions), prediction, *points, *listing.figures(rule))
     with screen.console.capture() as captured:
         screen.console.print(table)
     return captured.get().splitlines()

@@ -1,28 +1,25 @@
 """Rules in Weka's layouts. What Weka lacks is laid out as PART's are."""
 
-import math
 from collections.abc import Iterator
 
+from treecli.analysis.rule_measures import measured_rules
 from treecli.data.formats.reader import LARGEST
 from treecli.data.parsing import java
 from treecli.data.schema import Schema
-from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
 from treecli.models.model import Model
-from treecli.models.outcomes import Distributions
-from treecli.models.rules import RuleSet
-from treecli.render.rules.listing import shown_rules
+from treecli.render.rules.listing import RuleListing
 from treecli.render.view import View
 from treecli.render.words import label_text, none_of, one_of, weka_full_text, weka_value_text
 from treecli.support.text import printable
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
-    schema, body = model.binned_schema("weka"), model.rule_based
-    outcomes = body.outcomes
-    if model.learner in ("zeror", "oner") and not body.tested():
-        yield f"ZeroR predicts class value: {label_text(schema.classes[model.decisions(outcomes)[0]])}"
-        yield from ("", f"Number of Rules : {body.size}")
+    schema, hypothesis = model.binned_schema("weka"), model.rule_based
+    if model.learner in ("zeror", "oner") and not hypothesis.tested():
+        predicted = measured_rules(model)[0].predicted
+        yield f"ZeroR predicts class value: {label_text(predicted) if schema.classes else java.full(predicted)}"
+        yield from ("", f"Number of Rules : {hypothesis.size}")
     elif model.learner == "oner":
         yield from _oner(model, schema)
     else:
@@ -30,36 +27,33 @@ def lines(model: Model, view: View) -> Iterator[str]:
 
 
 def _listed(model: Model, view: View, schema: Schema) -> Iterator[str]:
-    rules, body = shown_rules(model, view), model.hypothesis
+    listing, hypothesis = RuleListing(model, view), model.rule_based
     is_ripper, is_binary = model.learner == "ripper", bool(model.settings.get("binary_splits"))
     title = "PART decision list" if model.learner == "part" else f"{printable(model.learner).capitalize()} rules"
     yield from ("JRIP rules:", "=" * 11, "") if is_ripper else (title, "-" * 18, "")
-    for rule in rules:
-        conditions, label, errors = rule.conditions, rule.label, rule.errors
-        if (
-            isinstance(body, RuleSet) and isinstance(body.outcomes, Distributions) and body.outcomes.named is not None
-        ):  # Weka prints the conditions unmerged, and the class that the rule was made for
-            conditions = body.conditions[rule.number - 1]
-            if model.mistake_costs is None and view.test is None:
-                label = body.outcomes.named[rule.number - 1]
-                errors = rule.coverage - body.outcomes.counts[rule.number - 1, label]
+    for rule in listing.rules:
+        conditions = hypothesis.learned_conditions(rule.place)
         tests = [test for condition in conditions for test in _tests(condition, schema, is_binary)]
-        verdict = label_text(schema.classes[label])
+        prediction, loss = listing.outcomes.weka_rule(rule, view.test is not None)
         if is_ripper:
-            target, weights = label_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(errors)}"
-            yield f"{' and '.join(f'({test})' for test in tests)} => {target}={verdict} ({weights})"
+            target, weights = label_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(loss)}"
+            yield f"{' and '.join(f'({test})' for test in tests)} => {target}={prediction} ({weights})"
         else:
-            weights = _two(rule.coverage) + (f"/{_two(errors)}" if errors > EPSILON else "")
-            points = "" if rule.points is None else f" +{rule.points}"
-            yield from (" AND\n".join(tests) + f": {verdict}{points} ({weights})", "")
-    yield from ("", f"Number of Rules : {body.size}") if is_ripper else [f"Number of Rules  : \t{body.size}"]
+            points = f" +{rule.points}" * listing.has_points
+            evidence = listing.outcomes.weka_evidence(rule.coverage, loss)
+            yield from (" AND\n".join(tests) + f": {prediction}{points} {evidence}", "")
+    yield from (
+        ("", f"Number of Rules : {hypothesis.size}") if is_ripper else [f"Number of Rules  : \t{hypothesis.size}"]
+    )
 
 
 def _oner(model: Model, schema: Schema) -> Iterator[str]:
-    body, outcomes = model.rule_based, model.rule_based.outcomes
-    attribute = schema.attributes[min(body.tested())]
+    hypothesis, outcomes = model.rule_based, model.rule_based.outcomes
+    attribute = schema.attributes[min(hypothesis.tested())]
     yield f"{label_text(attribute.name)}:"
-    for rule, label, counts in zip(body.rules(schema), model.decisions(outcomes), outcomes.counts, strict=True):
+    for rule, predicted, counts in zip(
+        hypothesis.rules(schema), model.decisions(outcomes), outcomes.counts, strict=True
+    ):
         value = "?"
         for condition in rule.conditions:
             if condition.values:
@@ -73,22 +67,18 @@ def _oner(model: Model, schema: Schema) -> Iterator[str]:
                     else f">= {weka_full_text(attribute, condition.low.value)}"
                 )
         if rule.conditions or counts.any():
-            yield f"\t{value}\t-> {label_text(schema.classes[label])}"
+            yield f"\t{value}\t-> {label_text(schema.classes[predicted])}"
     correct = sum(outcomes.counts.max(axis=1))
     yield f"({java.fixed(correct, 2)}/{java.fixed(outcomes.counts.sum(), 2)} instances correct)"
-    yield from ("", f"Number of Rules : {body.size}")
+    yield from ("", f"Number of Rules : {hypothesis.size}")
 
 
 def _tests(condition: Condition, schema: Schema, is_binary: bool) -> Iterator[str]:
     attribute = schema.attributes[condition.attribute]
     name, spell = label_text(attribute.name), weka_full_text if is_binary else weka_value_text
     if condition.values is not None:
-        labels = [label_text(attribute.values[label]) for label in condition.values]
-        yield none_of(name, labels) if condition.negated else one_of(name, labels)
+        values = [label_text(attribute.values[code]) for code in condition.values]
+        yield none_of(name, values) if condition.negated else one_of(name, values)
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
             yield f"{name} {sign}{'=' * bound.inclusive} {spell(attribute, bound.shown)}"
-
-
-def _two(weight: float) -> str:
-    return java.full(math.floor(100 * weight + 0.5) / 100)

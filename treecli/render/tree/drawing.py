@@ -8,48 +8,41 @@ import numpy as np
 
 from treecli.kernels.constants import LEAF
 from treecli.models.model import Model
-from treecli.render.screen import colour_of, shortened, width_of
+from treecli.render.screen import shortened, width_of
 from treecli.render.tree.outline import Outline
 from treecli.render.view import View
 from treecli.render.words import label_text
 
-CHARACTER, HEIGHT, ROW, GAP, MARGIN = 7.3, 42, 50, 28, 12  # in pixels, for a 12-pixel monospace font
+CHARACTER, HEIGHT, ROW, GAP, MARGIN = 7.3, 42, 50, 28, 12  # They are in pixels, for a 12-pixel monospace font.
 LONGEST = 48
 
 
 class Box(NamedTuple):
-    node: int  # -1 for the empty branches of its parent
-    parent: int  # a position in the list of boxes
+    node: int  # This is -1 for the empty branches of its parent.
+    parent: int  # This is a position in the list of boxes.
     depth: int
     condition: str
-    verdict: str
-    label: int
+    outcome: str
+    colour: str
     is_leaf: bool
 
 
 def boxes(outline: Outline, depth: int | None = None) -> list[Box]:
-    """In the order of printing, but with a node's empty branches before its others."""
-    tree, weights = outline.tree, outline.weights()
+    """List the boxes in the order of printing, but with a node's empty branches before its others."""
+    tree, outcomes = outline.tree, outline.outcomes
     nodes = tree.preorder if depth is None else tree.preorder[tree.depth[tree.preorder] <= depth]
     found: list[Box] = []
     places = {0: -1}
-    for node in nodes.tolist():
-        level, label, is_leaf = tree.depth.item(node), outline.predicted.item(node), tree.kind.item(node) == LEAF
+    for node, evidence in zip(nodes.tolist(), outcomes.evidence(nodes), strict=True):
+        level, is_leaf = tree.depth.item(node), tree.kind.item(node) == LEAF
+        prediction, colour = outcomes.predictions[node], outcomes.colour(node)
         condition = outline.branches[node] if node else label_text(outline.schema.class_attribute.name)
-        verdict = f"{outline.classes[label]} {weights[node]}" + " …" * (level == depth and not is_leaf)
-        found.append(Box(node, places[tree.parent.item(node)], level, condition, verdict, label, is_leaf))
+        outcome = f"{prediction} {evidence}" + " …" * (level == depth and not is_leaf)
+        found.append(Box(node, places[tree.parent.item(node)], level, condition, outcome, colour, is_leaf))
         places[node] = len(found) - 1
         if outline.empty_branches[node] and level != depth:
             found.append(
-                Box(
-                    -1,
-                    places[node],
-                    level + 1,
-                    outline.empty_branch(node),
-                    f"{outline.classes[label]} (0)",
-                    label,
-                    True,
-                )
+                Box(-1, places[node], level + 1, outline.empty_branch(node), f"{prediction} (0)", colour, True)
             )
     return found
 
@@ -70,9 +63,9 @@ def as_dot(model: Model, view: View) -> Iterator[str]:
     )
     for index, box in enumerate(boxes(outline, view.depth)):
         if box.is_leaf:
-            yield f'  n{index} [label={quoted(box.verdict)}, style=filled, fillcolor="{colour_of(box.label)}55"]'
+            yield f'  n{index} [label={quoted(box.outcome)}, style=filled, fillcolor="{box.colour}55"]'
         else:
-            yield f"  n{index} [label={quoted(label_text(outline.tested_at(box.node).name), box.verdict)}]"
+            yield f"  n{index} [label={quoted(label_text(outline.tested_at(box.node).name), box.outcome)}]"
         if index:
             name = label_text(outline.tested_at(outline.tree.parent[box.node]).name) if box.node >= 0 else ""
             yield f"  n{box.parent} -> n{index} [label={quoted(' ' + box.condition.removeprefix(name).lstrip())}]"
@@ -82,7 +75,7 @@ def as_dot(model: Model, view: View) -> Iterator[str]:
 def as_svg(model: Model, view: View) -> Iterator[str]:
     outline = Outline(model)
     found = boxes(outline, view.depth)
-    texts = [(shortened(box.condition, LONGEST), shortened(box.verdict, LONGEST)) for box in found]
+    texts = [(shortened(box.condition, LONGEST), shortened(box.outcome, LONGEST)) for box in found]
     widths = np.zeros(max(box.depth for box in found) + 1)
     np.maximum.at(widths, [box.depth for box in found], [CHARACTER * max(map(width_of, pair)) + 16 for pair in texts])
     lefts, tops = (MARGIN + np.cumsum(widths + GAP) - widths - GAP).tolist(), _tops(found)
@@ -90,22 +83,22 @@ def as_svg(model: Model, view: View) -> Iterator[str]:
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {across} {down}"'
     yield ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12">'
     yield '<rect width="100%" height="100%" fill="white"/>'
-    for box, (condition, verdict), top in zip(found, texts, tops, strict=True):
+    for box, (condition, outcome), top in zip(found, texts, tops, strict=True):
         left, width = lefts[box.depth], widths.item(box.depth)
         if box.parent >= 0:
             start = f"M{left - GAP:.1f} {tops[box.parent] + HEIGHT / 2:.1f}"
             yield f'<path d="{start}h{GAP / 2:g}V{top + HEIGHT / 2:.1f}h{GAP / 2:g}" fill="none" stroke="#888"/>'
-        fill = f'fill="{colour_of(box.label)}" fill-opacity="0.18"' if box.is_leaf and box.node >= 0 else 'fill="white"'
+        fill = f'fill="{box.colour}" fill-opacity="0.18"' if box.is_leaf and box.node >= 0 else 'fill="white"'
         yield f'<g transform="translate({left:.1f} {top:.1f})">'
-        yield f"<title>{escape(box.condition)}: {escape(box.verdict)}</title>"
+        yield f"<title>{escape(box.condition)}: {escape(box.outcome)}</title>"
         yield f'<rect width="{width:.1f}" height="{HEIGHT}" {fill} stroke="#888"/>'
         yield f'<text x="8" y="15" font-weight="bold">{escape(condition)}</text>'
-        yield f'<text x="8" y="31">{escape(verdict)}</text>'
-        filled, weight = 0.0, outline.tree.weight.item(box.node)
-        for label, count in enumerate(outline.tree.counts[box.node].tolist() if box.node >= 0 else ()):
-            if (part := count / weight * width) > 0.05:
+        yield f'<text x="8" y="31">{escape(outcome)}</text>'
+        filled = 0.0
+        for colour, share in outline.outcomes.bar(box.node) if box.node >= 0 else ():
+            if (part := share * width) > 0.05:
                 place = f'x="{filled:.1f}" y="{HEIGHT - 5}" width="{part:.1f}" height="5"'
-                yield f'<rect {place} fill="{colour_of(label)}"/>'
+                yield f'<rect {place} fill="{colour}"/>'
             filled += part
         yield "</g>"
     yield "</svg>"

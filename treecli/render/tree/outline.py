@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from treecli.data.schema import Attribute
-from treecli.kernels.arrays import Floats, Ints, NDArray
-from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY, SUBSET, THRESHOLD
+from treecli.kernels.arrays import Ints, NDArray
+from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
 from treecli.models.model import Model
 from treecli.models.tree import Tree
-from treecli.render.words import amount, amounts, counted, label_text, none_of, one_of, percent, value_text
+from treecli.render.outcomes import outcome_texts
+from treecli.render.outcomes.texts import Texts
+from treecli.render.words import counted, label_text, none_of, one_of, value_text
 from treecli.support.text import printable
-
-Texts = NDArray[np.object_]
 
 
 class Outline:
@@ -27,16 +27,7 @@ class Outline:
         self.tree = model.hypothesis
         self.schema = model.binned_schema(bins)
         self.spell_value = spell_value
-        self.classes = [label_text(label) for label in self.schema.classes]
-
-    @cached_property
-    def predicted(self) -> Ints:
-        return self.model.decisions(self.tree.outcomes)
-
-    @cached_property
-    def errors(self) -> Floats:
-        errors: Floats = self.tree.weight - self.tree.counts[np.arange(len(self.tree)), self.predicted]
-        return errors
+        self.outcomes = outcome_texts(model, self.tree.outcomes)
 
     @cached_property
     def empty_branches(self) -> Ints:
@@ -44,7 +35,7 @@ class Outline:
 
     @cached_property
     def leaves(self) -> int:
-        """As Weka counts them, with the empty ones."""
+        """The number of leaves as Weka counts them, with the empty ones."""
         return self.tree.size + int(self.empty_branches.sum())
 
     @cached_property
@@ -53,57 +44,37 @@ class Outline:
         tree = self.tree
         texts = np.full(len(tree), "", object)
         by_attribute = np.argsort(tree.attribute, kind="stable")
-        label_owner = np.repeat(np.arange(len(tree)), tree.value_count)
+        value_owner = np.repeat(np.arange(len(tree)), tree.value_count)
         ends = np.flatnonzero(np.diff(tree.attribute[by_attribute])) + 1
-        for nodes in np.split(by_attribute, ends)[1:]:  # the leaves come first
+        for nodes in np.split(by_attribute, ends)[1:]:  # The leaves come first.
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = label_text(attribute.name), tree.first_child[nodes]
             if tree.kind[nodes[0]] == THRESHOLD:
                 values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
                 texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
                 continue
-            labels = [label_text(label) for label in attribute.values]
-            entries = np.flatnonzero(np.isin(label_owner, nodes[tree.kind[nodes] == MULTIWAY]))
-            owners = label_owner[entries]
+            names = [label_text(value) for value in attribute.values]
+            entries = np.flatnonzero(np.isin(value_owner, nodes[tree.kind[nodes] == MULTIWAY]))
+            owners = value_owner[entries]
             children = tree.first_child[owners] + entries - tree.value_start[owners]
-            texts[children] = (f"{name} = " + np.array(labels, object))[tree.values[entries]]
+            texts[children] = (f"{name} = " + np.array(names, object))[tree.values[entries]]
             for node in nodes[tree.kind[nodes] == SUBSET].tolist():
-                listed = [labels[label] for label in tree.values_of(node)]
+                listed = [names[code] for code in tree.values_of(node)]
                 texts[tree.first_child[node] :][:2] = one_of(name, listed), none_of(name, listed)
         return texts
 
-    def weights(self, spell: Callable[[float], str] = amount) -> Texts:
-        """`(weight)`, or `(weight/errors)`."""
-        wrong = self.errors > EPSILON
-        texts: Texts = amounts(self.tree.weight, spell, "(", ")")
-        texts[wrong] = amounts(self.tree.weight[wrong], spell, "(", "/") + amounts(self.errors[wrong], spell, "", ")")
-        return texts
-
-    def class_counts(self, nodes: Ints, most: int = 3) -> Texts:
-        """`yes 9, no 5`: the heaviest classes of each of the given nodes."""
-        counts, rows = self.tree.counts[nodes], np.arange(len(nodes))
-        names = np.array([f"{name} " for name in self.classes], object)
-        texts = np.full(len(nodes), "", object)
-        for place in range(min(most, len(names))):
-            heaviest = counts.argmax(axis=1)
-            weights = counts[rows, heaviest]
-            shown = weights >= (0.005 if place else 0)
-            texts[shown] += (", " + names if place else names)[heaviest[shown]] + amounts(weights[shown])
-            counts[rows, heaviest] = 0
-        texts[counts.max(axis=1, initial=0) >= 0.005] += ", …"
-        return texts
-
-    def empty_labels(self, node: int) -> list[int]:
+    def empty_values(self, node: int) -> list[int]:
+        """The values of a node's attribute that had no training rows there."""
         present = set(self.tree.values_of(node))
-        return [label for label in range(len(self.tested_at(node).values)) if label not in present]
+        return [code for code in range(len(self.tested_at(node).values)) if code not in present]
 
     def empty_branch(self, node: int) -> str:
         """One condition for all of a node's empty branches."""
         attribute = self.tested_at(node)
         if self.empty_branches[node] > 4:
-            return f"{label_text(attribute.name)} = any of {self.empty_branches[node]:,} other labels"
-        labels = [label_text(attribute.values[label]) for label in self.empty_labels(node)]
-        return one_of(label_text(attribute.name), labels)
+            return f"{label_text(attribute.name)} = any of {self.empty_branches[node]:,} other values"
+        values = [label_text(attribute.values[code]) for code in self.empty_values(node)]
+        return one_of(label_text(attribute.name), values)
 
     def tested_at(self, node: int) -> Attribute:
         return self.schema.attributes[self.tree.attribute[node]]
@@ -121,7 +92,7 @@ class Outline:
 def summary(model: Model) -> str:
     """One line on the training data and how well the model fits it."""
     schema, training = model.schema, model.training
-    parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute")]
-    parts.append(f"{counted(len(schema.classes), 'class', 'classes')} of {label_text(schema.class_attribute.name)}")
-    accuracy = "" if training.score is None else f"; training accuracy {percent(training.score)}"
-    return f"{printable(model.learner)} on {label_text(schema.relation)}: {', '.join(parts)}{accuracy}"
+    texts = outcome_texts(model, training.prior)
+    parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute"), texts.target()]
+    score = "" if training.score is None else f"; training {texts.score_name} {texts.score(training.score)}"
+    return f"{printable(model.learner)} on {label_text(schema.relation)}: {', '.join(parts)}{score}"

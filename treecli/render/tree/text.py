@@ -7,8 +7,9 @@ import numpy as np
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
 from treecli.render import importance
+from treecli.render.outcomes.texts import Texts
 from treecli.render.screen import Screen, unpainted, width_of
-from treecli.render.tree.outline import Outline, Texts, summary
+from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
 from treecli.render.words import counted, label_text
 
@@ -26,6 +27,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield ""
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield outline.size()
+    yield from (line for note in outline.outcomes.footnotes() for line in screen.wrapped(note))
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")
 
@@ -39,9 +41,8 @@ def _fitting_depth(outline: Outline, screen: Screen) -> int:
 
 def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
     tree, dim = outline.tree, screen.paint("dim")
-    paints = screen.class_paints(len(outline.classes))
-    verdicts = np.array([f": {paint(name)} " for paint, name in zip(paints, outline.classes, strict=True)], object)
-    texts = _node_texts(outline, screen, depth, verdicts)
+    predictions = ": " + outline.outcomes.painted(screen) + " "
+    texts = _node_texts(outline, screen, depth, predictions)
     order = tree.preorder[tree.depth[tree.preorder] <= depth][1:]
     parent = tree.parent[order]
     last = order == tree.first_child[parent] + tree.child_count[parent] - 1
@@ -60,7 +61,7 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         if screen.width:
             text = text.replace("\n", "\n" + indent + (blank if is_last and owner < 0 else bar) + "  ")
         if owner >= 0:
-            line, ending = indent + elbow + outline.empty_branch(owner), f"{verdicts[outline.predicted[owner]]}(0)"
+            line, ending = indent + elbow + outline.empty_branch(owner), f"{predictions[owner]}(0)"
             fits = not screen.width or width_of(unpainted(line + ending)) <= screen.width
             owed.append((level, line + ending if fits else f"{line}\n{indent}{blank}  {ending}"))
         elif is_last:
@@ -73,12 +74,12 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         yield owed.pop()[1]
 
 
-def _node_texts(outline: Outline, screen: Screen, depth: int, verdicts: Texts) -> Texts:
+def _node_texts(outline: Outline, screen: Screen, depth: int, predictions: Texts) -> Texts:
     tree, dim = outline.tree, screen.paint("dim")
     texts: Texts = outline.branches.copy()
     texts[0] = label_text(outline.schema.class_attribute.name)
     inner = np.flatnonzero(~outline.is_leaf() & (tree.depth <= depth)).astype(np.int32)
-    notes = "  [" + outline.class_counts(inner) + "]"
+    notes = "  [" + outline.outcomes.contents(inner) + "]"
     if screen.width:
         for i, node in enumerate(inner.tolist()):
             fits = 4 * tree.depth[node] + width_of(texts[node] + notes[i]) + 14 * (tree.depth[node] == depth)
@@ -86,7 +87,7 @@ def _node_texts(outline: Outline, screen: Screen, depth: int, verdicts: Texts) -
     texts[inner] += notes
     leaves = outline.is_leaf()
     endings = np.full(len(tree), "", object)
-    endings[leaves] = verdicts[outline.predicted[leaves]] + outline.weights()[leaves]
+    endings[leaves] = predictions[leaves] + outline.outcomes.evidence(np.flatnonzero(leaves).astype(np.int32))
     if len(folded := inner[tree.depth[inner] == depth]):
         below = (leaves + outline.empty_branches)[:, None].astype(np.float64)
         subtrees.add_up(tree.nodes, below)

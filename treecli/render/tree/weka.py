@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treecli.data.parsing import java
 from treecli.models.model import Model
-from treecli.models.outcomes import majority
 from treecli.render.tree.outline import Outline
 from treecli.render.view import View
 from treecli.render.words import label_text, weka_full_text, weka_value_text
@@ -18,29 +16,27 @@ def lines(model: Model, view: View) -> Iterator[str]:
         model, weka_full_text if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
     )
     tree = outline.tree
-    if model.mistake_costs is None:  # Weka names the first of the classes that are within its tolerance
-        outline.predicted = majority(tree.counts)
-    verdicts = np.array([f": {name} " for name in outline.classes], object)[outline.predicted]
-    texts = outline.branches + np.where(outline.is_leaf(), verdicts + outline.weights(java.full), "")
+    predictions, evidence = outline.outcomes.weka_leaves()
+    texts = outline.branches + np.where(outline.is_leaf(), ": " + predictions + " " + evidence, "")
     yield f"{printable(model.learner).upper()} {'unpruned' if model.settings.get('prune') == 'none' else 'pruned'} tree"
     yield "-" * 18
     yield texts[0]
     first_child, child_count, empty = tree.first_child.tolist(), tree.child_count.tolist(), outline.empty_branches
-    waiting = [(0, -1)]  # (node, -1), or (parent, label) for an empty branch
+    waiting = [(0, -1)]  # Each is (node, -1), or (parent, value) for an empty branch.
     levels = tree.depth.tolist()
     while waiting:
-        node, label = waiting.pop()
-        if label >= 0:
+        node, value = waiting.pop()
+        if value >= 0:
             attribute = outline.tested_at(node)
-            test = f"{label_text(attribute.name)} = {label_text(attribute.values[label])}"
-            yield f"{'|   ' * levels[node]}{test}{verdicts[node]}(0.0)"
+            test = f"{label_text(attribute.name)} = {label_text(attribute.values[value])}"
+            yield f"{'|   ' * levels[node]}{test}: {predictions[node]} (0.0)"
             continue
         if node:
             yield "|   " * (levels[node] - 1) + texts[node]
         branches = [(child, -1) for child in range(first_child[node], first_child[node] + child_count[node])]
         if branches and empty[node]:
             children = dict(zip(tree.values_of(node), branches, strict=True))
-            branches = [children.get(label, (node, label)) for label in range(len(outline.tested_at(node).values))]
+            branches = [children.get(value, (node, value)) for value in range(len(outline.tested_at(node).values))]
         waiting += reversed(branches)
     yield ""
     yield f"Number of Leaves  : \t{outline.leaves}"

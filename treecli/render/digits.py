@@ -1,0 +1,46 @@
+"""Figures in the unit of a numeric target, with as many digits as its scale calls for."""
+
+import math
+
+from treecli.data.parsing.numbers import number_text
+
+ROUNDING = 1e-7  # A spread that is less than this share of the target's is rounding error.
+
+
+class Digits:
+    """Figures end at the third digit of the target's standard deviation, or at the second of their own if finer.
+
+    So a target near 1e9 keeps its decimals, one near 1e-9 is not shown as 0, and in a skewed target the small
+    values stay apart. The digits before the point are never rounded away.
+    """
+
+    def __init__(self, mean: float, deviation: float) -> None:
+        self.scale = deviation or abs(mean) * 1e-9 or 1.0  # A constant target keeps a dozen digits.
+        self.decimals = decimals_for(self.scale, 3)
+
+    def mean(self, value: float, deviation: float) -> str:
+        return self._rounded(value, deviation or abs(value) / 10)
+
+    def spread(self, value: float) -> str:
+        """A standard deviation, or an error."""
+        return self._rounded(value, value)
+
+    def squared(self, value: float) -> str:
+        """A variance, or a mean squared error."""
+        return rounded_text(value, decimals_for(value, 4)) if value > (ROUNDING * self.scale) ** 2 else "0"
+
+    def _rounded(self, value: float, spread: float) -> str:
+        own = decimals_for(spread, 2) if spread > ROUNDING * self.scale else self.decimals
+        return rounded_text(value, max(self.decimals, own))
+
+
+def decimals_for(value: float, digits: int) -> int:
+    """The decimals that give a positive value that many significant digits."""
+    return digits - 1 - math.floor(math.log10(value)) if 0 < value < math.inf else 0
+
+
+def rounded_text(value: float, decimals: int) -> str:
+    """Round to at least whole numbers, unless the value is so large that it is written with an exponent."""
+    if math.isnan(value):
+        return "?"
+    return number_text(round(float(value), max(decimals, 0) if abs(value) < 1e16 else decimals))

@@ -1,0 +1,114 @@
+"""How a class distribution reads."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from treecli.analysis.rule_measures import MeasuredRule
+from treecli.data.parsing import java
+from treecli.kernels.arrays import Ints
+from treecli.kernels.constants import EPSILON
+from treecli.models.outcomes import Distributions, majority
+from treecli.render.outcomes.texts import OutcomeTexts, Texts
+from treecli.render.screen import Screen, colour_of
+from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, label_text, percent
+
+MOST_CLASSES = 3  # An inner node lists this many.
+
+
+class ClassTexts(OutcomeTexts):
+    average, score_name, json_key = "class frequencies", "accuracy", "class"
+
+    outcomes: Distributions
+
+    @cached_property
+    def names(self) -> Texts:
+        return np.array([label_text(name) for name in self.model.schema.classes], object)
+
+    @cached_property
+    def predicted(self) -> Ints:
+        return self.model.decisions(self.outcomes)
+
+    def _predictions(self) -> Texts:
+        return self.names[self.predicted]
+
+    def painted(self, screen: Screen) -> Texts:
+        paints = screen.class_paints(len(self.names))
+        return np.array([paint(name) for paint, name in zip(paints, self.names, strict=True)], object)[self.predicted]
+
+    def evidence(self, places: Ints) -> Texts:
+        return self._rows_and_errors(places, self.predicted[places], amount)
+
+    def contents(self, places: Ints) -> Texts:
+        """`yes 9, no 5`: the largest classes of each place, in the order in which the data declares them."""
+        counts, rows = self.outcomes.counts[places], np.arange(len(places))
+        largest = np.empty((min(MOST_CLASSES, len(self.names)), len(places)), np.intp)
+        for classes in largest:
+            classes[:] = counts.argmax(axis=1)
+            counts[rows, classes] = -1
+        texts = np.full(len(places), "", object)
+        for classes in np.sort(largest, axis=0):
+            weights = self.outcomes.counts[places, classes]
+            shown = (weights >= LEAST_AMOUNT) | (classes == largest[0])
+            texts[shown & (texts != "")] += ", "
+            texts[shown] += (self.names + " ")[classes[shown]] + amounts(weights[shown])
+        texts[counts.max(axis=1, initial=0) >= LEAST_AMOUNT] += ", …"
+        return texts
+
+    def weka_leaves(self) -> tuple[Texts, Texts]:
+        """Weka names the first of the classes that are within its tolerance of the largest."""
+        classes = majority(self.outcomes.counts) if self.model.mistake_costs is None else self.predicted
+        return self.names[classes], self._rows_and_errors(np.arange(len(classes), dtype=np.int32), classes, java.full)
+
+    def weka_rule(self, rule: MeasuredRule, on_test_rows: bool) -> tuple[str, float]:
+        """Weka prints the class that a rule was made for, even if most of its rows have another."""
+        if on_test_rows:
+            errors = rule.coverage and rule.coverage - rule.coverage * rule.measures["confidence"]
+            return self.predictions[rule.place], round(errors, 10)
+        named = self.outcomes.named if self.model.mistake_costs is None else None
+        code = (self.predicted if named is None else named)[rule.place]
+        return self.names[code], rule.coverage - self.outcomes.counts.item(rule.place, code)
+
+    def weka_evidence(self, coverage: float, loss: float) -> str:
+        rows, errors = (java.full(float(amount(weight))) for weight in (coverage, loss))
+        return f"({rows}/{errors})" if loss > EPSILON else f"({rows})"
+
+    def colour(self, place: int) -> str:
+        return colour_of(self.predicted.item(place))
+
+    def bar(self, place: int) -> list[tuple[str, float]]:
+        return [(colour_of(code), share) for code, _, share in self._present(place)]
+
+    def details(self, place: int) -> list[list[str]]:
+        rows = [[self.names[code], amount(weight), f"{share:.1%}"] for code, weight, share in self._present(place)]
+        return [["Class", "Rows", "Share"], *rows]
+
+    def target(self) -> str:
+        return f"{counted(len(self.names), 'class', 'classes')} of {label_text(self.model.schema.class_attribute.name)}"
+
+    def score(self, score: float) -> str:
+        return percent(score)
+
+    def rule_columns(self, on_test_rows: bool) -> dict[str, str]:
+        return {"confidence": "confidence", "lift": "lift"}
+
+    def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
+        formats = {"confidence": ".1%", "lift": ".2f"}
+        return {name: "?" if math.isnan(measures[name]) else format(measures[name], formats[name]) for name in formats}
+
+    def _present(self, place: int) -> list[tuple[int, float, float]]:
+        """The code, the weight and the share of each class that has rows at a place."""
+        counts, total = self.outcomes.counts[place], self.outcomes.weight.item(place)
+        codes = np.flatnonzero(counts >= min(LEAST_AMOUNT, total / 1000)).tolist()
+        return [(code, counts.item(code), counts.item(code) / total) for code in codes]
+
+    def _rows_and_errors(self, places: Ints, classes: Ints, spell: Callable[[float], str]) -> Texts:
+        """`(rows)`, or `(rows/errors)`."""
+        weights = self.outcomes.weight[places]
+        errors = weights - self.outcomes.counts[places, classes]
+        wrong = errors > EPSILON
+        texts = amounts(weights, spell, "(", ")")
+        texts[wrong] = amounts(weights[wrong], spell, "(", "/") + amounts(errors[wrong], spell, "", ")")
+        return texts

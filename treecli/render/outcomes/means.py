@@ -1,0 +1,98 @@
+"""How the mean of a numeric target reads."""
+
+from functools import cached_property
+
+import numpy as np
+
+from treecli.analysis.rule_measures import MeasuredRule
+from treecli.data.parsing import java
+from treecli.kernels.arrays import Ints
+from treecli.models.outcomes import Means
+from treecli.render.digits import Digits
+from treecli.render.outcomes.texts import OutcomeTexts, Texts
+from treecli.render.screen import colour_of
+from treecli.render.words import amount, amounts, label_text
+
+
+class MeanTexts(OutcomeTexts):
+    average, score_name, json_key = "mean", "RMSE", "predicted"
+
+    outcomes: Means
+
+    @cached_property
+    def digits(self) -> Digits:
+        prior = self.model.training.prior
+        assert isinstance(prior, Means)
+        return Digits(prior.mean.item(), prior.deviation.item())
+
+    @cached_property
+    def means(self) -> Texts:
+        return np.array(
+            list(map(self.digits.mean, self.outcomes.mean.tolist(), self.outcomes.deviation.tolist())), object
+        )
+
+    def _predictions(self) -> Texts:
+        return self.means
+
+    def evidence(self, places: Ints) -> Texts:
+        return "(" + self._rows_and_spread(places) + ")"
+
+    def contents(self, places: Ints) -> Texts:
+        return "mean " + self.means[places] + ", " + self._rows_and_spread(places)
+
+    def weka_leaves(self) -> tuple[Texts, Texts]:
+        """The layout is J48's, with the mean squared error in place of the errors, as REPTree has it."""
+        evidence = map(self.weka_evidence, self.outcomes.weight.tolist(), self.outcomes.impurity.tolist())
+        return self.predictions, np.array(list(evidence), object)
+
+    def weka_rule(self, rule: MeasuredRule, on_test_rows: bool) -> tuple[str, float]:
+        return self.predictions[rule.place], rule.measures["rmse"] ** 2
+
+    def weka_evidence(self, coverage: float, loss: float) -> str:
+        return f"({java.full(float(amount(coverage)))}{f'/{self.digits.squared(loss)}' * (coverage > 0)})"
+
+    def colour(self, place: int) -> str:
+        return colour_of(0)
+
+    def bar(self, place: int) -> list[tuple[str, float]]:
+        """Its length puts the mean between the lowest and the highest of all the places."""
+        lowest, spread = self._range
+        return [(self.colour(place), (self.outcomes.mean.item(place) - lowest) / spread if spread else 1)]
+
+    def details(self, place: int) -> list[list[str]]:
+        deviation = self.digits.spread(self.outcomes.deviation.item(place))
+        return [
+            ["Mean", "Rows", "Standard deviation"],
+            [self.means[place], amount(self.outcomes.weight[place]), deviation],
+        ]
+
+    def footnotes(self, on_test_rows: bool = False) -> list[str]:
+        rest = "the mean, sd (standard deviation) and RMSE beside it are of the test rows"
+        return [
+            "Each prediction is the mean of its training rows; "
+            + (f"{rest}." if on_test_rows else "sd is their standard deviation.")
+        ]
+
+    def target(self) -> str:
+        return f"numeric target {label_text(self.model.schema.class_attribute.name)}"
+
+    def score(self, score: float) -> str:
+        return self.digits.spread(score)
+
+    def rule_columns(self, on_test_rows: bool) -> dict[str, str]:
+        """On the training rows the mean is the prediction, and so the RMSE is the deviation."""
+        return {"mean": "mean", "deviation": "sd", "rmse": "RMSE"} if on_test_rows else {"deviation": "sd"}
+
+    def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
+        spreads = {name: self.digits.spread(measures[name]) for name in ("deviation", "rmse")}
+        return spreads | {"mean": self.digits.mean(measures["mean"], measures["deviation"])}
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        return float(self.outcomes.mean.min()), float(np.ptp(self.outcomes.mean))
+
+    def _rows_and_spread(self, places: Ints) -> Texts:
+        weights = self.outcomes.weight[places]
+        rows = amounts(weights)
+        deviations = np.array(list(map(self.digits.spread, self.outcomes.deviation[places].tolist())), object)
+        return rows + np.where(rows == "1", " row, sd ", " rows, sd ").astype(object) + deviations

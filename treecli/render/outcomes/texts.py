@@ -1,0 +1,90 @@
+"""What a view can ask about the outcomes of a tree's nodes or of a rule set's rules."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from treecli.analysis.rule_measures import MeasuredRule
+from treecli.kernels.arrays import Ints, NDArray
+from treecli.models.model import Model
+from treecli.models.outcomes import Outcomes
+from treecli.render.screen import Screen
+
+Texts = NDArray[np.object_]
+
+
+class OutcomeTexts(ABC):
+    """A place is a node or a rule. Texts are safe to print, and come in arrays so that large trees print quickly."""
+
+    average: ClassVar[str]  # It names what several places give together.
+    score_name: ClassVar[str]  # It names the target's `measure`.
+    json_key: ClassVar[str]  # It names a rule's prediction in JSON.
+
+    def __init__(self, model: Model, outcomes: Outcomes) -> None:
+        self.model, self.outcomes = model, outcomes
+
+    @cached_property
+    def predictions(self) -> Texts:
+        """What each place predicts, such as `yes` or `23.5`."""
+        return self._predictions()
+
+    @abstractmethod
+    def _predictions(self) -> Texts: ...
+
+    def painted(self, screen: Screen) -> Texts:
+        """The predictions in a terminal's colours."""
+        return self.predictions
+
+    @abstractmethod
+    def evidence(self, places: Ints) -> Texts:
+        """What follows a leaf's prediction: its rows, and how well it fits them."""
+
+    @abstractmethod
+    def contents(self, places: Ints) -> Texts:
+        """A few words on the rows at inner nodes."""
+
+    @abstractmethod
+    def weka_leaves(self) -> tuple[Texts, Texts]:
+        """Each place's prediction and evidence, in Weka's layout."""
+
+    @abstractmethod
+    def weka_rule(self, rule: MeasuredRule, on_test_rows: bool) -> tuple[str, float]:
+        """A rule's prediction and its loss, as Weka gives them."""
+
+    @abstractmethod
+    def weka_evidence(self, coverage: float, loss: float) -> str:
+        """What follows a rule's prediction in Weka's layout."""
+
+    @abstractmethod
+    def colour(self, place: int) -> str:
+        """A place's colour in a drawing, as #rrggbb."""
+
+    @abstractmethod
+    def bar(self, place: int) -> list[tuple[str, float]]:
+        """The colour and the share of each part of the bar that is drawn along a node."""
+
+    @abstractmethod
+    def details(self, place: int) -> list[list[str]]:
+        """A table about a place's rows, with a heading. If it has a row for each part of the bar, they correspond."""
+
+    def footnotes(self, on_test_rows: bool = False) -> list[str]:
+        """What a reader must be told below the tree or the rules."""
+        return []
+
+    @abstractmethod
+    def target(self) -> str:
+        """A few words on the target, for a model's first line."""
+
+    @abstractmethod
+    def score(self, score: float) -> str:
+        """The target's `measure` of a model."""
+
+    @abstractmethod
+    def rule_columns(self, on_test_rows: bool) -> dict[str, str]:
+        """The measures of a rule that people are shown after its coverage, each with its name in a sentence."""
+
+    @abstractmethod
+    def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
+        """Those measures as text."""
