@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from treecli.data.table import Table
 from treecli.data.target import Scaling, Target
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON
@@ -77,6 +78,18 @@ class Outcomes(ABC):
     def finish(self, summed_votes: FloatGrid) -> FloatGrid:
         """Turn each row's sum of votes into its scores."""
         return summed_votes
+
+    def scores(self, summed_votes: FloatGrid, table: Table, rows: Ints, places: Ints) -> FloatGrid:
+        """The scores of rows that have those votes, and most of whose weight went to those places."""
+        return self.finish(summed_votes)
+
+    def attributes(self) -> set[int]:
+        """The attributes that the scores depend on, once a row's places are known."""
+        return set()
+
+    def importance(self, attributes: int) -> Floats:
+        """How much of the places' impurity each of the schema's attributes removes."""
+        return np.zeros(attributes)
 
     def decisions(self, costs: FloatGrid | None = None) -> NDArray[Any]:
         """The prediction for a row that reaches one place and no other."""

@@ -59,7 +59,7 @@ class RuleSet(RuleBased):
         return self.conditions[place]
 
     def tested(self) -> set[int]:
-        return {condition.attribute for conditions in self.conditions for condition in conditions}
+        return {condition.attribute for own in self.conditions for condition in own} | self.outcomes.attributes()
 
     def importance(self, attributes: int) -> Floats:
         """The weight that is covered by the rules that test each attribute."""
@@ -70,7 +70,7 @@ class RuleSet(RuleBased):
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
         votes, reasons = self.blend(table, rows, self.outcomes.votes)
-        return self.outcomes.finish(votes), reasons
+        return self.outcomes.scores(votes, table, rows, reasons), reasons
 
     def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
         """A row is asked for all that the rules up to its own test or, if they are not ordered, that any rule tests."""

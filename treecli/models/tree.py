@@ -144,14 +144,15 @@ class Tree(RuleBased):
         return np.where(self.kind == MULTIWAY, declared[self.attribute] - self.value_count, 0)
 
     def tested(self) -> set[int]:
-        return set(self.attribute[self.kind != LEAF].tolist())
+        return set(self.attribute[self.kind != LEAF].tolist()) | self.outcomes.attributes()
 
     def importance(self, attributes: int) -> Floats:
         """The impurity that each attribute's tests remove."""
         impurity = self.weight * self.outcomes.impurity
         removed = impurity - np.bincount(self.parent[1:], impurity[1:], len(self))
         inner = self.kind != LEAF
-        return np.bincount(self.attribute[inner], removed[inner].clip(0), attributes).astype(np.float64)
+        by_tests = np.bincount(self.attribute[inner], removed[inner].clip(0), attributes)
+        return by_tests + self.outcomes.importance(attributes)
 
     def predictor(self, table: Table) -> TreePredictor:
         return predictor_of(self.nodes, table)
@@ -163,7 +164,8 @@ class Tree(RuleBased):
         return blended, largest
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
-        return self.blend(table, rows, self.outcomes.votes)
+        votes, reasons = self.blend(table, rows, self.outcomes.votes)
+        return self.outcomes.scores(votes, table, rows, reasons), reasons
 
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         self.predictor(table).sum_stops(rows, table.classes, targets, weights, sums)

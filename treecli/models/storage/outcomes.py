@@ -7,7 +7,9 @@ import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import FloatGrid
+from treecli.models.linear import LinearModels
 from treecli.models.outcomes import Distributions, Means, Outcomes, Points
+from treecli.models.storage import linear
 from treecli.models.storage.fields import integers, member, numbers, require
 
 MAX_COUNT_CELLS = 500_000_000
@@ -87,8 +89,17 @@ def read_means(document: Any, counts: FloatGrid, schema: Schema) -> Means:
     return Means(counts, numbers(document, "mean", len(counts)), numbers(document, "deviation", len(counts), low=0))
 
 
+def _linear_document(outcomes: LinearModels) -> dict[str, Any]:
+    return means_document(outcomes) | linear.to_document(outcomes)
+
+
+def _read_linear(document: Any, counts: FloatGrid, schema: Schema) -> LinearModels:
+    return linear.from_document(document, read_means(document, counts, schema), schema)
+
+
 CODECS = {
     "distributions": Codec(Distributions, _distributions_document, _read_distributions),
     "points": Codec(Points, _points_document, _read_points),
     "means": Codec(Means, means_document, read_means),
+    "linear": Codec(LinearModels, _linear_document, _read_linear),
 }
