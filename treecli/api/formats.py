@@ -1,6 +1,7 @@
 """The formats of each kind of model and result. The code of a format is imported when that format is asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treecli.render.view import View
@@ -96,6 +97,17 @@ def _rules(model: "Model", name: str, view: View) -> Iterable[str]:
     return _export(model, name, view)
 
 
+def _ensemble(model: "Model", name: str, view: View) -> Iterable[str]:
+    match name:
+        case "text" | "weka":
+            from treecli.render import ensemble
+
+            return (ensemble.lines if name == "text" else ensemble.as_weka)(model, view)
+        case "json":
+            return _tree(model, name, view)
+    return _export(model, name, view)
+
+
 def _evaluation(evaluation: "Evaluation", name: str, view: View) -> Iterable[str]:
     match name:
         case "text":
@@ -154,6 +166,9 @@ RULES = Formats(
     (*_RULE_LISTS, *EXPORTS),
     {**dict.fromkeys(("test", *RULE_FILTERS), _RULE_LISTS), "importance": ("text",), **_OF_SQL},
 )
+ENSEMBLE = Formats(
+    "an ensemble without --member", _ensemble, ("text", "weka", "json", "python"), {"importance": ("text",)}
+)
 EVALUATION = Formats("one evaluation", _evaluation, ("text", "weka", "json", "html"), {"rows": ("html",)})
 EXPERIMENT = Formats("an experiment", _experiment, ("text", "csv", "json", "markdown", "latex"))
 EXPLANATION = Formats(
@@ -165,14 +180,25 @@ EXPLANATION = Formats(
 PROFILE = Formats("a profile", _profile, ("text", "json"))
 
 # By the `family` of a model's hypothesis.
-OF_MODELS = {"tree": TREE, "tree_rules": RULES, "rules": RULES}
+OF_MODELS = {"tree": TREE, "tree_rules": RULES, "rules": RULES, "ensemble": ENSEMBLE}
 
 
 def format_names(*kinds: Formats) -> list[str]:
     return list(dict.fromkeys(name for kind in kinds for name in kind.names))
 
 
+def check_model_format(family: str, name: str, view: View) -> None:
+    """A member of an ensemble has all the formats of a tree."""
+    if family == "ensemble" and view.member is not None:
+        family, view = "tree", replace(view, member=None)
+    OF_MODELS[family].check(name, view)
+
+
 def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
+    if model.hypothesis.family == "ensemble" and view.member is not None:
+        from treecli.render.ensemble import member_model
+
+        model, view = member_model(model, view.member), replace(view, member=None)
     if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):
         raise OptionError(f"{options[0]} has no effect on Weka's layout for {model.learner}; choose another --format")
     return OF_MODELS[model.hypothesis.family].lines(model, name, view)

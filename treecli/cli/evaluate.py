@@ -24,7 +24,7 @@ PLAN = "Choosing the test rows"
 @click.command(
     "evaluate",
     cls=learning.LearnerCommand,
-    families=("tree", "rules"),
+    families=("tree", "ensemble", "rules"),
     default="j48",
     params=[
         Grouped(["-x", "--folds"], PLAN, type=int, metavar="N", help="The folds to cross-validate on.  [default: 10]"),

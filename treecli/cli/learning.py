@@ -61,7 +61,7 @@ class LearnerCommand(Command):
         tables = []
         for name, *words in specifications:
             if learner_name(name) not in self.names:
-                other = {"tree": "train", "rules": "rules"}[LEARNERS[learner_name(name)].family]
+                other = "rules" if LEARNERS[learner_name(name)].family == "rules" else "train"
                 raise OptionError(f"--learner {name} belongs to `treecli {other}`")
             tables.append(options_of(learner_name(name), next(iter(_values_of("--tree", words)), tree)))
         # A flag that the command has, or that two of the learners read differently, is left out.

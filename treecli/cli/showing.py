@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.api.formats import (
-    OF_MODELS,
     RULE_FILTERS,
+    check_model_format,
     render_model,
 )
 from treecli.cli.command import OUTPUT, Decorator, Grouped, given
@@ -38,6 +38,7 @@ def view_options(*families: str) -> list[click.Parameter]:
 
     of_trees = [
         option(["--depth"], "Fold the tree below this depth.", type=click.IntRange(0), metavar="N"),
+        option(["--member"], "Show only this tree of an ensemble.", type=click.IntRange(1), metavar="N"),
     ]
     of_rules = [
         option(["--only-class"], "Show only the rules for this class.", metavar="LABEL"),
@@ -74,7 +75,7 @@ def view(ctx: click.Context) -> View:
 
 def check_showing(ctx: click.Context, family: str, output: str | None, name: str) -> None:
     """Refuse, before a model is learned, the options that would not shape what `save_and_show` writes."""
-    OF_MODELS[family].check(name, view(ctx))
+    check_model_format(family, name, view(ctx))
     if wanted := FORMAT_OF_ENDING.get(os.path.splitext(output or "")[1][1:].lower()):
         raise OptionError(f"-o saves the model as JSON; for {output}, use --format {wanted} > {output}")
     if output == "-":

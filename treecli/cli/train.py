@@ -8,6 +8,7 @@ from treecli.api.formats import (
 )
 from treecli.cli import learning, reading, showing
 from treecli.cli.command import FILE, format_option, jobs_option
+from treecli.learn.catalog import LEARNERS
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 from treecli.support.memory import give_back
@@ -16,7 +17,7 @@ from treecli.support.memory import give_back
 @click.command(
     "train",
     cls=learning.LearnerCommand,
-    families=("tree",),
+    families=("tree", "ensemble"),
     default="j48",
     params=[*learning.tuning_options(), *showing.view_options("tree"), *reading.reading_options()],
     epilog="""
@@ -49,7 +50,7 @@ def command(
     data, spec = reading.one_source(data, training), learning.spec(ctx)
     inputs = (data, *spec.paths.values())
     reading.check_one_stdin(*inputs)
-    showing.check_showing(ctx, "tree", output, format_name)
+    showing.check_showing(ctx, LEARNERS[spec.learner].family, output, format_name)
     check_outputs([output], inputs, plot)
     if axes and not plot:
         raise OptionError("--axes needs --plot")

@@ -20,6 +20,7 @@ class Sample:
     weights: Floats  # They go by the table's rows.
     instances: Longs | None = None  # If rows count identical instances, these say how many each has here.
     validation: "Sample | None" = None  # These rows of another table are for pruning.
+    given_weights: Floats | None = None  # If boosting has changed `weights`, these are what they were.
 
     @classmethod
     def of(cls, table: Table) -> "Sample":

@@ -5,6 +5,10 @@ from treecli.learn.learner import Algorithm
 
 
 def algorithm(name: str) -> Algorithm:
+    if name == "forest":
+        from treecli.learn.ensembles.forest import forest
+
+        return forest
     if LEARNERS[name].family == "tree":
         from treecli.learn.tree.algorithms import TREE_ALGORITHMS
 

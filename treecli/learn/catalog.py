@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from treecli.learn.discretize import options as discretize
+from treecli.learn.ensembles import options as ensembles
 from treecli.learn.options import Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
@@ -14,7 +15,7 @@ ANY_TARGET = (*NOMINAL, *NUMERIC)
 
 
 class LearnerEntry(NamedTuple):
-    family: str  # "tree" or "rules"
+    family: str  # "tree", "ensemble" or "rules"
     summary: str
     options: tuple[Option, ...] = ()
     targets: tuple[str, ...] = NOMINAL
@@ -26,6 +27,9 @@ LEARNERS = {
     "cart": LearnerEntry("tree", "Gini or least squares, binary, cost-complexity pruning", tree.CART, ANY_TARGET),
     "stump": LearnerEntry("tree", "a single test", tree.STUMP, ANY_TARGET),
     "compact": LearnerEntry("tree", "a small tree, found by a wider search", tree.COMPACT),
+    "forest": LearnerEntry("ensemble", "a random forest", ensembles.FOREST, ANY_TARGET),
+    "bagging": LearnerEntry("ensemble", "the mean of trees on bootstrap samples", ensembles.BAGGING, ANY_TARGET),
+    "adaboost": LearnerEntry("ensemble", "AdaBoost.M1 around a tree learner", ensembles.ADABOOST),
     "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE, ANY_TARGET),
     "pruned": LearnerEntry("rules", "a few of a tree's rules, simplified", rules.PRUNED),
     "part": LearnerEntry("rules", "Weka's PART", rules.PART),

@@ -20,6 +20,7 @@ from treecli.learn.catalog import (
     options_of,
     unfit_for,
 )
+from treecli.learn.ensembles.wrappers import ENSEMBLE_WRAPPERS
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import Option, resolve
 from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized
@@ -114,9 +115,11 @@ class LearnerSpec(Learner):
     def build(self) -> Learner:
         """Put the wrappers around the algorithm, from the inside out."""
         settings = self.settings
-        learner: Learner = BaseLearner(
-            self.learner, algorithm(self.learner), settings, self.files.get("attribute_costs", {})
-        )
+        ensemble = ENSEMBLE_WRAPPERS.get(self.learner)
+        inner = algorithm(settings["tree"] if ensemble else self.learner)
+        learner: Learner = BaseLearner(self.learner, inner, settings, self.files.get("attribute_costs", {}))
+        if ensemble:
+            learner = ensemble(learner, settings)
         if settings["discretize"]:
             learner = Discretized(learner, settings["discretize"], settings)
         if settings["balance"]:

@@ -41,6 +41,11 @@ class Hypothesis(ABC):
     def importance(self, attributes: int) -> Floats:
         """How much each of the schema's attributes matters, in any unit."""
 
+    @property
+    def has_own_estimate(self) -> bool:
+        """Whether it carries a fair score of its own, beside which one on the training rows would only mislead."""
+        return False
+
     def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
         """The weight of the training rows that it classifies rightly, if that is known without predicting them."""
         return None

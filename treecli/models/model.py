@@ -113,6 +113,8 @@ class Model:
 
     def scored(self, sample: Sample) -> "Model":
         """This model with its score on the sample that trained it."""
+        if self.hypothesis.has_own_estimate:
+            return self
         hits = self.hypothesis.training_hits(sample, self.relative_costs)
         score = self.score(sample) if hits is None else sample.target.score(hits / sample.weight)
         return replace(self, training=replace(self.training, score=score))

@@ -20,6 +20,7 @@ class View:
     test: "Table | None" = None  # Rules are measured on this, not on the training rows.
     rows: "Table | None" = None  # These go into a page.
     node: int | None = None  # Only this one is explained.
+    member: int | None = None  # Only this tree of an ensemble is shown. It counts from 1.
     importance: bool = False
     only_class: str | None = None
     min_support: float = 0

@@ -12,6 +12,7 @@ cdef class Columns:
     cdef readonly Ints inputs, size, close_ranks, slot, index, counted, ordered, classes
     cdef readonly Bytes nominal, present
     cdef readonly Floats targets
+    cdef public Floats row_counts
     cdef IntGrid codes
     cdef Floats numbers
     cdef Longs starts

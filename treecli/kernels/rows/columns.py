@@ -25,6 +25,7 @@ class Columns:
         self.present: Bytes = np.zeros(numbers.shape[0], np.uint8)  # whether the training rows have each number
         self.close_ranks: Ints = np.zeros(size.shape[0], np.int32)
         self.missing_share = 1.0  # of the input that has the most missing values, if the caller knows it
+        self.row_counts: Floats = np.empty(0)  # Boosting says here how many rows each of the table's stands for.
         positions = np.asarray(inputs)
         self.most_values = np.asarray(size)[positions][np.asarray(nominal, bool)[positions]].max(initial=2)
 

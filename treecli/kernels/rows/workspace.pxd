@@ -9,7 +9,7 @@ from treecli.kernels.rows.columns cimport Columns
 cdef class Workspace:
     cdef readonly Columns columns
     cdef readonly Index rows, start, end, class_count, width, indexes
-    cdef readonly double total, variance
+    cdef readonly double total, squared_weights, variance
     cdef readonly LongGrid entries
     cdef readonly Floats weights
     cdef readonly Flag presorted
@@ -22,6 +22,7 @@ cdef class Workspace:
 
     cdef void set_current(self, Index start, Index end, double share) noexcept nogil
     cdef void _centre_targets(self) noexcept nogil
+    cdef Flag has_known_rows(self, Index attribute, double enough) noexcept nogil
     cdef void read_ranks(self, Index attribute) noexcept nogil
     cdef Index partition_rows(self, Index start, Index end, Bytes sides, Index missing_side) except -1 nogil
     cdef void partition_indexes(self, Index start, Index end, Index part, Index parts, Longs spare) noexcept nogil

@@ -63,6 +63,7 @@ class Workspace:
         self.spare_weights: Floats = np.empty(rows + 1)
 
         # These go by row.
+        self.table_rows: Ints = np.empty(rows, np.int32)
         self.codes: ByteGrid = np.empty((rows, columns.counted.shape[0]), np.uint8)  # the counted attributes' ranks
         self.targets: Floats = np.empty(rows * columns.numeric_target)
         self.by_row: Ints = np.empty(rows, np.int32)
@@ -70,7 +71,7 @@ class Workspace:
 
         # These describe the current node. Its classes are numbered afresh, so that absent ones cost nothing.
         self.start = self.end = self.class_count = self.width = 0
-        self.total = 0.0
+        self.total = self.squared_weights = 0.0
         self.variance = 1.0  # of a numeric target
         self.unit_weights = True
         self.present: Ints = np.empty(columns.class_count, np.int32)  # the class that each local number stands for
@@ -82,14 +83,13 @@ class Workspace:
 
     def load(self, table_rows: Ints, weights: Floats, part: Index, parts: Index) -> None:
         """Take a share of the given rows, and their weights, from the table."""
-        self.table_rows = table_rows
         with cython.nogil:
             # A block of `codes` stays in the cache while one attribute after another is written to it.
             for block in range(self.rows * part // parts, self.rows * (part + 1) // parts, 1024):
                 end = min(block + 1024, self.rows * (part + 1) // parts)
                 for row in range(block, end):
                     self.entries[0, row] = cython.cast(Long, self.columns.classes[table_rows[row]]) << CLASS_SHIFT | row
-                    self.weights[row] = weights[row]
+                    self.table_rows[row], self.weights[row] = table_rows[row], weights[row]
                 if self.columns.numeric_target:
                     for row in range(block, end):
                         self.targets[row] = self.columns.targets[table_rows[row]]
@@ -100,7 +100,7 @@ class Workspace:
                         self.codes[row, slot] = min(self.columns.codes[attribute, table_rows[row]] & ROW_MASK, size)
 
     def current_rows(self) -> tuple[Any, Any]:
-        """The table's rows at the current node, and their weights. The workspace must have been loaded, not copied."""
+        """The table's rows at the current node, and their weights."""
         entries = np.asarray(self.entries)[0, self.start : self.end]
         return np.asarray(self.table_rows)[entries & ROW_MASK], np.array(self.weights[self.start : self.end])
 
@@ -139,6 +139,7 @@ class Workspace:
                 place = new_rows[row]
                 if place >= 0:
                     copy[0, place] = (source[0, i] & CLASS_AND_ROW) - row + place
+                    target.table_rows[place] = self.table_rows[row]
                     for slot in range(codes.shape[1]):
                         copied_codes[place, slot] = codes[row, slot]
                     if self.columns.numeric_target:
@@ -169,9 +170,12 @@ class Workspace:
             self.statistics[self.local[own]] += self.weights[i]
             fractions += self.weights[i] != 1
         self.unit_weights = fractions == 0
+        squares: float = end - start if self.unit_weights else 0
         if not self.unit_weights:
             for i in range(start, end):
                 self.row_weight[self.entries[0, i] & ROW_MASK] = self.weights[i]
+                squares += self.weights[i] * self.weights[i]
+        self.squared_weights = squares
         self.total = 0
         for c in range(self.class_count):
             self.total += self.statistics[c]
@@ -195,6 +199,18 @@ class Workspace:
             total += self.deviation[row]
             squares += self.deviation[row] * distance
         self.statistics[1], self.width, self.variance = total, 2, squares / self.total
+
+    def has_known_rows(self, attribute: Index, enough: float) -> Flag:
+        """Whether enough of the current node's rows have a value. Without `row_counts`, their weights decide alone."""
+        if self.columns.row_counts.shape[0] == 0:
+            return True
+        for i in range(self.start, self.end):
+            row = self.table_rows[self.entries[0, i] & ROW_MASK]
+            if self.columns.codes[attribute, row] >= 0:
+                enough -= self.columns.row_counts[row]
+                if enough <= 0:
+                    return True
+        return False
 
     def read_ranks(self, attribute: Index) -> None:
         """Put the rank of each of the current node's rows in `by_row`."""

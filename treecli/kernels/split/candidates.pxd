@@ -10,7 +10,7 @@ cdef class SplitConfig:
     cdef public Flag by_ratio, one_value, subsets, scaled_minimum, penalize_thresholds, penalize_subsets
     cdef public Flag training_thresholds, until_pure, has_costs
     cdef public double min_leaf, min_gain, min_loss, tolerance
-    cdef public Index criterion, max_depth
+    cdef public Index criterion, max_depth, drawn_attributes
     cdef public Bytes many_valued
     cdef public Floats costs, steps
 

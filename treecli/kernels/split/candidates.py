@@ -22,12 +22,13 @@ class SplitConfig:
         self.min_leaf = 1.0  # At least two branches must have this weight.
         self.scaled_minimum = False  # C4.5 asks more than that of a threshold at a large node.
         self.penalize_thresholds = False  # Take the bits that it costs to name a threshold off its gain (MDL),
-        self.penalize_subsets = False  # and likewise for a value or a set of values.
+        self.penalize_subsets = False  # and likewise, under any criterion, for a set of nominal values.
         self.training_thresholds = False  # Lower each threshold from the midpoint to a training value.
         self.min_gain = 0.0
         self.until_pure = False  # Where no test gains, split all the same, because tests further down may.
         self.min_loss = EPSILON  # A node whose loss as a leaf is below this is not worth splitting.
         self.max_depth = -1
+        self.drawn_attributes = 0  # A forest searches only this many, drawn at random. 0 stands for all of them.
         self.tolerance = EPSILON  # A score must beat the best so far by this much.
         self.has_costs = False
         self.costs: Floats = np.ones(many_valued.shape[0])  # They are scaled so that the cheapest attribute costs 1.

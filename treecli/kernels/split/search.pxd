@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport log2
 
 from treecli.kernels.arrays cimport Flag, Index
-from treecli.kernels.constants cimport EPSILON, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
+from treecli.kernels.constants cimport ENTROPY, EPSILON, GINI, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
 from treecli.kernels.rows.sorting cimport Sorter
 from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.candidates cimport Candidates, SplitConfig
@@ -31,6 +31,7 @@ cdef class SplitSearch:
     cdef void _examine_thresholds(self, Index attribute, Index index) noexcept nogil
     cdef void _examine_branches(self, Index attribute) noexcept nogil
     cdef void _examine_subsets(self, Index attribute) noexcept nogil
+    cdef double _subset_penalty(self) noexcept nogil
     cdef void _offer_fallback(self, Index attribute, Flag allowed) noexcept nogil
-    cdef void _record(self, Index attribute, double raw_gain, double branch_terms, double bits) noexcept nogil
+    cdef void _record(self, Index attribute, double raw_gain, double branch_terms, double penalty) noexcept nogil
     cdef double _two_terms(self, double left_weight) noexcept nogil

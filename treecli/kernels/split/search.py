@@ -6,7 +6,7 @@ if not cython.compiled:
     from math import log2
 
     from treecli.kernels.arrays import Flag, Index
-    from treecli.kernels.constants import EPSILON, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
+    from treecli.kernels.constants import ENTROPY, EPSILON, GINI, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
     from treecli.kernels.rows.sorting import Sorter
     from treecli.kernels.rows.workspace import Workspace
     from treecli.kernels.split.candidates import Candidates
@@ -107,6 +107,8 @@ class SplitSearch:
         bits = log2(self.thresholds.boundaries) if penalized and self.thresholds.gain > 0 else 0.0
         self._record(attribute, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
         self.candidates.valid[attribute] = self.candidates.gain[attribute] >= self.config.tolerance
+        if self.config.scaled_minimum and self.candidates.valid[attribute]:
+            self.candidates.valid[attribute] = self.workspace.has_known_rows(attribute, 2 * minimum - EPSILON)
         self._offer_fallback(attribute, self.thresholds.boundaries > 0)
         self.candidates.below[attribute] = self.thresholds.below
         self.candidates.above[attribute] = self.thresholds.above
@@ -136,12 +138,25 @@ class SplitSearch:
             self.subsets.best_value(self.config.min_leaf, self.config.tolerance, total, self.config.by_ratio)
         else:
             self.subsets.best_subset(self.config.min_leaf, self.config.tolerance * total * self.criterion.unit)
-        bits = self.subsets.bits if self.config.penalize_subsets else 0.0
-        self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), bits)
+        penalty = self._subset_penalty() if self.config.penalize_subsets else 0.0
+        self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), penalty)
         self.candidates.valid[attribute] = self.subsets.found
         self._offer_fallback(attribute, self.subsets.found)
         if self.config.penalize_subsets and self.candidates.gain[attribute] < self.config.tolerance:
             self.candidates.valid[attribute] = False
+
+    def _subset_penalty(self) -> float:
+        """What the best subset would gain by chance, in the unit of the gain times the node's weight.
+
+        Under entropy these are the bits that name it. Otherwise each value past the second would remove one row's worth
+        of the impurity, as in an analysis of variance. A row that was drawn twice is still only one observation.
+        """
+        if self.criterion.kind == ENTROPY:
+            return self.subsets.bits
+        impurity: float = 1  # Under squared error, gains are shares of the variance.
+        if self.criterion.kind == GINI:
+            impurity -= self.criterion.known_purity / self.criterion.known_weight
+        return max(self.histogram.size - 2, 0) * impurity * self.workspace.squared_weights / self.workspace.total
 
     def _offer_fallback(self, attribute: Index, allowed: Flag) -> None:
         """A test without gain is of use only if the rows whose value is known differ, as the others go both ways."""
@@ -154,13 +169,13 @@ class SplitSearch:
             differ = all_known if self.workspace.columns.numeric_target else classes > 1
         self.candidates.fallback[attribute] = differ
 
-    def _record(self, attribute: Index, raw_gain: float, branch_terms: float, bits: float) -> None:
-        """Turn a raw gain into the textbook's, and take off a penalty of so many `bits` for the whole node."""
+    def _record(self, attribute: Index, raw_gain: float, branch_terms: float, penalty: float) -> None:
+        """Turn a raw gain into the textbook's, and take off a `penalty`, which is given for the whole node."""
         total = self.workspace.total
         gain = raw_gain / (total * self.criterion.unit)
         if gain * self.criterion.known_weight < self.config.tolerance:
             gain = 0
-        penalty = bits / total
+        penalty /= total
         self.candidates.gain[attribute] = gain - penalty
         self.candidates.penalty[attribute] = penalty
         self.candidates.split_information[attribute] = self.criterion.split_information(branch_terms, total)

@@ -1,6 +1,6 @@
 cimport cython
 
-from treecli.kernels.arrays cimport Bits, Index, Ints, Long
+from treecli.kernels.arrays cimport Bits, Floats, Index, Ints, Long
 
 
 @cython.final

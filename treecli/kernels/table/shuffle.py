@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from treecli.kernels.arrays import Bits, Index, Ints, Long
+    from treecli.kernels.arrays import Bits, Floats, Index, Ints, Long
 
 
 class JavaRandom:
@@ -24,6 +24,13 @@ class JavaRandom:
             for last in range(items.shape[0] - 1, 0, -1):
                 other = self._below(last + 1)
                 items[last], items[other] = items[other], items[last]
+
+    def fill_uniform(self, numbers: Floats) -> None:
+        """Draw numbers from 0 up to 1, as `nextDouble` does."""
+        with cython.nogil:
+            for i in range(numbers.shape[0]):
+                high = self._top_bits(26)
+                numbers[i] = (high << 27 | self._top_bits(27)) / 9007199254740992.0
 
     def _top_bits(self, count: Index) -> Long:
         multiplier: Bits = 0x5DEECE66D

@@ -23,6 +23,7 @@ if not cython.compiled:
     from treecli.kernels.rows.workspace import Workspace
     from treecli.kernels.split.candidates import SplitConfig
     from treecli.kernels.split.search import SplitSearch
+    from treecli.kernels.split.subspace import RandomSubspace
     from treecli.kernels.tree.splitter import Splitter
 
 
@@ -33,9 +34,10 @@ class Grower(Splitter):
     time, so that threads can share a large segment.
     """
 
-    def __init__(self, workspace: Workspace, config: SplitConfig, depth: Index) -> None:
+    def __init__(self, workspace: Workspace, config: SplitConfig, depth: Index, seed: int = 0) -> None:
         """The workspace's rows become a root at the given depth, and the workspace is used up."""
         Splitter.__init__(self, workspace, config)
+        self.subspace = RandomSubspace(self.search, seed)
         self.pending = self.parted_start = self.parted_end = 0
         self.first: Ints = np.zeros(64, np.int32)
         self.low: Ints = np.zeros(64, np.int32)
@@ -61,9 +63,7 @@ class Grower(Splitter):
                 rows_left -= rows + 16
                 if self.high[top] - self.low[top] == 1:
                     self._open_node()
-                    if self.workspace.variance > 0:
-                        self.search.examine_all()
-                    self._close_node(self.candidates.choose(self.workspace.variance))
+                    self._close_node(self._search_node())
                 else:
                     self._partition_rows()
                     self.workspace.partition_indexes(self.parted_start, self.parted_end, 0, 1, self.workspace.spare)
@@ -123,6 +123,15 @@ class Grower(Splitter):
         node = self.first[top] + self.low[top]
         self.workspace.set_current(self.start[top], self.end[top], self.nodes.share[node])
         return node
+
+    def _search_node(self) -> Index:
+        """Return the winning attribute at the current node, or -1."""
+        if self.workspace.variance == 0:
+            return -1
+        if self.config.drawn_attributes:
+            return self.subspace.choose()
+        self.search.examine_all()
+        return self.candidates.choose(self.workspace.variance)
 
     def _close_node(self, attribute: Index) -> int:
         self.pending -= 1

@@ -96,8 +96,10 @@ class TreePredictor:
         place = i & (self.reached.shape[0] - 1)
         if place == 0:
             self._advance(rows, i)
-        row = rows[i]
-        node: Index = self.reached[place]
+        return self._walk_from(self.reached[place], rows[i])
+
+    def _walk_from(self, node: Index, row: Index) -> Index:
+        """List the stops of a row that has reached a node whole."""
         share: float = 1
         waiting: Index = 0
         stops: Index = 0

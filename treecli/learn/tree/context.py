@@ -100,6 +100,8 @@ def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | No
     columns = Columns(table.codes, table.numbers, table.starts, nominal, sizes, inputs)
     columns.set_target(target.classes, target.class_count, target.scaled(scaling))
     columns.missing_share = table.missing_shares[inputs].max(initial=0)
+    if sample.given_weights is not None:  # A row that boosting has made heavy is still one row.
+        columns.row_counts = np.maximum(sample.given_weights, 1)
     in_parts(partial(columns.find_values, rows, c45), threads_for(len(rows) * len(inputs)))
     criterion = SQUARED_ERROR if columns.numeric_target else GINI if settings["criterion"] == "gini" else ENTROPY
     config = _split_config(sample, settings, criterion, c45, scaling)
@@ -133,7 +135,8 @@ def _split_config(sample: Sample, settings: Settings, criterion: int, c45: bool,
 
 def _many_valued(sample: Sample) -> Any:
     """An attribute with nearly a value for each row gains much and means little. A heavy row counts as several."""
-    rows = len(sample.rows) if sample.weights.max() <= 1 else np.maximum(sample.weights[sample.rows], 1).sum()
+    weights = sample.weights if sample.given_weights is None else sample.given_weights
+    rows = len(sample.rows) if weights.max() <= 1 else np.maximum(weights[sample.rows], 1).sum()
     attributes = sample.schema.attributes
     flags = np.array([a.is_nominal and len(a.values) >= MANY_VALUED * rows - EPSILON for a in attributes], np.uint8)
     return np.zeros_like(flags) if flags[list(sample.schema.inputs)].all() else flags

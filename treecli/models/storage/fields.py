@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints, NDArray
+from treecli.models.storage.packing import unpacked
 
 Value = TypeVar("Value")
 
@@ -22,6 +23,7 @@ def require(condition: object, complaint: str) -> None:
 
 def laid_out(value: Any, indent: str = "") -> str:
     """JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
+    value = value.tolist() if isinstance(value, np.ndarray) else value
     deeper = indent + "  "
     if isinstance(value, dict) and value and len(indent) < 4:
         lines = [f"{deeper}{laid_out(key, deeper)}: {laid_out(item, deeper)}" for key, item in value.items()]
@@ -85,6 +87,8 @@ def integers(document: Any, key: str, length: int | None, low: int, high: int) -
 
 
 def _array(document: Any, key: str, kinds: set[type], dtype: type, length: int | None) -> NDArray[Any]:
+    if isinstance(document, dict) and type(document.get(key)) is str:
+        return _unpacked_array(document[key], key, dtype, length)
     values = member(document, key, list)
     require(length in (None, len(values)), f"{key!r} has {len(values)} entries, {length} expected")
     require(set(map(type, values)) <= kinds, f"{key!r} has an entry of the wrong type")
@@ -92,6 +96,15 @@ def _array(document: Any, key: str, kinds: set[type], dtype: type, length: int |
         return np.array(values, dtype)
     except OverflowError:
         raise Damaged(f"{key!r} has a number out of range") from None
+
+
+def _unpacked_array(text: str, key: str, dtype: type, length: int | None) -> NDArray[Any]:
+    try:
+        values: NDArray[Any] = unpacked(text).astype(dtype, casting="safe")
+    except (ValueError, TypeError):
+        raise Damaged(f"{key!r} has the wrong type") from None
+    require(length in (None, len(values)), f"{key!r} has {len(values)} entries, {length} expected")
+    return values
 
 
 def _is_text(value: str) -> bool:

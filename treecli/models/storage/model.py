@@ -10,6 +10,7 @@ from treecli.kernels.arrays import FloatGrid
 from treecli.models.model import Model, Training
 from treecli.models.outcomes import Distributions, Means
 from treecli.models.storage import cuts as cuts_storage
+from treecli.models.storage import ensemble as ensemble_storage
 from treecli.models.storage import hypothesis as hypothesis_storage
 from treecli.models.storage import schema as schema_storage
 from treecli.models.storage.fields import (
@@ -28,7 +29,10 @@ from treecli.support.errors import DataError
 from treecli.support.files import name_of, output_file, read_bytes
 
 FORMAT = "treecli model"
-CODECS = {**hypothesis_storage.RULE_BASED}
+CODECS = {
+    **hypothesis_storage.RULE_BASED,
+    "ensemble": hypothesis_storage.Codec(ensemble_storage.to_document, ensemble_storage.from_document),
+}
 
 
 def model_text(model: Model) -> str:

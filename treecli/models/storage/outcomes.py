@@ -43,9 +43,9 @@ def _counts_document(counts: FloatGrid) -> dict[str, Any]:
     weights = counts[rows, classes]
     whole = (weights == np.floor(weights)).all() and weights.max(initial=0) < 2**53
     return {
-        "class_count": np.bincount(rows, minlength=len(counts)).tolist(),
-        "classes": classes.tolist(),
-        "weights": (weights.astype(np.int64) if whole else weights).tolist(),
+        "class_count": np.bincount(rows, minlength=len(counts)),
+        "classes": classes,
+        "weights": weights.astype(np.int64) if whole else weights,
     }
 
 
@@ -82,7 +82,7 @@ def _read_points(document: Any, counts: FloatGrid, schema: Schema) -> Points:
 
 
 def means_document(outcomes: Means) -> dict[str, Any]:
-    return {"mean": outcomes.mean.tolist(), "deviation": outcomes.deviation.tolist()}
+    return {"mean": outcomes.mean, "deviation": outcomes.deviation}
 
 
 def read_means(document: Any, counts: FloatGrid, schema: Schema) -> Means:

@@ -14,13 +14,13 @@ from treecli.models.tree import Tree
 def to_document(tree: Tree) -> dict[str, Any]:
     numeric = tree.kind == THRESHOLD
     return {
-        "kind": tree.kind.tolist(),
-        "attribute": tree.attribute[tree.kind != LEAF].tolist(),
-        "threshold": tree.threshold[numeric].tolist(),
-        "shown": tree.shown[numeric].tolist(),
-        "label_count": tree.value_count[tree.kind >= MULTIWAY].tolist(),
-        "labels": tree.values.tolist(),
-        **({} if tree.explicit_share is None else {"share": tree.explicit_share.tolist()}),
+        "kind": tree.kind,
+        "attribute": tree.attribute[tree.kind != LEAF],
+        "threshold": tree.threshold[numeric],
+        "shown": tree.shown[numeric],
+        "label_count": tree.value_count[tree.kind >= MULTIWAY],
+        "labels": tree.values,
+        **({} if tree.explicit_share is None else {"share": tree.explicit_share}),
         **outcomes_storage.to_document(tree.outcomes),
     }
 

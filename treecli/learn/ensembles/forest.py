@@ -1,0 +1,175 @@
+"""Breiman's random forest, for classes and for numbers.
+
+1. Grow a full tree on each bootstrap sample, choosing each test among a few attributes drawn at random.
+2. Choose the smallest node worth splitting by the out-of-bag squared error, and cut every tree back to that. On noisy
+   data this gives far better probabilities than pure leaves do, and on clean data it changes nothing.
+3. Score the trees on their out-of-bag rows, and measure importance by permuting each attribute there.
+
+Each thread takes whole trees, and sums are made in the order of the trees, so the threads never change the result.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.data.target import Scaling
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.rows.workspace import Workspace
+from treecli.kernels.tree.grower import Grower
+from treecli.kernels.tree.nodes import Nodes
+from treecli.kernels.tree.out_of_bag import MemberScorer
+from treecli.kernels.tree.predictor import TreePredictor
+from treecli.learn.ensembles.bags import Bootstrap
+from treecli.learn.ensembles.options import FOREST
+from treecli.learn.ensembles.out_of_bag import OutOfBagScores
+from treecli.learn.learner import Observer
+from treecli.learn.options import Settings, resolve
+from treecli.learn.tree.context import TrainingContext, prepare
+from treecli.learn.tree.growth import finish
+from treecli.models.ensemble import Ensemble
+from treecli.models.outcomes import outcomes_of
+from treecli.models.tree import Tree, predictor_of
+from treecli.support import progress
+from treecli.support.threads import in_threads
+
+GROWTH = {"criterion": "gini", "splits": "subset", "prune": "none"}
+MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320]) - EPSILON  # These are tried for --min-split auto.
+MOST_TUNING_ROWS = 20_000  # More rows would not change that choice.
+PERMUTED_ROWS = 100_000  # The trees share about this many out-of-bag rows for measuring importance.
+PRESORTED_PER_DRAWN = 8  # With more indexes than this for each drawn attribute, it is faster to sort at each node.
+DRAWING, PERMUTING = 1, 2  # These name the uses of a member's random numbers.
+
+
+def forest(sample: Sample, settings: Settings, observer: Observer) -> Ensemble:
+    return _Forest(sample, settings).grow(measured=True)
+
+
+def labelling_forest(sample: Sample, **options: int) -> Ensemble:
+    """A forest for another learner to learn from, without the out-of-bag score and importance.
+
+    The options are named as the settings of `forest` are, such as `trees` and `learner_seed`.
+    """
+    return _Forest(sample, resolve(FOREST, options, "forest")).grow(measured=False)
+
+
+class _Measures(NamedTuple):
+    """What one tree does on the rows that were left out of its bag."""
+
+    places: Ints
+    scores: FloatGrid
+    rises: Floats  # This is how much permuting each attribute adds to the mean squared error.
+
+
+@dataclass(frozen=True, eq=False)
+class _Forest:
+    sample: Sample
+    settings: Settings
+
+    def grow(self, measured: bool) -> Ensemble:
+        grown, min_split = self._grow_fully()
+        scores = OutOfBagScores(self.sample, self.context.rows, self.sample.target.class_count)
+        rises = np.zeros(len(self.sample.schema.attributes))
+
+        def completed(number: int) -> tuple[Tree, _Measures | None]:
+            nodes = grown.pop(number)
+            np.asarray(nodes.kind)[: nodes.size][nodes.weights() < min_split] = LEAF
+            tree = self.context.tree(nodes)
+            # A copy is measured, so that the arrays which predicting caches are not kept for every tree.
+            return tree, self._measure(number, replace(tree)) if measured else None
+
+        trees = []
+        with progress.task("Scoring the trees", len(grown)) as task:
+            for tree, measures in in_threads(completed, range(len(grown))):
+                trees.append(tree)
+                if measures:
+                    scores.add(measures.places, measures.scores)
+                    rises += measures.rises
+                task.advance()
+        estimate = scores.estimate()
+        return Ensemble(tuple(trees), None, estimate, rises / len(trees) if estimate else None)
+
+    @cached_property
+    def context(self) -> TrainingContext:
+        sample = self.sample.select(self.sample.labelled[self.sample.weights[self.sample.labelled] > 0])
+        context = prepare(sample, {**self.settings, **GROWTH}, c45=False)
+        inputs = len(sample.schema.inputs)
+        usual = inputs / 2 if context.columns.numeric_target else math.sqrt(inputs)
+        context.config.drawn_attributes = self.settings["drawn_attributes"] or max(math.ceil(usual), 1)
+        context.config.penalize_subsets = True
+        return context
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.sample, self.context.rows, self.settings["learner_seed"])
+
+    def _grow_fully(self) -> tuple[dict[int, Nodes], float]:
+        """Return the full trees by their numbers, and the least weight of a node that is to stay split."""
+        context, bootstrap, count = self.context, self.bootstrap, self.settings["trees"]
+        presorted = len(context.columns.ordered) <= PRESORTED_PER_DRAWN * context.config.drawn_attributes
+        shared = context.workspace() if presorted else None
+        tuned = self.settings["min_split"] == "auto"
+        tuning = bootstrap.random(count).permutation(len(context.rows)).astype(np.int32)  # a place for each row
+        tuning_rows = context.rows[np.argsort(tuning)[: MOST_TUNING_ROWS * tuned]]
+        scores = OutOfBagScores(self.sample, tuning_rows, len(MIN_SPLITS) * self.sample.target.class_count)
+
+        def grow_tree(number: int) -> tuple[Nodes, Ints, FloatGrid]:
+            bag = bootstrap.bag(number)
+            workspace = shared.select(bag.weights) if shared else self._unsorted(bag.weights)
+            seed = int(bootstrap.random(number, DRAWING).integers(2**48))
+            nodes, _ = finish(Grower(workspace, context.config, 0, seed)).compacted()
+            places = tuning[bag.left_out]
+            places = places[places < len(tuning_rows)]
+            return nodes, places, self._truncated_scores(nodes, tuning_rows[places])
+
+        grown: dict[int, Nodes] = {}
+        with progress.task("Growing the forest", count) as task:
+            for nodes, places, own in in_threads(grow_tree, range(count)):
+                grown[len(grown)] = nodes
+                scores.add(places, own)
+                task.advance()
+        return grown, self._best_min_split(scores) if tuned else self.settings["min_split"] - EPSILON
+
+    def _unsorted(self, weights: Floats) -> Workspace:
+        workspace = Workspace(self.context.columns, int(np.count_nonzero(weights)), 1)
+        workspace.load(self.context.rows[weights > 0], weights[weights > 0], 0, 1)
+        return workspace
+
+    def _truncated_scores(self, nodes: Nodes, rows: Ints) -> FloatGrid:
+        """The rows' scores, in the context's scaling, under each of MIN_SPLITS in turn."""
+        outcomes = outcomes_of(self.sample.target, np.asarray(nodes.statistics), Scaling())
+        scores = np.zeros((len(rows), len(MIN_SPLITS) * self.sample.target.class_count))
+        scorer = MemberScorer(predictor_of(nodes, self.sample.table), outcomes.votes)
+        scorer.score_truncated(rows, MIN_SPLITS, outcomes.weight, scores)
+        return scores
+
+    def _best_min_split(self, scores: OutOfBagScores) -> float:
+        rows, means = scores.means()
+        wanted = self._ideal_scores(rows)
+        errors = (means.reshape(len(rows), len(MIN_SPLITS), wanted.shape[1]) - wanted[:, None]) ** 2
+        losses = (errors.sum(axis=2) * self.sample.weights[rows, None]).sum(axis=0)
+        return float(MIN_SPLITS[losses.argmin()])
+
+    def _ideal_scores(self, rows: Ints) -> FloatGrid:
+        """The scores that would be without error: 1 for each row's class, or its number in the context's scaling."""
+        columns = self.context.columns
+        if columns.numeric_target:
+            return np.asarray(columns.targets)[rows, None]
+        return (self.sample.target.classes[rows, None] == np.arange(columns.class_count)).astype(np.float64)
+
+    def _measure(self, number: int, tree: Tree) -> _Measures:
+        table, places = self.sample.table, self.bootstrap.bag(number).left_out
+        rows = self.context.rows[places]
+        scores, _ = tree.predict(table, rows)
+        count = min(len(rows), max(PERMUTED_ROWS // self.settings["trees"], 100))
+        rows = self.bootstrap.random(number, PERMUTING).choice(rows, count, replace=False)
+        predictor = TreePredictor(tree.nodes, table.codes.take(rows, axis=1), table.numbers, table.starts)
+        origin, unit = self.context.scaling
+        weights, rises = self.sample.weights[rows], np.zeros(len(table.codes))
+        scorer = MemberScorer(predictor, (tree.outcomes.votes - origin) / unit)
+        scorer.add_permutation_losses(self._ideal_scores(rows), weights / weights.sum(), rises)
+        return _Measures(places, scores, rises)

@@ -1,0 +1,91 @@
+"""Many trees that predict together: a forest, or the result of bagging or boosting."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from treecli.data.table import Table
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.constants import EPSILON
+from treecli.models.hypothesis import Hypothesis
+from treecli.models.impurity import shares_of
+from treecli.models.outcomes import first_best
+
+
+class OutOfBag(NamedTuple):
+    """How the training rows fared when each was predicted only by the members that were not trained on it."""
+
+    rows: int  # A row that was in every bag has no such prediction, and is not counted.
+    score: float  # This is the target's `measure`: accuracy, or the root mean squared error.
+
+
+def choices(scores: FloatGrid) -> Ints:
+    """The class that a boosted member votes for in each row: its likeliest, with Weka's tolerance."""
+    return first_best(scores, EPSILON)
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(Hypothesis):
+    """Without `votes`, a row's scores are the sum of the members' scores, in their order, over their number.
+
+    With `votes`, as in AdaBoost.M1, each member gives its vote to the class that `choices` names. The probability of a
+    class with the total v is then exp(v - the largest total), over the sum of that for all classes.
+    """
+
+    family: ClassVar[str] = "ensemble"
+
+    members: tuple[Hypothesis, ...]
+    votes: Floats | None = None
+    out_of_bag: OutOfBag | None = None
+    permutation_importance: Floats | None = None  # It goes by attribute, and only a forest has it.
+
+    @property
+    def size(self) -> int:
+        return sum(member.size for member in self.members)
+
+    @property
+    def has_own_estimate(self) -> bool:
+        return self.out_of_bag is not None
+
+    def tested(self) -> set[int]:
+        return set().union(*(member.tested() for member in self.members))
+
+    def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
+        """No one node decides a row, so all are given node 0."""
+        totals = self._contribution(0, table, rows)
+        for number in range(1, len(self.members)):
+            totals += self._contribution(number, table, rows)
+        if self.votes is None:
+            totals /= len(self.members)
+        else:
+            totals = np.exp(totals - totals.max(axis=1, keepdims=True))
+            totals /= totals.sum(axis=1, keepdims=True)
+        return totals, np.zeros(len(rows), np.int32)
+
+    def _contribution(self, number: int, table: Table, rows: Ints) -> FloatGrid:
+        scores, _ = self.members[number].predict(table, rows)
+        if self.votes is None:
+            return scores
+        votes = np.zeros(scores.shape)
+        votes[np.arange(len(rows)), choices(scores)] = self.votes[number]
+        return votes
+
+    def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
+        """A row pays once for each attribute, however many members ask for it."""
+        total = np.zeros(len(rows))
+        for attribute in np.flatnonzero(attribute_costs).tolist():
+            alone = np.where(np.arange(len(attribute_costs)) == attribute, attribute_costs, 0.0)
+            paid = np.zeros(len(rows))
+            for member in self.members:
+                if attribute in member.tested():
+                    np.maximum(paid, member.test_costs(table, rows, alone), out=paid)
+            total += paid
+        return total
+
+    def importance(self, attributes: int) -> Floats:
+        """A forest's is by permutation. Otherwise it is the mean of the members' shares, weighted by their votes."""
+        if self.permutation_importance is not None:
+            return self.permutation_importance.clip(0)
+        shares = [shares_of(member.importance(attributes)) for member in self.members]
+        return np.average(shares, axis=0, weights=self.votes)

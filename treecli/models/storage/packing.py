@@ -1,0 +1,48 @@
+"""Long arrays as text, for ensembles: JSON's own lists would take several times the room and far longer to read.
+
+A packed array is `TYPE:DECIMALS:BASE64`. The bytes are little-endian numbers of one of TYPES, and whole numbers are
+divided by ten to the power of DECIMALS.
+"""
+
+import base64
+import re
+from typing import Any
+
+import numpy as np
+
+from treecli.kernels.arrays import NDArray
+
+TYPES = ("u1", "u2", "i4", "f8")
+DECIMALS = (0, 6)  # Printed thresholds usually have six.
+HEADING = re.compile(rf"({'|'.join(TYPES)}):(\d):")
+
+
+def packed(array: NDArray[Any]) -> str:
+    """Use the smallest type that loses nothing."""
+    low, high = float(array.min(initial=0)), float(array.max(initial=0))
+    for decimals in DECIMALS:
+        scale = 10**decimals
+        for name in TYPES[:-1]:
+            if np.iinfo(name).min <= low * scale and high * scale <= np.iinfo(name).max:
+                whole = (np.rint(array * scale) if decimals else array).astype(f"<{name}")
+                if (_scaled(whole, decimals) == array).all():
+                    return _text(whole, name, decimals)
+                break
+    return _text(array.astype("<f8"), "f8", 0)
+
+
+def unpacked(text: str) -> NDArray[Any]:
+    """This raises ValueError for any text that `packed` cannot have written."""
+    if not (heading := HEADING.match(text)):
+        raise ValueError("not a packed array")
+    return _scaled(
+        np.frombuffer(base64.b64decode(text[heading.end() :], validate=True), f"<{heading[1]}"), int(heading[2])
+    )
+
+
+def _scaled(array: NDArray[Any], decimals: int) -> NDArray[Any]:
+    return array / 10**decimals if decimals else array
+
+
+def _text(array: NDArray[Any], name: str, decimals: int) -> str:
+    return f"{name}:{decimals}:{base64.b64encode(array.tobytes()).decode()}"

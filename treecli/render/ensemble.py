@@ -1,0 +1,83 @@
+"""An ensemble as text. Its trees are too many to read, so this is a summary, and `--member` shows one of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treecli.models.ensemble import Ensemble
+from treecli.models.model import Model
+from treecli.render import importance
+from treecli.render.tree import weka as tree_weka
+from treecli.render.tree.outline import summary
+from treecli.render.view import View
+from treecli.render.words import amount, counted, percent
+from treecli.support.errors import OptionError
+
+
+def member_model(model: Model, number: int) -> Model:
+    """One member, counted from 1, as a model of its own."""
+    members = _ensemble(model).members
+    if not 1 <= number <= len(members):
+        raise OptionError(f"--member must be from 1 to {len(members)}, not {number}")
+    return replace(
+        model,
+        learner=f"tree {number} of {model.learner}",
+        hypothesis=members[number - 1],
+        training=replace(model.training, score=None),
+    )
+
+
+def lines(model: Model, view: View) -> Iterator[str]:
+    ensemble, screen = _ensemble(model), view.screen
+    yield from screen.wrapped(summary(model))
+    yield ""
+    yield from screen.wrapped(_size(model, ensemble))
+    if ensemble.votes is not None:
+        yield from screen.wrapped(f"Votes: {', '.join(f'{vote:.2f}' for vote in ensemble.votes.tolist())}")
+    if model.learner == "adaboost" and len(ensemble.members) < model.settings.get("trees", 0):
+        yield from screen.wrapped("Boosting stopped early, at a tree that was wrong on no rows or on half of them.")
+    yield from screen.wrapped(_out_of_bag(model, ensemble)) if ensemble.out_of_bag else ()
+    yield ""
+    yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
+    yield from screen.wrapped("Use --member N to see one of the trees.")
+
+
+def as_weka(model: Model, view: View) -> Iterator[str]:
+    """The layout of Weka's AdaBoostM1, or of its Bagging with -print."""
+    ensemble = _ensemble(model)
+    if model.learner == "forest":
+        raise OptionError("a forest has no --format weka, but each of its trees has: add --member N")
+    if model.learner != "adaboost":
+        yield from (f"Bagging with {len(ensemble.members)} iterations", "", "All the base classifiers: ", "")
+    elif ensemble.votes is None:
+        yield "AdaBoostM1: No boosting possible, one classifier used!"
+    else:
+        yield from ("AdaBoostM1: Base classifiers and their weights: ", "")
+    for number, member in enumerate(ensemble.members):
+        yield from tree_weka.lines(replace(model, learner=str(model.settings.get("tree")), hypothesis=member), view)
+        yield from ("", "")
+        if ensemble.votes is not None:
+            yield from (f"Weight: {float(amount(ensemble.votes.item(number)))}", "")
+    if ensemble.votes is not None:
+        yield f"Number of performed Iterations: {len(ensemble.members)}"
+
+
+def _ensemble(model: Model) -> Ensemble:
+    assert isinstance(model.hypothesis, Ensemble)
+    return model.hypothesis
+
+
+def _size(model: Model, ensemble: Ensemble) -> str:
+    sizes = [member.size for member in ensemble.members]
+    spread = f", from {min(sizes):,} to {max(sizes):,} in each" if min(sizes) < max(sizes) else ""
+    return f"{counted(len(sizes), 'tree')} with {counted(sum(sizes), 'leaf', 'leaves')}{spread}"
+
+
+def _out_of_bag(model: Model, ensemble: Ensemble) -> str:
+    assert ensemble.out_of_bag
+    rows, score = ensemble.out_of_bag
+    if model.schema.class_attribute.is_number:
+        return f"Out-of-bag RMSE {score:.6g}, on {counted(rows, 'row')}"
+    notes = ", with all classes weighing the same" if model.settings.get("balance") else ""
+    if model.mistake_costs is not None or model.threshold is not None:
+        notes += ", if the likeliest class were predicted"
+    return f"Out-of-bag accuracy {percent(score)}, on {counted(rows, 'row')}{notes}"
