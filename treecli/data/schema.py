@@ -55,11 +55,11 @@ class Schema:
     @cached_property
     def inputs(self) -> tuple[int, ...]:
         """The positions of the attributes that a learner may test."""
-        return tuple(
-            position
-            for position, attribute in enumerate(self.attributes)
-            if position != self.target and attribute.kind is not Kind.STRING and not attribute.left_out
-        )
+        return tuple(filter(self.is_input, range(len(self.attributes))))
+
+    def is_input(self, position: int) -> bool:
+        attribute = self.attributes[position]
+        return position != self.target and attribute.kind is not Kind.STRING and not attribute.left_out
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -31,6 +31,7 @@ LEARNERS = {
     "bagging": LearnerEntry("ensemble", "the mean of trees on bootstrap samples", ensembles.BAGGING, ANY_TARGET),
     "adaboost": LearnerEntry("ensemble", "AdaBoost.M1 around a tree learner", ensembles.ADABOOST),
     "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE, ANY_TARGET),
+    "c45rules": LearnerEntry("rules", "a tree's rules, post-pruned as textbooks teach it", rules.C45RULES),
     "pruned": LearnerEntry("rules", "a few of a tree's rules, simplified", rules.PRUNED),
     "part": LearnerEntry("rules", "Weka's PART", rules.PART),
     "ripper": LearnerEntry("rules", "Weka's JRip", rules.RIPPER),

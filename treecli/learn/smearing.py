@@ -17,7 +17,7 @@ def generator(seed: int) -> np.random.Generator:
 
 
 def without_identifiers(sample: Sample) -> Sample:
-    """Subsets of an attribute with nearly a label for each row fit anything, and copies make them look real."""
+    """Subsets of an attribute with nearly a value for each row fit anything, and copies make them look real."""
     schema, most = sample.schema, max(0.3 * len(sample.labelled), 10)
     attributes = tuple(a._replace(left_out="an identifier") if len(a.values) > most else a for a in schema.attributes)
     return replace(sample, table=replace(sample.table, schema=replace(schema, attributes=attributes)))

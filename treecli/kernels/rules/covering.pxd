@@ -9,25 +9,26 @@ from treecli.kernels.rules.matching cimport lowest_bit
 @cython.final
 cdef class RuleCoverage:
     cdef IntGrid ranks
-    cdef Ints sizes, classes, covered, signs
+    cdef readonly Ints sizes
+    cdef Ints classes, covered, positives
     cdef Floats weights, own_weights
-    cdef public Index target
+    cdef public Index positive_class
     cdef readonly Bytes nominal
-    cdef readonly Flag whole
+    cdef readonly Flag whole_weights
     cdef readonly Index count
     cdef readonly double total, positive
 
     cdef void _begin(self, Ints rows) noexcept nogil
-    cdef void _narrow(self, Index column, Index low, Index high) noexcept nogil
+    cdef void _narrow(self, Index attribute, Index low, Index high) noexcept nogil
 
 
 @cython.final
 cdef class TestSearch:
-    cdef RuleCoverage coverer
+    cdef RuleCoverage coverage
     cdef Floats cells
     cdef Ints touched
-    cdef Index column, low, high
+    cdef Index attribute, low, high
     cdef double gain, best_positive, base, base_bits
 
-    cdef void _search(self, Index column) noexcept nogil
-    cdef inline void _consider(self, double positive, double total, Index column, Index low, Index high) noexcept nogil
+    cdef void _search(self, Index attribute) noexcept nogil
+    cdef inline void _consider(self, double positive, double total, Index attribute, Index low, Index high) noexcept nogil

@@ -14,10 +14,12 @@ BIT_OF_REMAINDER = np.argsort([0, *(pow(2, bit, 67) for bit in range(66))]).asty
 
 
 def lowest_bit(word: Long) -> Index:
+    """The position of the lowest bit that is set."""
     return BIT_OF_REMAINDER[(word & -word) % 67]
 
 
 def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, thresholds: Floats) -> None:
+    """Keep each row's bits for the rules that its number passes. `passed` has them by range, and last for NaN."""
     with cython.nogil:
         for i in range(numbers.shape[0]):
             value = numbers[i]
@@ -34,6 +36,7 @@ def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, thre
 
 
 def narrow_by_values(matches: LongGrid, passed: LongGrid, codes: Ints) -> None:
+    """Do the same for nominal values. All those past the end of `passed` share its last line but one."""
     with cython.nogil:
         for i in range(codes.shape[0]):
             place: Index = passed.shape[0] - 1 if codes[i] < 0 else min(codes[i], passed.shape[0] - 2)
@@ -86,6 +89,7 @@ class RuleCombiner:
                         sums[rule, 2] += weight * targets[row] * targets[row]
 
     def _credit(self, matches: LongGrid, i: Index, first: Index) -> Index:
+        """List the rules of one group that get a part of a row, and return how many they are."""
         row = self.rows[i]
         count: Index = 0
         for position in range(matches.shape[1]):

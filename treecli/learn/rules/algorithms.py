@@ -3,6 +3,7 @@
 from treecli.data.sample import Sample
 from treecli.learn.learner import Algorithm, Observer
 from treecli.learn.options import Settings
+from treecli.learn.rules.c45 import c45rules
 from treecli.learn.rules.part import part
 from treecli.learn.rules.pruned import pruned
 from treecli.learn.rules.ripper import ripper
@@ -18,6 +19,7 @@ def tree_rules(sample: Sample, settings: Settings, observer: Observer) -> TreeRu
 
 RULE_ALGORITHMS: dict[str, Algorithm] = {
     "tree": tree_rules,
+    "c45rules": c45rules,
     "pruned": pruned,
     "part": part,
     "ripper": ripper,

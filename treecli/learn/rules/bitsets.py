@@ -32,8 +32,8 @@ class Bitsets:
     def _bits_of(self, condition: Condition) -> Longs:
         values, flags = self._column(condition.attribute), self._used.copy()
         if condition.values is not None:
-            labels = condition.values
-            listed = values == labels[0] if len(labels) == 1 else np.isin(values, labels, kind="table")
+            own = condition.values
+            listed = values == own[0] if len(own) == 1 else np.isin(values, own, kind="table")
             flags &= (listed != condition.negated) & (values >= 0)
         if condition.low:
             flags &= values > condition.low.value

@@ -1,6 +1,6 @@
 """The options of the rule learners."""
 
-from treecli.learn.options import Option
+from treecli.learn.options import Option, with_defaults
 from treecli.learn.tree import options as tree
 
 TREE_CHOICE = Option(
@@ -11,6 +11,12 @@ TREE_CHOICE = Option(
     numeric_default="cart",
 )
 TREE = (TREE_CHOICE,)
+C45RULES = (
+    TREE_CHOICE,
+    Option(("--validation",), str, "Estimate the rules' accuracy on the rows of this file."),
+    tree.CONFIDENCE._replace(help="The confidence of the pessimistic estimates.", needs=None, excludes=("validation",)),
+    *with_defaults((option for option in tree.J48 if option.name == "prune"), prune="none"),
+)
 PRUNED = (
     TREE_CHOICE,
     Option(("--validation",), str, "Drop the conditions that do not help on the rows of this file."),
@@ -27,7 +33,7 @@ PART = (
     tree.PRUNING_FOLDS._replace(help="Prune on one of this many parts of the rows.", needs=tree.NO_SHUFFLE.needs),
     tree.SEED._replace(needs=tree.NO_SHUFFLE.needs),
     tree.NO_SHUFFLE._replace(help="Hold rows out as Weka does, which PART does anyway."),
-    Option(("-B", "--binary-splits"), bool, "Test one label against the rest."),
+    Option(("-B", "--binary-splits"), bool, "Test one value against the rest."),
     tree.NO_MDL,
     tree.MIDPOINTS,
 )

@@ -7,7 +7,6 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,8 @@ from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import Ints
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.rules.post_pruning import ClassScores, places_of, simplify
+from treecli.kernels.rules.points import ClassScores
+from treecli.kernels.rules.simplification import places_of, simplify
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
@@ -32,7 +32,7 @@ from treecli.support.threads import in_threads
 
 MORE_TREES = 4
 FEW_ROWS, MOST_ROWS = 4_500, 10_000  # those trees grow on two smeared copies of few rows, and on a part of many
-MOST_NODES = 2_000  # of each tree, the heaviest; fewer where each costs a pass over very many rows
+MOST_NODES = 2_000  # of each tree, the largest; fewer where each costs a pass over very many rows
 MOST_NODE_ROWS = 60_000_000
 MOST_CONDITIONS = 40
 NATS_PER_RULE, NATS_PER_CONDITION, RIDGE = 2.0, 0.8, 0.25
@@ -40,7 +40,7 @@ NATS_PER_RULE, NATS_PER_CONDITION, RIDGE = 2.0, 0.8, 0.25
 
 class Rule(NamedTuple):
     conditions: Conditions
-    label: int
+    rule_class: int
     points: int = 0
 
 
@@ -52,13 +52,14 @@ class Candidate(NamedTuple):
 def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     training = Bitsets(sample)
     judging = Bitsets(sample.validation) if sample.validation else training
-    bound = error_estimate(settings["confidence"])
+    expected = error_estimate(settings["confidence"])
     most_nodes = max(min(MOST_NODES, MOST_NODE_ROWS // len(sample.labelled)), 200)
 
     def simplified(path: tuple[list[Condition], int]) -> Rule:
-        conditions, label = path
-        kept = simplify(judging.passes(conditions), judging.classes, judging.weights, label, bound)
-        return Rule(tuple(sorted(merged(compress(conditions, kept)), key=lambda c: c.attribute)), label)
+        conditions, rule_class = path
+        dropped, _ = simplify(judging.passes(conditions), judging.classes, judging.weights, rule_class, expected)
+        kept = (condition for place, condition in enumerate(conditions) if place not in dropped)
+        return Rule(tuple(sorted(merged(kept), key=lambda c: c.attribute)), rule_class)
 
     with progress.task("Simplifying rules"):
         trees = _trees(sample, settings)
@@ -92,19 +93,19 @@ def _trees(sample: Sample, settings: Settings) -> list[Tree]:
 
 
 def _paths(tree: Tree, most: int) -> Iterator[tuple[list[Condition], int]]:
-    """To each of the heaviest nodes, leaf or not, with its majority class."""
-    labels = majority(tree.counts)
-    heavy = np.zeros(len(tree), bool)
-    heavy[np.argsort(-tree.weight, kind="stable")[:most]] = True
-    nodes = tree.preorder[heavy[tree.preorder]][1:]
+    """To each of the largest nodes, leaf or not, with its majority class."""
+    classes = majority(tree.counts)
+    large = np.zeros(len(tree), bool)
+    large[np.argsort(-tree.weight, kind="stable")[:most]] = True
+    nodes = tree.preorder[large[tree.preorder]][1:]
     path: list[Condition] = []
     for node, depth in zip(nodes.tolist(), tree.depth[nodes].tolist(), strict=True):
         path[depth - 1 :] = [tree.condition_into(node)._replace(share=0.0)]
-        yield path[-MOST_CONDITIONS:], int(labels[node])
+        yield path[-MOST_CONDITIONS:], int(classes[node])
 
 
 def _description(rule: Rule, schema: Schema) -> float:
-    """In nats. A set of labels costs as much more than one label as there are more ways to choose it."""
+    """In nats. A set of values costs as much more than one value as there are more ways to choose it."""
     nats = NATS_PER_RULE + NATS_PER_CONDITION * len(rule.conditions)
     for condition in rule.conditions:
         size, chosen = len(schema.attributes[condition.attribute].values), len(condition.values or ())
@@ -115,20 +116,20 @@ def _description(rule: Rule, schema: Schema) -> float:
 
 def _select(candidates: list[Candidate], training: Bitsets, sample: Sample, cost: float) -> list[Rule]:
     """Add the rule that gains most, while one gains more than it costs. Then refit each, and drop the outdone."""
-    card = ClassScores(training.classes, training.weights, len(sample.schema.classes), RIDGE)
+    odds = ClassScores(training.classes, training.weights, len(sample.schema.classes), RIDGE)
     candidates = [Candidate(Rule((), int(sample.class_weights.argmax())), training.places), *candidates]
     cost *= (len(sample.labelled) / 1000) ** 0.1  # more rows offer more rules to choose from
-    prices = [cost * _description(rule, sample.schema) for rule, _ in candidates]
+    charges = [cost * _description(rule, sample.schema) for rule, _ in candidates]
     scores: dict[int, float] = {}
 
     def weigh(index: int) -> tuple[float, float]:
         rule, places = candidates[index]
-        score, gain = card.best_score(places, rule.label)
-        return score, gain - prices[index]
+        score, gain = odds.best_score(places, rule.rule_class)
+        return score, gain - charges[index]
 
     def take(index: int, score: float) -> None:
         scores[index] = score
-        card.add(candidates[index].places, candidates[index].rule.label, score)
+        odds.add(candidates[index].places, candidates[index].rule.rule_class, score)
 
     take(0, weigh(0)[0])
     for _ in range(2):
@@ -143,11 +144,11 @@ def _select(candidates: list[Candidate], training: Bitsets, sample: Sample, cost
                 heapq.heappush(waiting, (-gain, index))
         for _ in range(3):
             for index in reversed(list(scores)):
-                card.add(candidates[index].places, candidates[index].rule.label, -scores[index])
+                odds.add(candidates[index].places, candidates[index].rule.rule_class, -scores[index])
                 score, gain = weigh(index)
                 if gain > 0 or index == 0:
                     take(index, score)
                 else:
                     del scores[index]
     default, *rules = (candidates[i].rule._replace(points=max(round(s * POINTS_PER_NAT), 1)) for i, s in scores.items())
-    return [*sorted(rules, key=lambda rule: (rule.label, -rule.points)), default]
+    return [*sorted(rules, key=lambda rule: (rule.rule_class, -rule.points)), default]

@@ -1,6 +1,7 @@
 """Cohen's RIPPER, as Weka's JRip runs it: rules for each class from the rarest up, and a default for the last."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -33,30 +34,30 @@ def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     order = order[weka_order(weights[order].tolist())]
     classes = sample.table.classes[labelled]
     turns = np.argsort(order).astype(np.int16)[classes]
-    columns = list(in_threads(lambda position: _ranks(sample, position), schema.inputs))
-    ranks = np.array([ranks for ranks, _ in columns], np.int32).reshape(len(columns), len(labelled))
-    values = [values for _, values in columns]
-    del columns
-    nominal = np.array([schema.attributes[position].is_nominal for position in schema.inputs], np.uint8)
+    ranked = list(in_threads(partial(_ranks, sample), range(len(schema.attributes))))
+    ranks = np.array([ranks for ranks, _ in ranked], np.int32).reshape(len(ranked), len(labelled))
+    values = [values for _, values in ranked]
+    del ranked
+    nominal = np.array([attribute.is_nominal for attribute in schema.attributes], np.uint8)
     sizes = np.array(list(map(len, values)), np.int32)
-    coverer = RuleCoverage(ranks, sizes, nominal, classes, np.maximum(sample.weights[labelled], LEAST_WEIGHT))
+    coverage = RuleCoverage(ranks, sizes, nominal, classes, np.maximum(sample.weights[labelled], LEAST_WEIGHT))
     possible_tests = float((sizes * (2.0 - nominal)).sum())
     rows, rules, named = np.arange(len(labelled), dtype=np.int32), [], []
     with progress.task("Finding rules", len(order) - 1) as task:
-        for turn, label in enumerate(order[:-1].tolist()):
-            coverer.target = label
-            of_class = ClassRules(coverer, rows, turns, random, settings)
+        for turn, rule_class in enumerate(order[:-1].tolist()):
+            coverage.positive_class = rule_class
+            of_class = ClassRules(coverage, rows, turns, random, settings)
             if of_class.positive >= EPSILON:
-                rows = of_class.learn(possible_tests, weights[label] / weights[order[turn:]].sum())
+                rows = of_class.learn(possible_tests, weights[rule_class] / weights[order[turn:]].sum())
                 rules += [_conditions(tests, sample, values) for tests in of_class.rules]
-                named += [label] * len(of_class.rules)
+                named += [rule_class] * len(of_class.rules)
             task.advance()
     outcomes = Distributions(np.zeros((len(rules) + 1, len(weights))), named=np.array([*named, order[-1]], np.int32))
     return RuleSet((*rules, ()), outcomes).counted(sample)
 
 
 def _generator(sample: Sample, seed: int) -> JavaRandom:
-    """Seeded, as in Weka, with Java's hash of a row as an ARFF file would spell it."""
+    """Weka seeds its generator with Java's hash of a row as an ARFF file would spell it."""
     row = sample.labelled[JavaRandom(seed).below(len(sample.labelled))]
     cells = []
     for position, attribute in enumerate(sample.schema.attributes):
@@ -77,8 +78,10 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
 
 
 def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
-    """Of the labelled rows, among their own values."""
+    """The labelled rows' ranks among their own values, and those values. What is not an input has no values."""
     attribute, codes = sample.schema.attributes[position], sample.table.codes[position][sample.labelled]
+    if not sample.schema.is_input(position):
+        return np.zeros_like(codes), np.zeros(0)
     if attribute.is_nominal:
         return np.where(codes < 0, len(attribute.values), codes), np.zeros(len(attribute.values))
     values = sample.table.distinct(position)
@@ -88,15 +91,15 @@ def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
 
 
 def _conditions(tests: Tests, sample: Sample, values: list[Floats]) -> tuple[Condition, ...]:
-    """Without the bounds that a later one makes needless."""
+    """A rule's tests as conditions, without the bounds that a later one makes needless."""
     conditions = []
-    for index, (column, low, high) in enumerate(tests):
-        position, is_high = sample.schema.inputs[column], low < 0
+    for index, (position, low, high) in enumerate(tests):
+        is_high = low < 0
         if sample.schema.attributes[position].is_nominal:
             conditions.append(Condition(position, values=(low,)))
         elif not any(
-            c == column and (lo < 0) == is_high and lo >= low and hi <= high for c, lo, hi in tests[index + 1 :]
+            c == position and (lo < 0) == is_high and lo >= low and hi <= high for c, lo, hi in tests[index + 1 :]
         ):
-            limit = bound(float(values[column][high if is_high else low]), values[column], is_high, inclusive=True)
+            limit = bound(float(values[position][high if is_high else low]), values[position], is_high, inclusive=True)
             conditions.append(Condition(position, None if is_high else limit, limit if is_high else None))
     return tuple(conditions)

@@ -11,19 +11,19 @@ from treecli.learn.options import Settings
 from treecli.learn.rules.description import Credit, Description, Totals
 from treecli.support.threads import in_parts, thread_count, threads_for
 
-Tests = tuple[tuple[int, int, int], ...]  # see `kernels.covering`
+Tests = tuple[tuple[int, int, int], ...]  # see `kernels.rules.covering`
 SURPLUS_BITS = 64  # by which the list may grow longer than the shortest so far
 
 
 class ClassRules:
     def __init__(
-        self, coverer: RuleCoverage, rows: Ints, turns: NDArray[np.int16], random: JavaRandom, settings: Settings
+        self, coverage: RuleCoverage, rows: Ints, turns: NDArray[np.int16], random: JavaRandom, settings: Settings
     ) -> None:
         """`rows` are those that no earlier class's rule covers. `turns` gives each row its class's turn."""
-        self.coverer, self.rows, self.turns, self.random, self.settings = coverer, rows, turns, random, settings
-        self.total, self.positive = coverer.prefix_weights(rows, ())[0]
+        self.coverage, self.rows, self.turns, self.random, self.settings = coverage, rows, turns, random, settings
+        self.total, self.positive = coverage.prefix_weights(rows, ())[0]
         self.rules: list[Tests] = []
-        self._searches = [TestSearch(coverer) for _ in range(thread_count())]
+        self._searches = [TestSearch(coverage) for _ in range(thread_count())]
         self._covered: dict[Tests, Ints] = {}
 
     def learn(self, possible_tests: float, expected_share: float) -> Ints:
@@ -68,7 +68,7 @@ class ClassRules:
             if position == len(self.rules):
                 if not self._add_rule(rows):
                     break
-            elif len(self.coverer.covered_by(rows, self.rules[position])):
+            elif len(self.coverage.covered_by(rows, self.rules[position])):
                 self.rules[position] = self._best_variant(position, rows)
             else:
                 position += 1
@@ -99,30 +99,30 @@ class ClassRules:
 
     def _grown(self, rows: Ints, seed: Tests) -> Tests:
         """Add the test with the most information gain, again and again."""
-        coverer, rule = self.coverer, list(seed)
+        coverage, rule = self.coverage, list(seed)
         # Rows are fetched far faster in order, but with fractions the order of a sum decides ties.
-        coverer.prefix_weights(np.sort(rows) if coverer.whole else rows, seed)
-        used = np.zeros(len(coverer.nominal), np.uint8)
-        for column, _, _ in seed:
-            used[column] = coverer.nominal[column]
+        coverage.prefix_weights(np.sort(rows) if coverage.whole_weights else rows, seed)
+        used = (np.asarray(coverage.sizes) == 0).astype(np.uint8)
+        for attribute, _, _ in seed:
+            used[attribute] = coverage.nominal[attribute]
 
         def search(part: int, parts: int) -> tuple[float, tuple[int, int, int], float]:
             return self._searches[part].best(used, part, parts)
 
-        while coverer.count and 1 - (coverer.positive + 1) / (coverer.total + 1) > EPSILON:
-            found = in_parts(search, threads_for(4 * coverer.count * len(used)))
+        while coverage.count and 1 - (coverage.positive + 1) / (coverage.total + 1) > EPSILON:
+            found = in_parts(search, threads_for(4 * coverage.count * len(used)))
             gain, test, positive = min(found, key=lambda best: (-best[0], best[1][0]))
             if gain <= 0 or self.settings["min_weight"] - positive > EPSILON:
                 break
-            used[test[0]], before = coverer.nominal[test[0]], coverer.count
-            coverer.narrow(*test)
-            if coverer.count == before and not used[test[0]]:
+            used[test[0]], before = coverage.nominal[test[0]], coverage.count
+            coverage.narrow(*test)
+            if coverage.count == before and not used[test[0]]:
                 break  # its gain was a rounding error, and would be found again for ever
             rule.append(test)
         return tuple(rule)
 
     def _pruned(self, rule: Tests, rows: Ints, by_accuracy: bool) -> Tests:
-        (total, positive), *prefixes = self.coverer.prefix_weights(rows, rule)
+        (total, positive), *prefixes = self.coverage.prefix_weights(rows, rule)
         if total <= EPSILON:
             return rule
         scores = [(positive + 1) / (total + 2)]
@@ -140,8 +140,8 @@ class ClassRules:
         taken = np.zeros(len(self.turns), np.uint8) if taken is None else taken
         for rule in rules:
             if rule not in self._covered:
-                self._covered[rule] = self.coverer.covered_by(self.rows, rule)
-        return [Credit(len(rule), *self.coverer.claim(self._covered[rule], taken)) for rule in rules]
+                self._covered[rule] = self.coverage.covered_by(self.rows, rule)
+        return [Credit(len(rule), *self.coverage.claim(self._covered[rule], taken)) for rule in rules]
 
     def _has_positives(self, rules: list[Tests]) -> bool:
         return self.description.totals(self._credits(rules)).false_negative > EPSILON

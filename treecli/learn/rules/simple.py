@@ -8,7 +8,7 @@ import numpy as np
 from treecli.data.formats.reader import LARGEST
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
-from treecli.kernels.rules.covering import bucket_starts
+from treecli.kernels.rules.buckets import bucket_starts
 from treecli.learn.discretize.unsupervised import midpoints
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings

@@ -1,9 +1,7 @@
 cimport cython
 from libc.math cimport exp, log
 
-from treecli.kernels.arrays cimport Bytes, FloatGrid, Floats, Index, Ints, Long, LongGrid
-from treecli.kernels.rules.matching cimport lowest_bit
-from treecli.kernels.prune.error_estimate cimport ErrorEstimate
+from treecli.kernels.arrays cimport FloatGrid, Floats, Index, Ints
 
 
 @cython.final

@@ -1,0 +1,1 @@
+from treecli.kernels.arrays cimport Floats, Index, Ints
