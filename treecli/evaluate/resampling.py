@@ -4,12 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from treecli.data.folds import (
-    Fold,
-    cross_validation_folds,
-    percentage_split,
-    unit_count,
-)
+from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
@@ -25,7 +20,7 @@ DEFAULT_FOLDS = 10
 
 @dataclass(eq=False)
 class Resampling:
-    """Stratified cross-validation, unless `split` gives the percentage of rows to train on."""
+    """Cross-validation, unless `split` gives the percentage of rows to train on."""
 
     folds: int | None = None
     seed: int = 1
@@ -73,11 +68,12 @@ class Resampling:
             units = _units(table) if table.counted else "rows"
             return f"trained on {self.split:g}% of the {units} and tested on the rest, {order}"
         count = self.fold_count(table)
+        stratified = "stratified " * (table.target.class_count > 1)
         if table.counted:
-            return f"stratified {count}-fold cross-validation of the {_units(table)}, seed {self.seed}"
+            return f"{stratified}{count}-fold cross-validation of the {_units(table)}, seed {self.seed}"
         if count == len(table):
             return "leave-one-out cross-validation"
-        return f"{'stratified' if table.groups is None else 'grouped'} {count}-fold cross-validation, seed {self.seed}"
+        return f"{stratified if table.groups is None else 'grouped '}{count}-fold cross-validation, seed {self.seed}"
 
 
 def _units(table: Table) -> str:
@@ -91,9 +87,9 @@ class FoldPredictions(NamedTuple):
     weights: Floats
     predicted: NDArray[Any]
     scores: FloatGrid
-    prior: Outcomes  # of the training rows
-    size: int  # of the model
-    test_costs: Floats | None  # of each row, where attributes have costs
+    prior: Outcomes  # This is the outcome of all the training rows together.
+    size: int  # This counts the model's leaves or rules.
+    test_costs: Floats | None  # Where attributes have costs, this is what each row's tests cost.
 
 
 def try_model(model: Model, test: Sample) -> FoldPredictions:
@@ -110,7 +106,7 @@ def run_fold(learner: Learner, fold: Fold) -> FoldPredictions:
 
 def run_plan(learner: Learner, table: Table, plan: Resampling) -> list[FoldPredictions]:
     count = plan.fold_count(table)
-    if count == 1:  # on this thread, so that the tree can have them all
+    if count == 1:  # It runs on this thread, so that its tree can use all the others.
         return [run_fold(learner, fold) for fold in plan.folds_of(table)]
     trials = []
     with progress.task("Cross-validating", count) as task:

@@ -1,5 +1,6 @@
 """Evaluating one learner or one model on one data set."""
 
+from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from treecli.data.formats.opening import Source
 from treecli.data.reading.matching import read_matching_table
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
+from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.evaluate.metrics import Evaluation, evaluation_of
 from treecli.evaluate.resampling import Resampling, run_plan, try_model
@@ -29,7 +31,7 @@ def evaluate_on_test(
     spec: LearnerSpec, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
 ) -> Evaluation:
     spec = spec.for_table(table, reading)
-    reading = replace(reading, ignore=())  # those were columns of the training file, which the model lacks
+    reading = replace(reading, ignore=())  # Those were columns of the training file, which the model lacks.
     return evaluate_model(spec.fit(Sample.of(table)), test, reading, spec.files.get("cost_matrix"), all_columns)
 
 
@@ -37,14 +39,26 @@ def evaluate_model(
     model: Model, test: Source, reading: ReadOptions, mistake_costs: FloatGrid | None = None, all_columns: bool = False
 ) -> Evaluation:
     """`all_columns` also reads those that the model does not test, so that the rows can be shown."""
-    table = read_matching_table(
-        test, model.schema, reading, model.tested(), model.schema.inputs if all_columns else (), scoring=True
-    )
     if mistake_costs is None:
         mistake_costs = model.mistake_costs
-    if mistake_costs is not None and len(table.schema.classes) > len(mistake_costs):
-        raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
+    optional = model.schema.inputs if all_columns else ()
+    table = read_test_table(test, model.schema, reading, model.tested(), optional, [mistake_costs])
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
     evaluation = evaluation_of(table, [try_model(model, Sample.of(table))], title, mistake_costs)
-    evaluation.full_model = partial(copy, model)  # unlike a lambda, this can be pickled
+    evaluation.full_model = partial(copy, model)  # Unlike a lambda, this can be pickled.
     return evaluation
+
+
+def read_test_table(
+    test: Source,
+    schema: Schema,
+    reading: ReadOptions,
+    needed: Collection[int],
+    optional: Collection[int],
+    cost_matrices: Iterable[FloatGrid | None],
+) -> Table:
+    """A test file may have classes that the training file lacks, unless a cost matrix would have to know them."""
+    table = read_matching_table(test, schema, reading, needed, optional, scoring=True)
+    if any(costs is not None and len(table.schema.classes) > len(costs) for costs in cost_matrices):
+        raise DataError(f"the cost matrix has no class {table.schema.classes[-1]!r}", table.source)
+    return table

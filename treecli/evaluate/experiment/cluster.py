@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from treecli import __version__
-from treecli.evaluate.experiment.tasks import Outcome, Task, Workload, run_task
+from treecli.evaluate.experiment.tasks import Task, TaskResult, Workload, run_task
 from treecli.support.errors import TreecliError
 from treecli.support.threads import work_alone
 
@@ -23,7 +23,7 @@ CONNECT_SECONDS, FIRST_WORKER_SECONDS, LOST_WORKERS_SECONDS = 4, 3, 30
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
-class Holder(distributed.WorkerPlugin):
+class WorkloadPlugin(distributed.WorkerPlugin):
     """Dask sends a plugin to each worker once, also to one that joins later, and never moves or drops it."""
 
     def __init__(self, workload: Workload) -> None:
@@ -33,10 +33,10 @@ class Holder(distributed.WorkerPlugin):
         self.workload, self.packed = pickle.loads(self.packed), b""
 
 
-def _run_held(name: str, task: Task) -> Outcome:
+def _run_held(name: str, task: Task) -> TaskResult:
     work_alone()
-    holder: Any = distributed.get_worker().plugins[name]
-    return run_task(holder.workload, task)
+    plugin: Any = distributed.get_worker().plugins[name]
+    return run_task(plugin.workload, task)
 
 
 class Cluster:
@@ -72,7 +72,7 @@ class Cluster:
                 self._release(name)
             self.client.close()
 
-    def __call__(self, jobs: Iterable[tuple[Workload, Task]]) -> Iterator[Outcome]:
+    def __call__(self, jobs: Iterable[tuple[Workload, Task]]) -> Iterator[TaskResult]:
         running: deque[tuple[str, Any]] = deque()
         current = None
         try:
@@ -82,7 +82,7 @@ class Cluster:
                     ahead = 8 * sum(self.client.nthreads().values())
                     current = workload
                     self.held.append(f"treecli/{self.client.id}/{number}")
-                    self.client.register_plugin(Holder(workload), name=self.held[-1])
+                    self.client.register_plugin(WorkloadPlugin(workload), name=self.held[-1])
                 running.append(
                     (self.held[-1], self.client.submit(_run_held, self.held[-1], task, pure=False, retries=2))
                 )
@@ -93,21 +93,21 @@ class Cluster:
         except (OSError, distributed.CancelledError, distributed.KilledWorker) as error:
             raise TreecliError(f"the cluster at {self.address} failed: {error}") from None
 
-    def _result(self, name: str, future: Any) -> Outcome:
+    def _result(self, name: str, future: Any) -> TaskResult:
         while self.held[0] != name:
             self._release(self.held[0])
         last_seen = time.monotonic()
         while time.monotonic() - last_seen < LOST_WORKERS_SECONDS:
             with suppress(TimeoutError):
-                outcome: Outcome = future.result(timeout=2)
-                return outcome
+                result: TaskResult = future.result(timeout=2)
+                return result
             if self.client.nthreads():
                 last_seen = time.monotonic()
         raise TreecliError(f"the scheduler at {self.address} has lost all its workers")
 
     def _release(self, name: str) -> None:
         self.held.remove(name)
-        with suppress(Exception):  # a worker may be dying just now, and takes its copy with it
+        with suppress(Exception):  # A worker may be dying just now, and takes its copy with it.
             self.client.unregister_worker_plugin(name)
 
     def _check_versions(self) -> None:
@@ -118,7 +118,7 @@ class Cluster:
             if (python := ".".join(versions["host"]["python"].split(".")[:2])) != PYTHON:
                 raise TreecliError(f"{name} runs Python {python}, but this is Python {PYTHON}; use the same on both")
 
-        def version() -> str:  # local, so that it is sent whole to machines that lack treecli
+        def version() -> str:  # It is local, so that it is sent whole to machines that lack treecli.
             try:
                 return "treecli " + __import__("treecli").__version__
             except (ImportError, AttributeError):

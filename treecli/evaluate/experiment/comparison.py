@@ -8,8 +8,10 @@ import numpy as np
 
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.run import DatasetResults, Experiment
+from treecli.evaluate.metrics import Evaluation, evaluation_of
 from treecli.evaluate.resampling import DEFAULT_FOLDS
 from treecli.kernels.arrays import Floats
+from treecli.support.files import name_of
 
 SIGNIFICANCE = 0.05
 
@@ -18,9 +20,18 @@ class Cell(NamedTuple):
     mean: float
     deviation: float
     size: float
-    seconds: float  # for each fold
-    p_value: float  # against the first learner
-    mark: str  # "v" for significantly higher than the first learner, "*" for lower
+    seconds: float  # This is the mean time of a fold.
+    p_value: float  # The test is against the first learner.
+    mark: str  # It is "v" for significantly higher than the first learner, and "*" for lower.
+
+
+class Row(NamedTuple):
+    """The learners' results on one data set or, in a learning curve, on one share of its training rows."""
+
+    dataset: str
+    cells: list[Cell]
+    percent: int | None
+    training_rows: float  # This is the mean over the folds.
 
 
 @dataclass(frozen=True)
@@ -28,40 +39,69 @@ class Comparison:
     description: str
     measure: str
     learners: list[str]
-    rows: list[tuple[str, list[Cell]]]
+    rows: list[Row]
     timed: bool
+    averaged_over: str  # It is "folds" or "runs", or empty if each figure is of a single test.
+    is_tested: bool  # The t-test needs several samples of the test rows.
+    in_target_units: bool
+    evaluations: list[Evaluation]  # If predictions were kept, each learner has its first run here.
+
+    @property
+    def is_learning_curve(self) -> bool:
+        return self.rows[0].percent is not None
 
     @property
     def records(self) -> list[tuple[int, int, int]]:
         """Each learner's significant wins, ties and losses against the first."""
         order = ("v", "", "*") if MEASURES[self.measure].higher_is_better else ("*", "", "v")
-        marks = [[cells[learner].mark for _, cells in self.rows] for learner in range(len(self.learners))]
+        marks = [[row.cells[learner].mark for row in self.rows] for learner in range(len(self.learners))]
         return [(own.count(order[0]), own.count(order[1]), own.count(order[2])) for own in marks]
 
     @property
     def mean_ranks(self) -> list[float]:
         """1 is best, equals share their ranks, and an undefined mean comes last."""
         sign = 1 if MEASURES[self.measure].higher_is_better else -1
-        merits = np.array([[round(sign * cell.mean, 12) for cell in cells] for _, cells in self.rows])
+        merits = np.array([[float(f"{sign * cell.mean:.12g}") for cell in row.cells] for row in self.rows])
         merits[np.isnan(merits)] = -np.inf
         ranks = [[(row > merit).sum() + ((row == merit).sum() + 1) / 2 for merit in row] for row in merits]
         return [float(rank) for rank in np.mean(ranks, axis=0)]
 
 
 def compare(experiment: Experiment) -> Comparison:
-    plan, runs = experiment.plan, experiment.runs
-    kind = (
-        f"{plan.split:g}% split"
-        if plan.split
-        else "leave-one-out"
-        if plan.leave_one_out
-        else f"{plan.folds or DEFAULT_FOLDS}-fold cross-validation"
-    )
-    seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
-    rows = [(results.name, _cells(results, experiment.measure)) for results in experiment.results if not results.error]
+    assert experiment.evaluation, "no data set could be used"
+    finished = [results for results in experiment.results if not results.error]
+    has_folds = experiment.test is None and experiment.plan.split is None
+    averaged_over = "folds" if has_folds else "runs" if experiment.runs > 1 else ""
+    is_tested = bool(averaged_over) and experiment.test is None
     return Comparison(
-        f"{runs} x {kind}, {seeds}", experiment.measure, list(map(str, experiment.specs)), rows, experiment.timed
+        _description(experiment),
+        experiment.measure,
+        experiment.learners,
+        [_row(results, experiment.measure, is_tested) for results in finished],
+        experiment.timed,
+        averaged_over,
+        is_tested,
+        experiment.measure in experiment.evaluation.in_target_units,
+        _evaluations(finished[0], experiment.learners),
     )
+
+
+def _description(experiment: Experiment) -> str:
+    plan, runs = experiment.plan, experiment.runs
+    seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
+    if experiment.test is not None:
+        return f"tested on {name_of(experiment.test)}" + f", {seeds}" * experiment.learning_curve
+    if plan.split:
+        return f"{runs} x {plan.split:g}% split, {seeds}"
+    kind = "leave-one-out" if plan.leave_one_out else f"{plan.folds or DEFAULT_FOLDS}-fold cross-validation"
+    return f"{runs} x {kind}, {seeds}"
+
+
+def _evaluations(results: DatasetResults, learners: list[str]) -> list[Evaluation]:
+    if results.tested is None:
+        return []
+    kept = ([fold.predictions for fold in folds.values() if fold.predictions] for folds in results.folds)
+    return [evaluation_of(results.tested, folds, learner) for learner, folds in zip(learners, kept, strict=True)]
 
 
 def corrected_t_test(differences: Floats, test_share: float) -> float:
@@ -76,24 +116,25 @@ def corrected_t_test(differences: Floats, test_share: float) -> float:
     )
 
 
-def _cells(results: DatasetResults, measure: str) -> list[Cell]:
+def _row(results: DatasetResults, measure: str, is_tested: bool) -> Row:
     by_learner = [[folds[place] for place in sorted(folds)] for folds in results.folds]
     scores = np.array([[fold.scores[measure] for fold in folds] for folds in by_learner])
-    test_share = sum(fold.test_rows for fold in by_learner[0]) / sum(fold.training_rows for fold in by_learner[0])
+    training_rows = sum(fold.training_rows for fold in by_learner[0])
+    test_share = sum(fold.test_rows for fold in by_learner[0]) / training_rows
     cells = []
     for learner, (folds, own) in enumerate(zip(by_learner, scores, strict=True)):
         differences, own = (values[~np.isnan(values)] for values in (own - scores[0], own))
-        p_value = corrected_t_test(differences, test_share) if learner else math.nan
+        p_value = corrected_t_test(differences, test_share) if learner and is_tested else math.nan
         mark = "" if not p_value <= SIGNIFICANCE else "v" if differences.mean() > 0 else "*"
         mean = float(own.mean()) if len(own) else math.nan
         deviation = float(own.std(ddof=1)) if len(own) > 1 else math.nan
         size, seconds = np.mean([(fold.scores["size"], fold.seconds) for fold in folds], axis=0).tolist()
         cells.append(Cell(mean, deviation, size, seconds, p_value, mark))
-    return cells
+    return Row(results.dataset, cells, results.percent, training_rows / len(by_learner[0]))
 
 
 def _student_tails(t: float, freedom: int) -> float:
-    """By the finite series that holds for whole degrees of freedom."""
+    """Sum both tails of Student's t by the finite series that holds for whole degrees of freedom."""
     angle, odd = math.atan(abs(t) / math.sqrt(freedom)), freedom % 2
     total, term = 0.0, math.cos(angle) if odd else 1.0
     for step in range(odd + 1, freedom, 2):

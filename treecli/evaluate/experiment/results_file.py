@@ -4,7 +4,7 @@ import csv
 import hashlib
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,61 +13,90 @@ from treecli import __version__
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter
 from treecli.evaluate.experiment.measures import MEASURES
-from treecli.evaluate.experiment.tasks import FoldResult
+from treecli.evaluate.experiment.tasks import FoldResult, Workload
 from treecli.evaluate.resampling import Resampling
 from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import DataError
 
 VERSION = "1"
-COLUMNS = ("dataset", "learner", "run", "fold", "training_rows", "test_rows", *MEASURES, "seconds", "key", "version")
+FIRST_COLUMNS = ["dataset", "learner", "run", "fold", "training_rows", "test_rows"]
+LAST_COLUMNS = ["seconds", "key", "version"]
 
 
 class ResultsFile:
+    """The header says which measures a file has. A new file gets those of the experiment's kind of target."""
+
     def __init__(self, path: str) -> None:
         self.path = path
+        self.measures: tuple[str, ...] = ()
         self.known: dict[tuple[str, int], FoldResult] = {}
         self._writer = CsvWriter()
-        header = (",".join(COLUMNS) + "\n").encode()
         if os.path.exists(path) and not os.path.isfile(path):
             raise DataError("--results needs an ordinary file", path)
         with open(path, "a+b") as stream:
             stream.seek(0)
             content = stream.read()
-            if not header.startswith(content.replace(b"\r", b"")[: len(header)]):
+            whole = content.rfind(b"\n") + 1  # A kill may have cut the last line short.
+            lines = content[:whole].decode(errors="replace").splitlines(keepends=True)
+            if not _is_header(lines[0] if lines else content.decode(errors="replace")):
                 raise DataError("this is not a results file of treecli, so it is left as it is", path)
-            whole = content.rfind(b"\n") + 1  # a kill may have cut the last line short
             stream.truncate(whole)
-            stream.write(b"" if whole else header)
-        for line, row in enumerate(
-            csv.DictReader(content[:whole].decode(errors="replace").splitlines(keepends=True)), 2
-        ):
-            try:
-                if row["version"] == VERSION:
-                    scores = {name: float(row[name] or "nan") for name in MEASURES}
-                    sizes = int(row["training_rows"]), int(row["test_rows"])
-                    self.known[row["key"], int(row["fold"]) - 1] = FoldResult(
-                        *sizes, scores, float(row["seconds"] or "nan")
-                    )
-            except (TypeError, ValueError):
-                raise DataError("this line of results is damaged; delete it to have it run again", path, line) from None
+        if lines:
+            self._read(csv.DictReader(lines))
+
+    def begin(self, measures: Sequence[str], compared: str) -> None:
+        """Get ready for an experiment that has those measures, and compares its learners by one of them."""
+        if not self.measures:
+            self.measures = tuple(measures)
+            self._append([[*FIRST_COLUMNS, *measures, *LAST_COLUMNS]])
+        if not set(self.measures) <= set(measures):
+            raise DataError("these results are for another kind of target; give --results a new file", self.path)
+        if compared not in self.measures:
+            raise DataError(f"these results have no column for {compared}; give --results a new file", self.path)
 
     def record(self, dataset: str, learner: str, run: int, key: str, results: dict[int, FoldResult]) -> None:
-        lines = []
+        rows = []
         for fold, result in results.items():
-            figures = run + 1, fold + 1, result.training_rows, result.test_rows, *map(result.scores.get, MEASURES)
+            figures = run + 1, fold + 1, result.training_rows, result.test_rows, *map(result.scores.get, self.measures)
             cells = ["" if value is None or math.isnan(value) else repr(value) for value in (*figures, result.seconds)]
-            lines.append(self._writer.line([dataset, learner, *cells, key, VERSION]) + "\n")
+            rows.append([dataset, learner, *cells, key, VERSION])
+        self._append(rows)
+
+    def _read(self, rows: "csv.DictReader[str]") -> None:
+        self.measures = tuple((rows.fieldnames or ())[len(FIRST_COLUMNS) : -len(LAST_COLUMNS)])
+        for line, row in enumerate(rows, 2):
+            try:
+                if row["version"] == VERSION:
+                    scores = {name: float(row[name] or "nan") for name in self.measures}
+                    sizes, seconds = (int(row["training_rows"]), int(row["test_rows"])), float(row["seconds"] or "nan")
+                    self.known[row["key"], int(row["fold"]) - 1] = FoldResult(*sizes, scores, seconds)
+            except (TypeError, ValueError):
+                message = "this line of results is damaged; delete it to have it run again"
+                raise DataError(message, self.path, line) from None
+
+    def _append(self, rows: list[list[str]]) -> None:
         with open(self.path, "ab") as stream:
-            stream.write("".join(lines).encode(errors="backslashreplace"))
+            stream.write("".join(f"{self._writer.line(row)}\n" for row in rows).encode(errors="backslashreplace"))
 
 
-def fingerprint(table: Table) -> str:
-    return _digest(table)
+def _is_header(line: str) -> bool:
+    """Without its line end, a header that was cut short will do."""
+    names = line.rstrip("\r\n").split(",")
+    measures = [name for name in names if name in MEASURES]
+    headers = ([*FIRST_COLUMNS, *measures, *rest] for rest in (LAST_COLUMNS, *([name] for name in MEASURES)))
+    if line.endswith("\n"):
+        return names == next(headers) and "size" in measures
+    return any(",".join(header).startswith(",".join(names)) for header in headers)
 
 
-def run_key(table_print: str, spec: LearnerSpec, plan: Resampling) -> str:
-    """Of all that a run's results depend on."""
-    return _digest(__version__, table_print, str(spec), *spec.files.values(), plan)[:20]
+def fingerprint(workload: Workload) -> str:
+    return _digest(*(table for table in (workload.table, workload.test) if table is not None))
+
+
+def run_key(table_print: str, spec: LearnerSpec, plan: Resampling, percent: int) -> str:
+    """A hash of all that a run's results depend on."""
+    share = [percent] * (percent < 100)
+    return _digest(__version__, table_print, str(spec), *spec.files.values(), plan, *share)[:20]
 
 
 def _digest(*parts: Any) -> str:

@@ -5,28 +5,51 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
-from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.results_file import ResultsFile, fingerprint, run_key
 from treecli.evaluate.experiment.tasks import Executor, FoldResult, Task, Workload
+from treecli.evaluate.metrics import Evaluation, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, Resampling
+from treecli.evaluate.single import read_test_table
 from treecli.learn.spec import LearnerSpec
 from treecli.support import progress
 from treecli.support.errors import DataError
 from treecli.support.files import name_of
 from treecli.support.threads import spans
 
-CELLS_PER_TASK = 1_000_000  # folds on small tables go together, so that handing them out costs little
+CELLS_PER_TASK = 1_000_000  # Folds on small tables go together, so that handing them out costs little.
+CURVE_PERCENTS = (1, 2, 5, *range(10, 101, 10))
+FEWEST_CURVE_ROWS = 10  # A learning curve starts at the first share of the table that has this many rows.
+
+# It is given the table of the test rows, the names of the data set and the learner, the run and the fold.
+PredictionsListener = Callable[[Table, str, str, int, int, FoldPredictions], None]
 
 
 @dataclass
 class DatasetResults:
-    name: str
-    folds: list[dict[tuple[int, int], FoldResult]]  # for each learner, by run and fold
+    """The results on one data set or, in a learning curve, on one share of its training rows."""
+
+    dataset: str
+    folds: list[dict[tuple[int, int], FoldResult]]  # Each learner has its results by run and fold.
+    percent: int | None = None
     error: str = ""
+    tested: Table | None = None  # It is kept only with the folds' predictions.
+
+    @property
+    def name(self) -> str:
+        return self.dataset if self.percent is None else f"{self.dataset} ({self.percent}%)"
+
+
+class SentTask(NamedTuple):
+    results: DatasetResults
+    tested: Table
+    task: Task
+    key: str
+    progress: float  # This many data sets are done when it is.
 
 
 @dataclass
@@ -36,66 +59,110 @@ class Experiment:
     plan: Resampling
     runs: int
     reading: ReadOptions
-    measure: str
+    measure: str = ""  # The default is the first measure of the target's kind.
     timed: bool = False
+    test: str | None = None  # This file takes the place of the folds.
+    learning_curve: bool = False
+    keeps_predictions: bool = False  # Those of the first run stay in the results, for a plot.
     journal: ResultsFile | None = None
     on_error: Callable[[str], None] = lambda message: None
-    on_trial: Callable[[Table, str, str, int, int, FoldPredictions], None] | None = (
-        None  # with data set, learner, run and fold
-    )
+    on_trial: PredictionsListener | None = None
     results: list[DatasetResults] = field(default_factory=list)
+    evaluation: type[Evaluation] | None = None  # The first table that can be used settles it.
+    learners: list[str] = field(default_factory=list)  # These are the specs as that table makes them.
 
     def run(self, execute: Executor) -> None:
-        sent: deque[tuple[DatasetResults, Table, Task, str, float]] = deque()
+        sent: deque[SentTask] = deque()
         with progress.task("Running the experiment", len(self.paths)) as shown:
-            for outcome in execute(self._jobs(sent)):
-                results, table, task, key, shown.done = sent.popleft()
-                if isinstance(outcome, str):
-                    self._fail(results, outcome)
+            for result in execute(self._jobs(sent)):
+                own = sent.popleft()
+                shown.done = own.progress
+                if isinstance(result, str):
+                    self._fail(own.results, result)
                 else:
-                    self._record(results, table, task, key, outcome)
+                    self._record(own, result)
 
-    def _jobs(self, sent: deque[tuple[DatasetResults, Table, Task, str, float]]) -> Iterator[tuple[Workload, Task]]:
+    def _jobs(self, sent: deque[SentTask]) -> Iterator[tuple[Workload, Task]]:
         for index, (path, name) in enumerate(zip(self.paths, _short_names(self.paths), strict=True)):
-            results = DatasetResults(name, [{} for _ in self.specs])
-            self.results.append(results)
             try:
-                table = read_table(path, self.reading)
-                specs = [spec.for_table(table, self.reading) for spec in self.specs]
-                tasks = list(self._tasks(table, specs, results))
+                workload = self._workload(path)
+                count = workload.fold_count(self.plan)
+                self._suit(workload)
             except DataError as error:
-                self._fail(results, str(error))
+                self.results.append(DatasetResults(name, []))
+                self._fail(self.results[-1], str(error))
                 continue
-            workload = Workload(table, specs)
-            for number, (task, key) in enumerate(tasks, 1):
+            table_print = fingerprint(workload) if self.journal else ""
+            rows = [DatasetResults(name, [{} for _ in self.specs], share) for share in self._percents(workload.table)]
+            self.results += rows
+            tasks = [(row, *task) for row in rows for task in self._tasks(workload, count, table_print, row)]
+            for number, (results, task, key) in enumerate(tasks, 1):
                 if not results.error:
-                    sent.append((results, table, task, key, index + number / len(tasks)))
+                    sent.append(SentTask(results, workload.tested, task, key, index + number / len(tasks)))
                     yield workload, task
 
-    def _tasks(self, table: Table, specs: list[LearnerSpec], results: DatasetResults) -> Iterator[tuple[Task, str]]:
-        """Those that the journal has not already."""
-        count, table_print = self.plan.fold_count(table), fingerprint(table) if self.journal else ""
-        measures = tuple(MEASURES) if self.journal else (self.measure, "size")
+    def _workload(self, path: str) -> Workload:
+        table = read_table(path, self.reading)
+        specs = [spec.for_table(table, self.reading) for spec in self.specs]
+        if self.test is None:
+            return Workload(table, specs)
+        schema, costs = table.schema, [spec.files.get("cost_matrix") for spec in specs]
+        test = read_test_table(self.test, schema, replace(self.reading, ignore=()), schema.inputs, (), costs)
+        return Workload(table, specs, test)
+
+    def _suit(self, workload: Workload) -> None:
+        """Choose the measure and the default learner by the first table, and hold the other tables to them."""
+        table, evaluation = workload.table, evaluation_type(workload.table)
+        target = f"{table.target.attribute.name!r} is {table.target.kind}"
+        if self.evaluation not in (None, evaluation):
+            raise DataError(f"{target}, unlike the earlier targets; give it an experiment of its own", table.source)
+        if self.measure not in ("", *evaluation.measures):
+            measures = ", ".join(evaluation.measures)
+            raise DataError(f"{target}, so --metric is one of {measures}, not {self.measure}", table.source)
+        measure = self.measure or evaluation.measures[0]
+        if self.journal:
+            self.journal.begin(evaluation.measures, measure)
+        self.evaluation, self.measure = evaluation, measure
+        self.learners = list(map(str, workload.specs))
+
+    def _percents(self, table: Table) -> Sequence[int | None]:
+        if not self.learning_curve:
+            return [None]
+        size = (table.weights.sum() if table.counted else len(table)) * (self.plan.split or 100) / 100
+        return [percent for percent in CURVE_PERCENTS if size * percent / 100 >= FEWEST_CURVE_ROWS or percent == 100]
+
+    def _tasks(
+        self, workload: Workload, count: int, table_print: str, results: DatasetResults
+    ) -> Iterator[tuple[Task, str]]:
+        """Take what the results file already has, and make tasks of the other folds."""
+        table, percent = workload.table, results.percent or 100
+        measures = self.journal.measures if self.journal else (self.measure, "size")
         for run in range(self.runs):
             plan = replace(self.plan, seed=self.plan.seed + run)
-            for learner, spec in enumerate(specs):
-                key = run_key(table_print, spec, plan) if self.journal else ""
-                for fold in range(count) if self.journal and not self.on_trial else ():
-                    known = self.journal.known.get((key, fold)) if self.journal else None
-                    if known and not (self.timed and math.isnan(known.seconds)):
+            needs_predictions = bool(self.on_trial) or (self.keeps_predictions and run == 0)
+            recorded = self.journal.known if self.journal and not needs_predictions else {}
+            for learner, spec in enumerate(workload.specs):
+                key = run_key(table_print, spec, plan, percent) if self.journal else ""
+                for fold in range(count) if recorded else ():
+                    if (known := recorded.get((key, fold))) and not (self.timed and math.isnan(known.seconds)):
                         results.folds[learner][run, fold] = known
                 folds = [fold for fold in range(count) if (run, fold) not in results.folds[learner]]
                 parts = min(1 + len(folds) * len(table) * len(table.schema.inputs) // CELLS_PER_TASK, 50)
                 for start, end in spans(len(folds), parts):
-                    yield Task(learner, plan, tuple(folds[start:end]), measures, bool(self.on_trial)), key
+                    yield Task(learner, plan, tuple(folds[start:end]), measures, needs_predictions, percent), key
 
-    def _record(self, results: DatasetResults, table: Table, task: Task, key: str, outcome: list[FoldResult]) -> None:
-        run, learner = task.plan.seed - self.plan.seed, str(self.specs[task.learner])
+    def _record(self, sent: SentTask, folds: list[FoldResult]) -> None:
+        results, tested, task, key, _ = sent
+        run, learner = task.plan.seed - self.plan.seed, self.learners[task.learner]
         new = {}
-        for fold, result in zip(task.folds, outcome, strict=True):
-            if self.on_trial and result.trial:
-                self.on_trial(table, results.name, learner, run, fold, result.trial)
-            result = result._replace(trial=None, seconds=round(result.seconds, 6) if self.timed else math.nan)
+        for fold, result in zip(task.folds, folds, strict=True):
+            if self.on_trial and result.predictions:
+                self.on_trial(tested, results.name, learner, run, fold, result.predictions)
+            if self.keeps_predictions and run == 0:
+                results.tested = tested
+            else:
+                result = result._replace(predictions=None)
+            result = result._replace(seconds=round(result.seconds, 6) if self.timed else math.nan)
             results.folds[task.learner][run, fold] = result
             if self.journal and (self.timed or (key, fold) not in self.journal.known):
                 new[fold] = result
@@ -104,11 +171,11 @@ class Experiment:
 
     def _fail(self, results: DatasetResults, message: str) -> None:
         if not results.error:
-            self.on_error(message)
+            self.on_error(message if results.percent is None else f"{message} (at {results.percent}% of the rows)")
         results.error = message
 
 
 def _short_names(paths: Sequence[str]) -> list[str]:
-    """Without folder and ending, unless two would then be alike."""
+    """Name files without their folders and endings, unless two would then be alike."""
     stems = [PurePath(name_of(path).removesuffix(".gz")).stem for path in paths]
     return [stem if stems.count(stem) == 1 else path for stem, path in zip(stems, paths, strict=True)]

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from treecli.data.folds import Fold, percentage_split
+from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.metrics import evaluation_of
@@ -19,14 +21,29 @@ class Workload(NamedTuple):
 
     table: Table
     specs: list[LearnerSpec]
+    test: Table | None = None  # If there is a test file, it is the only fold.
+
+    @property
+    def tested(self) -> Table:
+        """The table that the test rows are in."""
+        return self.table if self.test is None else self.test
+
+    def fold_count(self, plan: Resampling) -> int:
+        return plan.fold_count(self.table) if self.test is None else 1
+
+    def folds(self, plan: Resampling) -> Iterator[Fold]:
+        if self.test is None:
+            return plan.folds_of(self.table)
+        return iter([Fold(Sample.of(self.table), Sample.of(self.test))])
 
 
 class Task(NamedTuple):
     learner: int
-    plan: Resampling  # with the run's seed
+    plan: Resampling  # It has the run's seed.
     folds: tuple[int, ...]
     measures: tuple[str, ...]
-    keep_trials: bool
+    keep_predictions: bool
+    percent: int = 100  # A point of a learning curve trains on this share of each fold's training rows.
 
 
 class FoldResult(NamedTuple):
@@ -34,35 +51,30 @@ class FoldResult(NamedTuple):
     test_rows: int
     scores: dict[str, float]
     seconds: float = math.nan
-    trial: FoldPredictions | None = None
+    predictions: FoldPredictions | None = None
 
 
-Outcome = list[FoldResult] | str  # or why the task failed
-Executor = Callable[[Iterable[tuple[Workload, Task]]], Iterator[Outcome]]
+TaskResult = list[FoldResult] | str  # Text says why the task failed.
+Executor = Callable[[Iterable[tuple[Workload, Task]]], Iterator[TaskResult]]
 
 
-def run_task(workload: Workload, task: Task) -> Outcome:
-    spec, table = workload.specs[task.learner], workload.table
-    results = []
+def run_task(workload: Workload, task: Task) -> TaskResult:
     try:
-        for index, fold in enumerate(islice(task.plan.folds_of(table), task.folds[-1] + 1)):
-            if index in task.folds:
-                started = time.perf_counter()
-                trial = run_fold(spec, fold)
-                seconds = time.perf_counter() - started
-                scores = dict.fromkeys(task.measures, math.nan) | {"size": float(trial.size)}
-                if fold.test.weight > 0:
-                    evaluation = evaluation_of(table, [trial], mistake_costs=spec.files.get("cost_matrix"))
-                    scores = {name: float(MEASURES[name].of(evaluation)) for name in task.measures}
-                results.append(
-                    FoldResult(
-                        len(fold.training.rows),
-                        len(fold.test.rows),
-                        scores,
-                        seconds,
-                        trial if task.keep_trials else None,
-                    )
-                )
+        folds = enumerate(islice(workload.folds(task.plan), task.folds[-1] + 1))
+        return [_measure(workload.specs[task.learner], fold, task) for index, fold in folds if index in task.folds]
     except DataError as error:
         return str(error)
-    return results
+
+
+def _measure(spec: LearnerSpec, fold: Fold, task: Task) -> FoldResult:
+    if task.percent < 100:  # With one seed, each smaller share is a part of the larger ones.
+        fold = fold._replace(training=percentage_split(fold.training, task.percent, task.plan.seed).training)
+    started = time.perf_counter()
+    predictions = run_fold(spec, fold)
+    seconds = time.perf_counter() - started
+    scores = dict.fromkeys(task.measures, math.nan) | {"size": float(predictions.size)}
+    if fold.test.weight > 0:
+        evaluation = evaluation_of(fold.test.table, [predictions], mistake_costs=spec.files.get("cost_matrix"))
+        scores = {name: float(MEASURES[name].of(evaluation)) for name in task.measures}
+    kept = predictions if task.keep_predictions else None
+    return FoldResult(len(fold.training.rows), len(fold.test.rows), scores, seconds, kept)

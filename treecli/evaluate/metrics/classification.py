@@ -16,9 +16,9 @@ CLASS_MEASURES = ("tp_rate", "fp_rate", "precision", "recall", "f_measure", "mcc
 
 class ClassEvaluation(Evaluation):
     measures = (
-        *("accuracy", "kappa", "mae", "rmse", "precision", "f_measure", "mcc", "roc_area", "prc_area"),
-        *("average_cost", "size"),
-    )
+        "accuracy", "kappa", "mae", "rmse", "precision", "f_measure", "mcc", "roc_area", "prc_area", "average_cost",
+        "size",
+    )  # fmt: skip
 
     @property
     def classes(self) -> tuple[str, ...]:

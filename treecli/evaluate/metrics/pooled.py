@@ -24,6 +24,7 @@ class Evaluation(ABC):
     """Each statistic is worked out when it is first asked for, and one that is undefined is NaN."""
 
     measures: ClassVar[tuple[str, ...]]  # An experiment can compare these, and the first is its default.
+    in_target_units: ClassVar[tuple[str, ...]] = ()  # These measures cannot be averaged over data sets.
 
     def __init__(
         self, table: Table, trials: Sequence[FoldPredictions], title: str = "", mistake_costs: FloatGrid | None = None

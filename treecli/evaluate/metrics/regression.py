@@ -11,6 +11,7 @@ from treecli.kernels.arrays import Floats
 
 class NumericEvaluation(Evaluation):
     measures = ("rmse", "mae", "correlation", "r2", "rae", "rrse", "size")
+    in_target_units = ("rmse", "mae")
 
     @cached_property
     def residuals(self) -> Floats:

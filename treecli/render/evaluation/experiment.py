@@ -3,83 +3,74 @@
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison
-from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.experiment.comparison import Comparison
+from treecli.render.evaluation.comparison_tables import has_row_per_learner, legend, tables
 from treecli.render.evaluation.json import plain
 from treecli.render.screen import Paint, colour_of, grid
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
 from treecli.support.text import latex_text, printable
 
-LEGEND = f"v is higher and * lower than the first learner (corrected resampled t-test, p <= {SIGNIFICANCE})."
-
 
 def as_text(comparison: Comparison, view: View) -> Iterator[str]:
-    screen, learners = view.screen, list(map(printable, comparison.learners))
-    keyed = max(map(len, learners)) > 16
-    headings = [f"({number})" for number in range(1, len(learners) + 1)] if keyed else learners
-    bold, marked = (
-        screen.paint("bold"),
-        {"v": screen.paint(colour_of(0)), "*": screen.paint(colour_of(5))},
-    )
-    for index, (title, rows) in enumerate(_tables(comparison)):
+    screen, bold = view.screen, view.screen.paint("bold")
+    marked = {"v": screen.paint(colour_of(0)), "*": screen.paint(colour_of(5))}
+    # Long names would spread the columns, so then they are numbered.
+    numbered = not has_row_per_learner(comparison) and max(map(len, comparison.learners)) > 16
+    learners = [f"({place})" if numbered else name for place, name in enumerate(comparison.learners, 1)]
+    for index, (title, headings, rows) in enumerate(tables(replace(comparison, learners=learners))):
 
         def paint(row: int, column: int, rows: list[list[str]] = rows) -> Paint:
             return marked.get(rows[row - 1][column][-1:], str) if row and column else str if row else bold
 
         yield from [""] * (index > 0)
-        yield from map(bold, screen.wrapped(title))
+        yield from map(bold, screen.wrapped(printable(title)))
         cells = [
-            [printable(name), *(cell if cell[-1:] in "v*" and cell else f"{cell}  " for cell in row)]
-            for name, *row in rows
+            [printable(name), *(cell if cell[-1:] in marked else f"{cell}  " for cell in row)] for name, *row in rows
         ]
-        yield from grid([["", *(f"{heading}  " for heading in headings)], *cells], screen, paint)
-    notes = [f"{heading} {learner}" for heading, learner in zip(headings, learners, strict=True) if keyed]
-    notes += [LEGEND] * (len(learners) > 1)
+        yield from grid([[headings[0], *(f"{printable(text)}  " for text in headings[1:])], *cells], screen, paint)
+    notes = [f"{number} {name}" for number, name in zip(learners, comparison.learners, strict=True) if numbered]
+    notes += legend(comparison)
     yield from [""] * bool(notes)
     for note in notes:
-        yield from screen.wrapped(note)
+        yield from screen.wrapped(printable(note))
 
 
 def as_markdown(comparison: Comparison, view: View) -> Iterator[str]:
-    for title, rows in _tables(comparison):
-        yield from (title, "", *markdown_lines([["Data set", *comparison.learners], *rows]), "")
-    yield LEGEND.replace("*", "\\*")
+    for title, headings, rows in tables(comparison):
+        yield from (printable(title), "", *markdown_lines([headings, *rows]), "")
+    yield from (note.replace("*", "\\*") for note in legend(comparison))
 
 
 def as_latex(comparison: Comparison, view: View) -> Iterator[str]:
     def figure(cell: str) -> str:
         return cell.replace("±", r"$\pm$").replace(" v", r" $\circ$").replace(" *", r" $\bullet$")
 
-    for index, (title, rows) in enumerate(_tables(comparison)):
-        legend = LEGEND.replace("v is", r"$\circ$ is").replace("*", r"$\bullet$").replace("<=", r"$\le$")
-        yield from (r"\begin{table}", r"\centering", rf"\caption{{{latex_text(title)}.{f' {legend}' * (index == 0)}}}")
-        yield from (rf"\begin{{tabular}}{{l{'r' * len(comparison.learners)}}}", r"\hline")
-        yield " & ".join(["Data set", *map(latex_text, comparison.learners)]) + r" \\ \hline"
+    notes = "".join(f" {note}" for note in legend(comparison))
+    notes = notes.replace("v is", r"$\circ$ is").replace("*", r"$\bullet$").replace("<=", r"$\le$")
+    for index, (title, headings, rows) in enumerate(tables(comparison)):
+        yield from (r"\begin{table}", r"\centering", rf"\caption{{{latex_text(title)}.{notes * (index == 0)}}}")
+        yield from (rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}", r"\hline")
+        yield " & ".join(map(latex_text, headings)) + r" \\ \hline"
         yield from (" & ".join([latex_text(name), *map(figure, cells)]) + r" \\" for name, *cells in rows)
         yield from (r"\hline", r"\end{tabular}", r"\end{table}")
 
 
 def as_csv(comparison: Comparison, view: View) -> Iterator[str]:
-    names = _fields(comparison)
-    rows = [["dataset", "learner", "metric", *names]]
-    for dataset, cells in comparison.rows:
-        for learner, cell in zip(comparison.learners, cells, strict=True):
-            values = [getattr(cell, name) for name in names]
-            figures = [
-                value if isinstance(value, str) else "" if math.isnan(value) else f"{value:.10g}" for value in values
-            ]
-            rows.append([dataset, learner, comparison.measure, *figures])
-    return csv_lines(rows, view.screen)
+    def cell(value: str | float) -> str:
+        return value if isinstance(value, str) else "" if math.isnan(value) else f"{value:.10g}"
+
+    records = _records(comparison, metric=comparison.measure)
+    return csv_lines([list(records[0]), *(list(map(cell, record.values())) for record in records)], view.screen)
 
 
 def as_json(comparison: Comparison, view: View) -> list[str]:
     results = [
-        {"dataset": dataset, "learner": learner}
-        | {name: cell.mark if name == "mark" else plain(getattr(cell, name)) for name in _fields(comparison)}
-        for dataset, cells in comparison.rows
-        for learner, cell in zip(comparison.learners, cells, strict=True)
+        {name: value if isinstance(value, str) else plain(float(value)) for name, value in record.items()}
+        for record in _records(comparison)
     ]
     learners = [
         {"learner": learner, "wins": wins, "ties": ties, "losses": losses, "mean_rank": rank}
@@ -91,31 +82,12 @@ def as_json(comparison: Comparison, view: View) -> list[str]:
     return [json.dumps(document, indent=2)]
 
 
-def _fields(comparison: Comparison) -> list[str]:
-    return [name for name in Cell._fields if name != "seconds" or comparison.timed]
-
-
-def _tables(comparison: Comparison) -> Iterator[tuple[str, list[list[str]]]]:
-    measure = MEASURES[comparison.measure]
-
-    def figure(value: float) -> str:
-        return "?" if math.isnan(value) else f"{value * measure.scale:z.{measure.decimals}f}"
-
-    scores = [
-        [name, *(f"{figure(cell.mean)} ± {figure(cell.deviation)} {cell.mark}".rstrip() for cell in cells)]
-        for name, cells in comparison.rows
+def _records(comparison: Comparison, **constants: str) -> list[dict[str, Any]]:
+    """For programs, there is one record for each data set and learner."""
+    return [
+        {"dataset": row.dataset, "learner": learner, **constants}
+        | ({} if row.percent is None else {"percent": row.percent, "training_rows": row.training_rows})
+        | {name: value for name, value in cell._asdict().items() if name != "seconds" or comparison.timed}
+        for row in comparison.rows
+        for learner, cell in zip(comparison.learners, row.cells, strict=True)
     ]
-    if len(scores) > 1:
-        by_learner = zip(*(cells for _, cells in comparison.rows), strict=True)
-        scores.append(["Mean", *(figure(sum(cell.mean for cell in cells) / len(cells)) for cells in by_learner)])
-    if len(comparison.learners) > 1:
-        scores.append(["Wins/ties/losses", "", *("/".join(map(str, record)) for record in comparison.records[1:])])
-        scores.append(["Mean rank", *(f"{rank:.2f}" for rank in comparison.mean_ranks)])
-    yield f"{measure.title}, mean ± deviation: {comparison.description}", scores
-    if comparison.measure != "size":
-        yield "Leaves or rules", [[name, *(f"{cell.size:.1f}" for cell in cells)] for name, cells in comparison.rows]
-    if comparison.timed:
-        yield (
-            "Seconds for each fold",
-            [[name, *(f"{cell.seconds:.4f}" for cell in cells)] for name, cells in comparison.rows],
-        )

@@ -20,7 +20,8 @@ def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
 
 @lines.register
 def _of_numbers(evaluation: NumericEvaluation, view: View) -> Iterator[str]:
-    yield from (f"=== {'Cross-validation' if len(evaluation.trials) > 1 else 'Error on test data'} ===", "")
+    tested = "split" if len(evaluation.trials[0].rows) < len(evaluation.table) else "data"
+    yield from (f"=== {'Cross-validation' if len(evaluation.trials) > 1 else f'Error on test {tested}'} ===", "")
     yield f"{'Correlation coefficient':<35}{_figure(evaluation.correlation)}"
     yield from _errors(evaluation)
 

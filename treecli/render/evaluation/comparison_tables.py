@@ -1,0 +1,96 @@
+"""The tables of an experiment's report, which text, Markdown and LaTeX share."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison, Row
+from treecli.evaluate.experiment.measures import MEASURES
+from treecli.render.evaluation.text import in_target_units
+
+
+class ReportTable(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def has_row_per_learner(comparison: Comparison) -> bool:
+    """On one data set the learners go down the page, where a grid of any size fits."""
+    return len(comparison.rows) == 1 and not comparison.is_learning_curve
+
+
+def tables(comparison: Comparison) -> Iterator[ReportTable]:
+    if has_row_per_learner(comparison):
+        yield _by_learner(comparison)
+    elif comparison.is_learning_curve:
+        for dataset, group in groupby(comparison.rows, lambda row: row.dataset):
+            rows = {f"{row.percent}% ({row.training_rows:.0f})": row for row in group}
+            yield from _by_row(comparison, f" on {dataset}", "Training rows", list(rows.items()))
+    else:
+        scores, *others = _by_row(comparison, "", "Data set", [(row.dataset, row) for row in comparison.rows])
+        yield from (scores._replace(rows=[*scores.rows, *_totals(comparison)]), *others)
+
+
+def legend(comparison: Comparison) -> list[str]:
+    if len(comparison.learners) == 1 or not comparison.is_tested:
+        return []
+    notes = [f"v is higher and * lower than the first learner (corrected resampled t-test, p <= {SIGNIFICANCE})."]
+    if not (has_row_per_learner(comparison) or comparison.is_learning_curve):
+        notes.append("A column's learner wins on a data set where it is significantly better than the first.")
+    return notes
+
+
+def _by_learner(comparison: Comparison) -> ReportTable:
+    (row,), columns = comparison.rows, _other_columns(comparison)
+    rows = [
+        [learner, score, *(text(cell) for text in columns.values())]
+        for learner, score, cell in zip(comparison.learners, _scores(comparison, row), row.cells, strict=True)
+    ]
+    headings = ["Learner", MEASURES[comparison.measure].title, *columns]
+    return ReportTable(_title(comparison, f" on {row.dataset}"), headings, rows)
+
+
+def _by_row(comparison: Comparison, subject: str, heading: str, rows: list[tuple[str, Row]]) -> Iterator[ReportTable]:
+    headings = [heading, *comparison.learners]
+    yield ReportTable(_title(comparison, subject), headings, [[name, *_scores(comparison, row)] for name, row in rows])
+    mean = f", mean over the {comparison.averaged_over}" if comparison.averaged_over else ""
+    for title, text in _other_columns(comparison).items():
+        yield ReportTable(title + mean, headings, [[name, *map(text, row.cells)] for name, row in rows])
+
+
+def _title(comparison: Comparison, subject: str) -> str:
+    mean = f", mean ± deviation over the {comparison.averaged_over}" if comparison.averaged_over else ""
+    return f"{MEASURES[comparison.measure].title}{subject}{mean}: {comparison.description}"
+
+
+def _other_columns(comparison: Comparison) -> dict[str, Callable[[Cell], str]]:
+    columns: dict[str, Callable[[Cell], str]] = {}
+    if comparison.measure != "size":
+        columns["Leaves or rules"] = lambda cell: f"{cell.size:.{1 if comparison.averaged_over else 0}f}"
+    if comparison.timed:
+        columns["Seconds"] = lambda cell: f"{cell.seconds:.4f}"
+    return columns
+
+
+def _scores(comparison: Comparison, row: Row) -> list[str]:
+    figure = in_target_units(row.cells[0].mean, 4) if comparison.in_target_units else _figure(comparison)
+    if not comparison.averaged_over:
+        return [figure(cell.mean) for cell in row.cells]
+    return [f"{figure(cell.mean)} ± {figure(cell.deviation)} {cell.mark}".rstrip() for cell in row.cells]
+
+
+def _totals(comparison: Comparison) -> Iterator[list[str]]:
+    if not comparison.in_target_units:
+        by_learner = zip(*(row.cells for row in comparison.rows), strict=True)
+        yield ["Mean", *(_figure(comparison)(sum(cell.mean for cell in cells) / len(cells)) for cells in by_learner)]
+    if len(comparison.learners) > 1:
+        if comparison.is_tested:
+            yield ["Wins/ties/losses", "", *("/".join(map(str, record)) for record in comparison.records[1:])]
+        yield ["Mean rank", *(f"{rank:.2f}" for rank in comparison.mean_ranks)]
+
+
+def _figure(comparison: Comparison) -> Callable[[float], str]:
+    measure = MEASURES[comparison.measure]
+    return lambda value: "?" if math.isnan(value) else f"{value * measure.scale:z.{measure.decimals}f}"
