@@ -45,7 +45,7 @@ def options() -> list[click.Parameter]:
             SECTION,
             type=metric,
             metavar="NAME",
-            help=f"One of {', '.join(MEASURES)}.  [default: accuracy]",
+            help=f"One of {', '.join(MEASURES)}.  [default: accuracy, or rmse]",
         ),
         Grouped(["--results"], SECTION, type=OUTPUT, metavar="FILE", help="Record each fold as CSV, to resume from."),
         Grouped(["--timings"], SECTION, is_flag=True, help="Also report the time that each fold takes."),
@@ -70,7 +70,7 @@ def run(
 
     EXPERIMENT.check(format_name, View())
     chosen = given(ctx, SECTION)
-    measure, runs = chosen.get("metric", "accuracy"), chosen.get("runs", 1)
+    measure, runs = chosen.get("metric", ""), chosen.get("runs", 1)
     if measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
         raise OptionError("--metric average_cost needs --cost-matrix")
     reports_costs = measure == "average_cost" or "results" in chosen

@@ -108,7 +108,7 @@ GREEDY = (
 J48 = (*GREEDY, Option(("-O", "--no-collapse"), bool, "Keep splits that do not lessen the errors."), NO_MDL, MIDPOINTS)
 ID3 = with_defaults(GREEDY, criterion="gain", min_leaf=1, prune="none")
 CART = with_defaults(GREEDY, criterion="gini", splits="subset", min_leaf=1, prune="cost-complexity", pruning_folds=5)
-CART = with_numeric_defaults(CART, min_leaf=5, pruning_folds=10)
+CART = with_numeric_defaults(CART, min_leaf=3)  # docs/regression.md says how this was chosen.
 STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)
 RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
 COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)

@@ -18,7 +18,7 @@ class ReportTable(NamedTuple):
 
 def has_row_per_learner(comparison: Comparison) -> bool:
     """On one data set the learners go down the page, where a grid of any size fits."""
-    return len(comparison.rows) == 1 and not comparison.is_learning_curve
+    return len(comparison.rows) == 1 < len(comparison.learners) and not comparison.is_learning_curve
 
 
 def tables(comparison: Comparison) -> Iterator[ReportTable]:
@@ -82,7 +82,7 @@ def _scores(comparison: Comparison, row: Row) -> list[str]:
 
 
 def _totals(comparison: Comparison) -> Iterator[list[str]]:
-    if not comparison.in_target_units:
+    if len(comparison.rows) > 1 and not comparison.in_target_units:
         by_learner = zip(*(row.cells for row in comparison.rows), strict=True)
         yield ["Mean", *(_figure(comparison)(sum(cell.mean for cell in cells) / len(cells)) for cells in by_learner)]
     if len(comparison.learners) > 1:
