@@ -22,6 +22,12 @@ OPEN = 4  # It is still to be grown.
 ENTROPY = 0
 GINI = 1
 SQUARED_ERROR = 2
+MISCLASSIFICATION = 3
+
+# The scores of tests that were ruled out, which say why.
+NOT_ALLOWED = -1
+BELOW_MIN_GAIN = -2
+BELOW_AVERAGE = -3
 
 # The branch of a row that takes no single child.
 MISSING_VALUE = -1

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport pow
 
 from treecli.kernels.arrays cimport Bytes, Flag, Floats, Index, Ints
-from treecli.kernels.constants cimport AVERAGE_GAIN_SLACK, EPSILON
+from treecli.kernels.constants cimport AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, NOT_ALLOWED
 
 
 @cython.final
@@ -25,4 +25,4 @@ cdef class Candidates:
 
     cdef Index choose(self, double variance) noexcept nogil
     cdef Index _fall_back(self) noexcept nogil
-    cdef double _worth(self, Index attribute) noexcept nogil
+    cpdef double worth(self, Index attribute) noexcept nogil

@@ -7,7 +7,7 @@ if not cython.compiled:
     from math import pow
 
     from treecli.kernels.arrays import Bytes, Floats, Index, Ints
-    from treecli.kernels.constants import AVERAGE_GAIN_SLACK, EPSILON
+    from treecli.kernels.constants import AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, NOT_ALLOWED
 
 
 class SplitConfig:
@@ -49,7 +49,7 @@ class Candidates:
         self.below: Ints = np.zeros(attributes, np.int32)  # These are the ranks on either side of a threshold.
         self.above: Ints = np.zeros(attributes, np.int32)
         self.minimum: Floats = np.zeros(attributes)  # A threshold had to leave this weight on each side.
-        self.score: Floats = np.zeros(attributes)  # The choice went by this. It is -1 for a test that was ruled out.
+        self.score: Floats = np.zeros(attributes)  # The choice went by this. If negative, it says why a test was out.
         self.mean_gain = 0.0
 
     def choose(self, variance: float) -> Index:
@@ -59,9 +59,9 @@ class Candidates:
         total: float = 0
         averaged: Index = 0
         for attribute in range(self.valid.shape[0]):
-            self.score[attribute] = -1
+            self.score[attribute] = NOT_ALLOWED
             if self.valid[attribute] and not self.config.many_valued[attribute]:
-                total += self._worth(attribute)
+                total += self.worth(attribute)
                 averaged += 1
         self.mean_gain = total / max(averaged, 1)
         if self.config.by_ratio and averaged == 0:
@@ -69,12 +69,16 @@ class Candidates:
         winner: Index = -1
         best: float = 0
         for attribute in range(self.valid.shape[0]):
-            if not self.valid[attribute] or self.gain[attribute] * variance < self.config.min_gain:
+            if not self.valid[attribute]:
                 continue
-            score = self._worth(attribute)
+            if self.gain[attribute] * variance < self.config.min_gain:
+                self.score[attribute] = BELOW_MIN_GAIN
+                continue
+            score = self.worth(attribute)
             if self.config.by_ratio:
                 # The ratio alone would favour tests that hardly split the rows at all.
                 if score < self.mean_gain - AVERAGE_GAIN_SLACK:
+                    self.score[attribute] = BELOW_AVERAGE
                     continue
                 information = self.split_information[attribute]
                 score = score / information if information > 0 else 0.0
@@ -93,7 +97,7 @@ class Candidates:
                 winner, best = attribute, score
         return winner
 
-    def _worth(self, attribute: Index) -> float:
+    def worth(self, attribute: Index) -> float:
         """The gain or, where attributes have costs, Núñez's information cost function."""
         if self.config.has_costs:
             return (pow(2, self.gain[attribute]) - 1) / self.config.costs[attribute]

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport log
 
 from treecli.kernels.arrays cimport Flag, Floats, Index
-from treecli.kernels.constants cimport ENTROPY, EPSILON, LN2, SQUARED_ERROR
+from treecli.kernels.constants cimport ENTROPY, EPSILON, LN2, MISCLASSIFICATION, SQUARED_ERROR
 
 
 cdef Floats SMALL_TERMS

@@ -6,11 +6,12 @@ any term that is the same before and after a split:
 
     entropy         sum of (w ln w) over the classes, minus W ln W
     Gini            sum of w² over the classes, over W
+    error rate      the largest w
     squared error   (sum of the deviations)², over W
 
 A test's *raw gain* is the purity of its branches less that of their sum. Divided by the node's weight and by `unit`, it
-is the textbook's gain: in bits, in Gini impurity, or as a share of the node's variance. So one tolerance serves a
-target of any scale.
+is the textbook's gain: in bits, in Gini impurity, in error rate, or as a share of the node's variance. So one
+tolerance serves a target of any scale.
 """
 
 import cython
@@ -20,7 +21,7 @@ if not cython.compiled:
     from math import log
 
     from treecli.kernels.arrays import Floats, Index
-    from treecli.kernels.constants import ENTROPY, EPSILON, LN2, SQUARED_ERROR
+    from treecli.kernels.constants import ENTROPY, EPSILON, LN2, MISCLASSIFICATION, SQUARED_ERROR
 
 SMALL_TERMS = np.arange(1024) * np.log(np.arange(1024).clip(1))
 
@@ -59,6 +60,10 @@ class Criterion:
     def purity(self, cells: Floats, start: Index, weight: float) -> float:
         """The purity of the statistics that begin at `start`."""
         total: float = 0
+        if self.kind == MISCLASSIFICATION:
+            for c in range(start, start + self.width):
+                total = max(total, cells[c])
+            return total
         if self.kind != ENTROPY:
             for c in range(start + self.first_squared, start + self.width):
                 total += cells[c] * cells[c]
@@ -81,13 +86,19 @@ class Criterion:
                 weight += known
         self.known_weight = weight
         self.known_purity = total - _term(weight) if self.kind == ENTROPY else total / max(weight, 1e-300)
+        if self.kind == MISCLASSIFICATION:
+            self.known_purity = self.purity(self.known, 0, weight)
 
     def gain(self, left_weight: float) -> float:
         """The raw gain of the present split. Logarithms are taken only for the classes that have moved."""
         right_weight = self.known_weight - left_weight
+        on_left: float = 0
+        on_right: float = 0
+        if self.kind == MISCLASSIFICATION:
+            for c in range(self.width):
+                on_left, on_right = max(on_left, self.left[c]), max(on_right, self.known[c] - self.left[c])
+            return on_left + on_right - self.known_purity
         if self.kind != ENTROPY:
-            on_left: float = 0
-            on_right: float = 0
             for c in range(self.first_squared, self.width):
                 right = self.known[c] - self.left[c]
                 on_left += self.left[c] * self.left[c]

@@ -176,6 +176,7 @@ class ThresholdSearch:
         """For any class weights, carry a cheap upper bound on the gain along, and score only where that could win."""
         index, unit_weights = self.index, self.workspace.unit_weights
         gini: Flag = self.criterion.kind == GINI
+        entropy: Flag = self.criterion.kind == ENTROPY
         known_weight = self.criterion.known_weight
         for c in range(self.workspace.class_count):
             self.criterion.left[c] = 0
@@ -197,8 +198,10 @@ class ThresholdSearch:
                 right_squares -= weight * (2 * right + weight)
                 both = left_squares * right_weight + right_squares * left_weight
                 bound = both / max(left_weight * right_weight, 1e-100) - self.criterion.known_purity
-            else:
+            elif entropy:
                 bound += _rise(weight, left, right, left_weight, right_weight)
+            else:  # A row that moves saves at most its own weight in errors.
+                bound += weight
             if bound > to_beat and self._may_follow(i):
                 bound = self.criterion.gain(left_weight)
                 if bound > to_beat:

@@ -9,7 +9,7 @@ import numpy as np
 from treecli.data.sample import Sample
 from treecli.data.target import Scaling
 from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.constants import ENTROPY, EPSILON, GINI, SQUARED_ERROR, THRESHOLD
+from treecli.kernels.constants import ENTROPY, EPSILON, GINI, MISCLASSIFICATION, SQUARED_ERROR, THRESHOLD
 from treecli.kernels.rows.columns import Columns
 from treecli.kernels.rows.sorting import Sorter
 from treecli.kernels.rows.workspace import Workspace
@@ -26,6 +26,7 @@ LEAST_WEIGHT = 1e-30  # A row of weight 0 still makes boundaries, so it must not
 MOST_PRESORTED_CELLS = 4_000_000  # Past this, the top of a tree sorts at each node, which halves the memory.
 EXACT_TOLERANCE = 1e-10  # Learners that do not follow Weka count gains as equal only within rounding.
 MANY_VALUED = 0.3  # C4.5 distrusts a nominal attribute with this many values for each row.
+CLASS_CRITERIA = {"gain": ENTROPY, "gain-ratio": ENTROPY, "gini": GINI, "error": MISCLASSIFICATION}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,7 @@ def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | No
     if sample.given_weights is not None:  # A row that boosting has made heavy is still one row.
         columns.row_counts = np.maximum(sample.given_weights, 1)
     in_parts(partial(columns.find_values, rows, c45), threads_for(len(rows) * len(inputs)))
-    criterion = SQUARED_ERROR if columns.numeric_target else GINI if settings["criterion"] == "gini" else ENTROPY
+    criterion = SQUARED_ERROR if columns.numeric_target else CLASS_CRITERIA[settings["criterion"]]
     config = _split_config(sample, settings, criterion, c45, scaling)
     return TrainingContext(sample, rows, weights, columns, config, scaling)
 

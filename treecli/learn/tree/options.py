@@ -53,7 +53,7 @@ LAPLACE = Option(("-A", "--laplace"), bool, "Smooth the leaves' probabilities.",
 GREEDY = (
     Option(
         ("--criterion",),
-        ("gain", "gain-ratio", "gini"),
+        ("gain", "gain-ratio", "gini", "error"),
         "How to score a test.",
         "gain-ratio",
         needs_classes=True,
