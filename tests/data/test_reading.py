@@ -137,13 +137,6 @@ def test_what_is_left_out_and_what_is_not():
     assert set(inputs(numeric=("1",), nominal=("account",), ignore=("5-6",))) == {"customer_id", "day", "account"}
 
 
-def test_a_continuous_class_says_what_to_do(cli):
-    data = b"x,price\n" + b"".join(b"%d,%.1f\n" % (i % 3, i * 1.7) for i in range(40))
-    run = cli("train", "-", stdin=data)
-    assert (run.status, "--class" in run.err, "discretize" in run.err) == (1, True, True)
-    assert "0 to 66.3" in cli("inspect", "-", stdin=data).out
-
-
 def test_a_weight_column():
     assert read("x,y,n\n1,a,2.5\n2,b,4\n", weight="n").weights.tolist() == [2.5, 4]
     with pytest.raises(DataError, match="line 3"):

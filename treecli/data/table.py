@@ -15,12 +15,12 @@ from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
 MISSING_CODE = -1
 
-Columns = list[NDArray[Any] | None]  # numbers or the codes of labels, by position; None is missing throughout
+Columns = list[NDArray[Any] | None]  # numbers or the codes of nominal values, by position; None is missing throughout
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Every cell is a code: a position in its attribute's labels, or in its attribute's values.
+    """Every cell is a code: a position in its attribute's nominal values, or in its numbers.
 
     The arrays are C-contiguous and writable, as kernels require, but nothing writes.
     """
@@ -74,7 +74,7 @@ class Table:
         return len(self.weights)
 
     def column(self, position: int, rows: NDArray[Any] | slice = slice(None)) -> NDArray[Any]:
-        """The numbers, with NaN for a missing one, or the codes of the labels."""
+        """The numbers, with NaN for a missing one, or the codes of the nominal values."""
         codes = self.codes[position][rows]
         if not self.schema.attributes[position].is_number:
             return codes

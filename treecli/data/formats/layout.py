@@ -135,7 +135,7 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
 
 
 def _holds_units(body: Sequence[Row]) -> bool:
-    """Whether the first row has words above the numbers, and nothing that a column of labels has too."""
+    """Whether the first row has words above the numbers, and nothing that a nominal column has too."""
     if len(body) < 4 or any(map(_has_figures, map(str.strip, body[0][1]))):
         return False
     units = 0

@@ -8,13 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from treecli.data.limits import MAX_COLUMNS, check_limit
-from treecli.data.parsing.text import unguarded
 from treecli.data.schema import Attribute
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.table.ranks import recode
 from treecli.support.errors import DataError
 
 LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON
+
+
+def finite(values: Floats) -> Floats:
+    """Replace infinities, in place. Every reader does so to the numbers that could be infinite."""
+    return values.clip(-LARGEST, LARGEST, out=values)
 
 
 class TextColumn(NamedTuple):
@@ -37,7 +41,7 @@ class TextColumn(NamedTuple):
         return np.append(by_text, np.array(missing, by_text.dtype)).take(self.codes)
 
     def recoded(self, by_text: Ints) -> Ints:
-        """The same for codes, at half the price."""
+        """The same for codes, at half the cost."""
         codes = np.array(self.codes, np.int32)
         recode(codes, by_text)
         return codes
@@ -54,11 +58,13 @@ class Block(NamedTuple):
 
 
 class Reader(ABC):
-    """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as words."""
+    """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as text."""
 
     format: str
     attributes: list[Attribute]  # of kind STRING where the format does not say
     declared = False  # the types stand, and need no inference
+    infers_kinds = False  # The kinds are guessed from cells, whose spelling may say more.
+    typed: Collection[int] = ()  # The file declares the kinds of these columns, though not of all.
     target: int | None = None  # the class, if the file says which column that is
     weight: int | None = None  # likewise the column of row weights
     delimiter = ","
@@ -72,13 +78,11 @@ class Reader(ABC):
 
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        """The wanted columns; those in `as_text` come as words, spelled as in the file."""
+        """The wanted columns; those in `as_text` come as text, spelled as in the file."""
 
     def passed_on(self, column: Column) -> TextColumn:
-        """A column that was asked for as text, without the formula guards that writing it will put back."""
+        """A column that was asked for as text, ready to be written again."""
         assert isinstance(column, TextColumn)
-        if self.format == "csv" and "'" in "".join(column.texts):
-            return TextColumn(list(map(unguarded, column.texts)), column.codes)
         return column
 
     def check_names(self, line: int | None = None) -> None:

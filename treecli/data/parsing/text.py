@@ -1,4 +1,4 @@
-"""Missing values, and the guard that keeps a spreadsheet from taking a label for a formula."""
+"""Missing values, and the guard that keeps a spreadsheet from taking a value for a formula."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ MISSING_NUMBERS = MISSING_NOMINAL | {
 
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 
-# Signs and plain numbers are harmless. A label that looks guarded already is guarded again, so that it reads back.
+# Signs and plain numbers are harmless. A value that looks guarded already is guarded again, so that it reads back.
 _FORMULA = r"'*(?![-+]+\Z|[-+][$€£]?[\d., ]+(?:[eE][-+]?\d+)?[%€]?\Z|[=@]\Z)(?: *[-+=@]|[\t\r])"
 
 

@@ -51,12 +51,12 @@ class Vocabulary:
     def texts(self) -> list[str]:
         return list(self._positions)
 
-    def codes(self, words: TextColumn) -> Ints:
-        if words.texts is not self._last[0]:
+    def codes(self, content: TextColumn) -> Ints:
+        if content.texts is not self._last[0]:
             positions = self._positions
-            mapping = np.array([positions.setdefault(text, len(positions)) for text in words.texts], np.int32)
-            self._last = words.texts, None if (mapping == np.arange(len(mapping))).all() else mapping
-        codes: Ints = words.codes if self._last[1] is None else words.recoded(self._last[1])
+            mapping = np.array([positions.setdefault(text, len(positions)) for text in content.texts], np.int32)
+            self._last = content.texts, None if (mapping == np.arange(len(mapping))).all() else mapping
+        codes: Ints = content.codes if self._last[1] is None else content.recoded(self._last[1])
         return codes
 
 

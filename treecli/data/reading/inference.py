@@ -1,4 +1,4 @@
-"""Working out what a column of words is: numbers, dates, labels, or something not to learn from."""
+"""Working out what a column of text is: numbers, dates, nominal values, or something not to learn from."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -23,35 +23,35 @@ _CODE = re.compile(r"0\d+|\d{16,}")
 class TypedColumn(NamedTuple):
     attribute: Attribute
     values: NDArray[Any] | None  # numbers or codes; None for a string
-    doubts: tuple[ColumnNotice, ...] = ()
+    notices: tuple[ColumnNotice, ...] = ()
 
 
 def infer(cells: TextCells) -> TypedColumn:
     known = [cells.texts[i] for i in cells.known]
     if _mostly(looks_like_date, known):
         return as_dates(cells)
-    doubts: list[ColumnNotice] = []
+    notices: list[ColumnNotice] = []
     if _mostly(looks_like_time, known):
         strays = np.array(cells.known)[np.isnan(values := read_times(known))]
         if 20 * (rows := cells.frequencies[strays].sum()) < cells.known_rows() or rows == 1:
             return TypedColumn(Attribute(cells.name, Kind.TIME), cells.times(values))
-        cause = "is not a time, so the column is read as labels; if it means no value, use --missing"
-        doubts.append(cells.doubt("time", strays[0], cause, rows))
+        cause = "is not a time, so the column is read as nominal; if it means no value, use --missing"
+        notices.append(cells.notice("time", strays[0], cause, rows))
     elif _half_are_numbers(known) and (code := _first_code(cells)) is not None:
         if all(map(is_number, _probe(known))):
-            cause = "looks like a code, so the column is not read as numbers; if it is a quantity, use --numeric"
-            doubts.append(cells.doubt("code", code, cause))
+            cause = "looks like a code, so the column is not read as numbers; if it is numeric, use --numeric"
+            notices.append(cells.notice("code", code, cause))
     elif _half_are_numbers(known):
         values = cells.try_numbers()
         if not np.isnan(values).any():
             return TypedColumn(Attribute(cells.name, Kind.NUMERIC), cells.numbers(values))
-        doubts.append(_check_mixture(cells, values, most_grades=10))
-    if reason := _not_labels(known, cells.known_rows()):
+        notices.append(_check_mixture(cells, values, most_grades=10))
+    if reason := _reason_to_leave_out(known, cells.known_rows()):
         return TypedColumn(
-            Attribute(cells.name, Kind.STRING, left_out=reason), None, tuple(d for d in doubts if d.topic == "code")
+            Attribute(cells.name, Kind.STRING, left_out=reason), None, tuple(d for d in notices if d.topic == "code")
         )
-    typed = as_labels(cells)
-    return typed._replace(doubts=(*(doubts or _stray_numbers(cells)), *typed.doubts))
+    typed = as_nominal(cells)
+    return typed._replace(notices=(*(notices or _stray_numbers(cells)), *typed.notices))
 
 
 def as_dates(cells: TextCells) -> TypedColumn:
@@ -59,16 +59,16 @@ def as_dates(cells: TextCells) -> TypedColumn:
     return TypedColumn(Attribute(cells.name, Kind.DATE, date_format=order or ""), cells.dates(order))
 
 
-def as_labels(cells: TextCells, insisted: bool = False) -> TypedColumn:
+def as_nominal(cells: TextCells, insisted: bool = False) -> TypedColumn:
     """In the order in which they first appear, as Weka has them."""
     missing = frozenset() if cells.reader.declared else ALWAYS_MISSING if insisted else MISSING_NOMINAL
     named = set(cells.options.missing)
-    labels = TextColumn.of(None if text.lower() in missing or text in named else text for text in cells.texts)
-    check_limit(len(labels.texts), MAX_VALUES, f"labels in {cells.name!r}", cells.reader.source)
-    unchanged = len(labels.texts) == len(cells.texts)
-    codes = cells.words.codes if unchanged else cells.words.recoded(labels.codes)
-    doubts = () if cells.reader.declared else tuple(_doubtful_labels(cells, labels, insisted))
-    return TypedColumn(Attribute(cells.name, Kind.NOMINAL, tuple(labels.texts)), codes, doubts)
+    values = TextColumn.of(None if text.lower() in missing or text in named else text for text in cells.texts)
+    check_limit(len(values.texts), MAX_VALUES, f"values in {cells.name!r}", cells.reader.source)
+    unchanged = len(values.texts) == len(cells.texts)
+    codes = cells.column.codes if unchanged else cells.column.recoded(values.codes)
+    notices = () if cells.reader.declared else tuple(_value_notices(cells, values, insisted))
+    return TypedColumn(Attribute(cells.name, Kind.NOMINAL, tuple(values.texts)), codes, notices)
 
 
 def as_target(cells: TextCells, insisted: bool) -> TypedColumn:
@@ -80,7 +80,7 @@ def as_target(cells: TextCells, insisted: bool) -> TypedColumn:
                 _check_mixture(cells, cells.try_numbers(), most_grades=30)
         elif not insisted or all(re.fullmatch(r"-?\d+(\.0+)?", text) for text in known):
             return TypedColumn(Attribute(cells.name, Kind.NUMERIC), cells.numbers())
-    return as_labels(cells, insisted)
+    return as_nominal(cells, insisted)
 
 
 def numbers_as_nominal(name: str, values: Floats, source: str) -> TypedColumn:
@@ -125,19 +125,19 @@ def _check_mixture(cells: TextCells, values: Floats, most_grades: int) -> Column
                 "correct the numbers, name them with --missing, or use --nominal or --ignore",
             )
         cells.numbers(values)  # names the first stray word
-    cause = "is not a number, so the column is read as labels; if it means no value, use --missing"
-    return cells.doubt("word", words[0] if len(words) else known[0], cause, word_rows)
+    cause = "is not a number, so the column is read as nominal; if it means no value, use --missing"
+    return cells.notice("word", words[0] if len(words) else known[0], cause, word_rows)
 
 
 def _stray_numbers(cells: TextCells) -> Iterator[ColumnNotice]:
     """A number or two among a few words that recur, as among yes and no, is likely to be a slip."""
     numbers = [text for text in cells.known if is_number(cells.texts[text])] if len(cells.known) <= 5 else []
     if numbers and cells.frequencies[numbers].max() == 1 and cells.known_rows() >= 10 * len(numbers) + 10:
-        cause = "is a number among words, and is kept as a label; if it means no value, use --missing"
-        yield cells.doubt("number", numbers[0], cause, len(numbers))
+        cause = "is a number among words, and is kept as a nominal value; if it means a missing one, use --missing"
+        yield cells.notice("number", numbers[0], cause, len(numbers))
 
 
-def _not_labels(texts: Sequence[str], rows: int) -> str:
+def _reason_to_leave_out(texts: Sequence[str], rows: int) -> str:
     """Why a tree could only memorise these texts, if so."""
     wordy = sum(text.count(" ") for text in texts[:200]) >= 3 * len(texts[:200])
     if len(texts) >= max(4, 0.9 * rows):
@@ -147,17 +147,19 @@ def _not_labels(texts: Sequence[str], rows: int) -> str:
     return "nearly an identifier" if len(texts) > max(20, 0.6 * rows) else ""
 
 
-def _doubtful_labels(cells: TextCells, labels: TextColumn, insisted: bool) -> Iterator[ColumnNotice]:
-    def doubt(topic: str, codes: list[int], cause: str) -> ColumnNotice:
-        rows = cells.frequencies[np.isin(labels.codes, codes)].sum()
-        return cells.doubt(topic, labels.first_row(codes[0]), cause, rows)
+def _value_notices(cells: TextCells, values: TextColumn, insisted: bool) -> Iterator[ColumnNotice]:
+    def notice(topic: str, codes: list[int], cause: str) -> ColumnNotice:
+        rows = cells.frequencies[np.isin(values.codes, codes)].sum()
+        return cells.notice(topic, values.first_row(codes[0]), cause, rows)
 
-    if "NA" in labels.texts and not insisted:
-        yield doubt("NA", [labels.texts.index("NA")], "is kept as a label; if it means no value, use --missing NA")
+    if "NA" in values.texts and not insisted:
+        yield notice(
+            "NA", [values.texts.index("NA")], "is kept as a nominal value; if it means a missing one, use --missing NA"
+        )
     firsts: dict[str, str] = {}
-    if twins := [code for code, text in enumerate(labels.texts) if firsts.setdefault(folded(text), text) != text]:
-        twin = labels.texts[twins[0]]
+    if twins := [code for code, text in enumerate(values.texts) if firsts.setdefault(folded(text), text) != text]:
+        twin = values.texts[twins[0]]
         other = firsts[folded(twin)]
         how = "by a final full stop" if twin.endswith(".") != other.endswith(".") else "in the form of its letters"
         how = "in case" if twin.casefold() == other.casefold() else how
-        yield doubt(how, twins, f"differs from {other!r} only {how}, and is kept as a label of its own")
+        yield notice(how, twins, f"differs from {other!r} only {how}, and is kept as a value of its own")

@@ -91,22 +91,22 @@ class Matching:
         scoring: bool = False,
     ) -> None:
         self.reader, self.schema, self.options, self.scoring = reader, schema, options, scoring
-        self.chooser = ColumnNames(self._names(), reader.source, reader.unused)
-        self.column_options = options_by_column(options, self.chooser)
+        self.column_names = ColumnNames(self._names(), reader.source, reader.unused)
+        self.column_options = options_by_column(options, self.column_names)
         needed = set(needed) - self._ignored()
-        found = {position: self.chooser.by_name(schema.attributes[position].name) for position in sorted(needed)}
+        found = {position: self.column_names.by_name(schema.attributes[position].name) for position in sorted(needed)}
         if absent := [repr(schema.attributes[position].name) for position, column in found.items() if column is None]:
             cause = (
                 f"the model needs the column{'s' * (len(absent) > 1)} {', '.join(absent[:10])}, which this file lacks"
             )
             raise DataError(cause, reader.source)
-        found |= {position: self.chooser.by_name(schema.attributes[position].name) for position in optional}
+        found |= {position: self.column_names.by_name(schema.attributes[position].name) for position in optional}
         self.columns = {position: column for position, column in found.items() if column is not None}
         self.weight = None
         if schema.target in needed:
             self.weight = self._weight_column(options.weight) if options.weight else reader.weight
         self.new_classes: dict[str, int] = {}
-        self._codes = {position: _label_codes(schema.attributes[position]) for position in self.columns}
+        self._codes = {position: _value_codes(schema.attributes[position]) for position in self.columns}
         self._date_orders = {position: order_of(schema.attributes[position].date_format) for position in self.columns}
         self._declared: dict[int, Ints] = {}
         self._rows = 0
@@ -123,12 +123,12 @@ class Matching:
                 yield from held
                 held.clear()
         self._check_usable()
-        report(self._doubts())
+        report(self._notices())
         yield from held
 
     def _batches(self, keep: Sequence[str]) -> Iterator[Batch]:
         reader = self.reader
-        kept = self.chooser.several(keep, "--keep")
+        kept = self.column_names.several(keep, "--keep")
         wanted = sorted({*self.columns.values(), *kept, *([] if self.weight is None else [self.weight])})
         unlike = {c for p, c in self.columns.items() if self.schema.attributes[p].kind != reader.attributes[c].kind}
         with progress.task(f"Reading {reader.source}", 1.0) as task:
@@ -136,12 +136,12 @@ class Matching:
             for block in reader.blocks(wanted, {*kept, *unlike}):
                 task.done, yielded = block.share or 0, True
                 yield Batch(
-                    self._table(block), {self.chooser.names[c]: reader.passed_on(block.columns[c]) for c in kept}
+                    self._table(block), {self.column_names.names[c]: reader.passed_on(block.columns[c]) for c in kept}
                 )
         if not yielded:  # so that the caller learns the names
             nothing = TextColumn((), np.zeros(0, np.int32))
             empty = Block(dict.fromkeys(wanted, nothing), ())
-            yield Batch(self._table(empty), {self.chooser.names[column]: nothing for column in kept})
+            yield Batch(self._table(empty), {self.column_names.names[column]: nothing for column in kept})
 
     def _ignored(self) -> set[int]:
         """A column that is ignored counts as missing throughout, and the file need not have it."""
@@ -149,7 +149,7 @@ class Matching:
         names = list(self.options.ignore)
         if self.scoring:
             others = [choice for choice in names if own.by_name(choice) is None]
-            names += [self.chooser.names[column] for column in self.chooser.several(others, "--ignore")]
+            names += [self.column_names.names[column] for column in self.column_names.several(others, "--ignore")]
         return {position for position in map(own.by_name, names) if position is not None} - {self.schema.target}
 
     def _check_usable(self) -> None:
@@ -166,13 +166,13 @@ class Matching:
                 cause = f"the model tests {attribute.name!r}, which has no usable value in any of {self._rows:,} rows"
                 raise DataError(f"{cause}; {remedy}", self.reader.source)
 
-    def _doubts(self) -> Iterator[ColumnNotice]:
+    def _notices(self) -> Iterator[ColumnNotice]:
         for position in self.columns:
             name, is_class = self.schema.attributes[position].name, position == self.schema.target
             if unseen := self._unseen_rows[position]:
                 place, text = self._first_unseen[position]
                 outcome = (
-                    "it can only be predicted wrongly" if is_class else "it and any other such label count as missing"
+                    "it can only be predicted wrongly" if is_class else "it and any other such value count as missing"
                 )
                 yield ColumnNotice(
                     outcome, name, f"{place}: {text!r} in {name!r} was not seen in training, so {outcome}", unseen
@@ -185,7 +185,7 @@ class Matching:
         """A position is one in the training file."""
         position = ColumnNames(list(self.schema.positions), "").find(choice)
         name = choice if position is None else self.schema.attributes[position].name
-        if (column := self.chooser.by_name(name)) is None:
+        if (column := self.column_names.by_name(name)) is None:
             notice(f"{self.reader.source} has no column {name!r} for --weight, so its rows are not weighted by it")
         return column
 
@@ -208,7 +208,7 @@ class Matching:
         for position, column in self.columns.items():
             attribute = schema.attributes[position]
             if attribute.is_nominal:
-                columns[position] = codes = self._labels(position, self._cells(attribute.name, column, block))
+                columns[position] = codes = self._nominal(position, self._cells(attribute.name, column, block))
                 if position in self._unusable and ((codes >= 0) & (codes < len(attribute.values))).any():
                     self._unusable.remove(position)
             else:
@@ -220,12 +220,12 @@ class Matching:
         self._rows += rows
         weights = np.ones(rows) if block.weights is None else block.weights.copy()
         if self.weight is not None:
-            values = self._cells(self.chooser.names[self.weight], self.weight, block).numbers()
+            values = self._cells(self.column_names.names[self.weight], self.weight, block).numbers()
             weights *= checked_weights(values, block.lines, self.reader.source)
         return Table.of(schema, columns, weights, self.reader.source, ranked=False)
 
     def _cells(self, name: str, column: int, block: Block) -> TextCells:
-        return TextCells(self.reader, self.column_options[column], name, _as_words(block.columns[column]), block.lines)
+        return TextCells(self.reader, self.column_options[column], name, _as_text(block.columns[column]), block.lines)
 
     def _numbers(self, position: int, column: int, block: Block) -> Floats:
         attribute, content, own = (
@@ -247,7 +247,7 @@ class Matching:
         order = self._date_orders[position] = usual if "%" in attribute.date_format else cells.date_order(usual)
         return cells.dates(order)
 
-    def _labels(self, position: int, cells: TextCells) -> Ints:
+    def _nominal(self, position: int, cells: TextCells) -> Ints:
         is_declared = bool(self.reader.attributes[self.columns[position]].values)  # then every block has the same
         mapping = self._declared.get(position) if is_declared else None
         if mapping is None:
@@ -260,9 +260,9 @@ class Matching:
         for text in np.flatnonzero(mapping == _UNSEEN).tolist():
             if cells.frequencies[text]:
                 mapping[text] = self._respelled(position, cells.texts[text])
-        codes = cells.words.recoded(mapping)
+        codes = cells.column.recoded(mapping)
         if len(rows := np.flatnonzero(codes == _UNSEEN)):
-            texts = cells.words.codes[rows]
+            texts = cells.column.codes[rows]
             self._unseen_rows[position] += len(rows)
             if position not in self._first_unseen:
                 self._first_unseen[position] = cells.place(texts[0]), cells.texts[texts[0]][:40]
@@ -270,34 +270,34 @@ class Matching:
             codes[rows] = [self._new_class(cells.texts[text]) for text in texts.tolist()] if is_class else MISSING_CODE
         return codes
 
-    def _respelled(self, position: int, label: str) -> int:
-        if (code := self._codes[position].get(("alike", _loosely(label)), -1)) >= 0:
+    def _respelled(self, position: int, value: str) -> int:
+        if (code := self._codes[position].get(("alike", _loosely(value)), -1)) >= 0:
             return code
-        is_missing = not self.reader.declared and label.lower() in MISSING_NUMBERS - {"none", "nil", "unknown"}
+        is_missing = not self.reader.declared and value.lower() in MISSING_NUMBERS - {"none", "nil", "unknown"}
         return MISSING_CODE if is_missing else _UNSEEN
 
-    def _new_class(self, label: str) -> int:
-        code = self.new_classes.setdefault(label, len(self.schema.classes) + len(self.new_classes))
+    def _new_class(self, value: str) -> int:
+        code = self.new_classes.setdefault(value, len(self.schema.classes) + len(self.new_classes))
         check_limit(code + 1, MAX_CLASSES, "classes", self.reader.source)
         return code
 
 
-def _label_codes(attribute: Attribute) -> dict[object, int]:
-    """By label, and by ("alike", loose spelling) where only one label has that spelling."""
+def _value_codes(attribute: Attribute) -> dict[object, int]:
+    """By value, and by ("alike", loose spelling) where only one value has that spelling."""
     codes: dict[object, int] = {}
-    for code, label in enumerate(attribute.values):
-        loose = "alike", _loosely(label)
-        codes[label], codes[loose] = code, -1 if loose in codes else code
+    for code, value in enumerate(attribute.values):
+        loose = "alike", _loosely(value)
+        codes[value], codes[loose] = code, -1 if loose in codes else code
     return codes
 
 
-def _loosely(label: str) -> str:
+def _loosely(value: str) -> str:
     """Spreadsheets turn True into TRUE, databases turn it into 1, and pandas turns 1 into 1.0."""
-    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(cleaned(label)))
+    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(cleaned(value)))
     return {"true": "1", "false": "0"}.get(text, text)
 
 
-def _as_words(content: Column) -> TextColumn:
+def _as_text(content: Column) -> TextColumn:
     if isinstance(content, TextColumn):
         return content
     return TextColumn.of(None if value != value else number_text(value) for value in content.tolist())

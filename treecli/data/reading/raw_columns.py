@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.formats.opening import Source, open_reader, rereadable
-from treecli.data.formats.reader import LARGEST, Column, Reader, TextColumn
+from treecli.data.formats.reader import Column, Reader, TextColumn
 from treecli.data.limits import check_size, most_rows
 from treecli.data.reading.buffers import ColumnBuffer, Lines, Vocabulary
 from treecli.data.reading.options import ReadOptions
@@ -25,7 +25,7 @@ class RawColumns(NamedTuple):
 
 
 def read_columns(reader: Reader, wanted: Collection[int], as_text: Collection[int], reopen: Reopen) -> RawColumns:
-    """A column is numbers if all of it comes as numbers, and else words."""
+    """A column is numbers if all of it comes as numbers, and else text."""
     raw = _one_pass(reader, wanted, as_text, reopen)
     # Keeping the text of every number would take several times the memory, so the rare column that needs it is reread.
     if mixed := set(wanted) - set(raw.columns):
@@ -34,7 +34,7 @@ def read_columns(reader: Reader, wanted: Collection[int], as_text: Collection[in
 
 
 def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int], reopen: Reopen) -> RawColumns:
-    """This leaves out any column that comes as numbers in one block and as words in another."""
+    """This leaves out any column that comes as numbers in one block and as text in another."""
     numeric: list[int] = []
     vocabularies: dict[int, Vocabulary] = {}
     numbers, codes, weights, lines = (
@@ -48,11 +48,11 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
         for block in reader.blocks(wanted, as_text):
             if not (rows := len(block.lines)):
                 continue
-            worded = {column for column in wanted if isinstance(block.columns[column], TextColumn)}
+            textual = {column for column in wanted if isinstance(block.columns[column], TextColumn)}
             if not len(lines):
-                numeric, vocabularies = sorted(set(wanted) - worded), {c: Vocabulary() for c in sorted(worded)}
+                numeric, vocabularies = sorted(set(wanted) - textual), {c: Vocabulary() for c in sorted(textual)}
                 numbers, codes = ColumnBuffer(len(numeric), np.float64), ColumnBuffer(len(vocabularies), np.int32)
-            mixed |= worded.symmetric_difference(vocabularies)
+            mixed |= textual.symmetric_difference(vocabularies)
             lines.append(block.lines)
             task.done = block.share or 0
             check_size(len(lines), len(wanted), reader.source)
@@ -63,15 +63,12 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
             columns = block.columns
             numbers.append([None if c in mixed else np.asarray(columns[c]) for c in numeric], rows, expected)
             codes.append(
-                [None if c in mixed else v.codes(_words(columns[c])) for c, v in vocabularies.items()], rows, expected
+                [None if c in mixed else v.codes(_as_text(columns[c])) for c, v in vocabularies.items()], rows, expected
             )
             weights.append([np.ones(rows) if block.weights is None else block.weights], rows, expected)
     if not len(lines):
         return RawColumns(dict.fromkeys(wanted, TextColumn.of(())), np.zeros(0), lines)
-    whole: dict[int, Column] = {
-        column: values if reader.format == "arff" else values.clip(-LARGEST, LARGEST, out=values)
-        for column, values in zip(numeric, numbers.finish(), strict=True)
-    }
+    whole: dict[int, Column] = dict(zip(numeric, numbers.finish(), strict=True))
     whole |= {c: TextColumn(v.texts, row) for (c, v), row in zip(vocabularies.items(), codes.finish(), strict=True)}
     return RawColumns({c: content for c, content in whole.items() if c not in mixed}, weights.finish()[0], lines)
 
@@ -95,6 +92,6 @@ def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> 
     return {name: reader.passed_on(columns[position]) for position, name in wanted.items()}
 
 
-def _words(column: Column) -> TextColumn:
+def _as_text(column: Column) -> TextColumn:
     assert isinstance(column, TextColumn)
     return column

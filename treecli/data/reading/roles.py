@@ -25,13 +25,13 @@ from treecli.support.memory import give_back
 
 
 class ColumnRoles:
-    """What the options say about each column of a sheet, and the table that follows from it."""
+    """What the options say about each column of a file, and the table that follows from it."""
 
     def __init__(self, reader: Reader, options: ReadOptions) -> None:
         self.reader, self.options = reader, options
-        chooser = ColumnNames([attribute.name for attribute in reader.attributes], reader.source, reader.unused)
-        dated = [item if item in chooser.exact else item.rpartition("=")[0] or item for item in options.date]
-        dated = [item for item in dated if item in chooser.exact or item not in ORDERS]
+        column_names = ColumnNames([attribute.name for attribute in reader.attributes], reader.source, reader.unused)
+        dated = [item if item in column_names.exact else item.rpartition("=")[0] or item for item in options.date]
+        dated = [item for item in dated if item in column_names.exact or item not in ORDERS]
         named = {
             "--nominal": options.nominal,
             "--numeric": options.numeric,
@@ -42,24 +42,24 @@ class ColumnRoles:
         named["--group"] = [options.group] if options.group else []
         self.roles: dict[int, str] = {}
         for flag, choices in named.items():
-            for position in chooser.several(choices, flag):
+            for position in column_names.several(choices, flag):
                 if self.roles.setdefault(position, flag) != flag:
                     name = reader.attributes[position].name
                     raise OptionError(f"{self.roles[position]} and {flag} both name the column {name!r}")
-        self.column_options = options_by_column(options, chooser)
+        self.column_options = options_by_column(options, column_names)
         if reader.weight is not None and not options.weight:
             self.roles.setdefault(reader.weight, "--weight")
         # The last column is the last that could be the class.
-        chooser.used = [
+        column_names.used = [
             column
-            for column in chooser.used
+            for column in column_names.used
             if self.roles.get(column) not in ("--ignore", "--weight", "--group")
             and (column in self.roles or not reader.attributes[column].left_out)
         ]
         if options.target == "" and reader.target is not None:
             self.target: int | None = reader.target
         else:
-            self.target = None if options.target is None else chooser.one(options.target or "last", "--class")
+            self.target = None if options.target is None else column_names.one(options.target or "last", "--class")
         if self.target is not None and self.roles.get(self.target) not in (None, "--nominal", "--numeric"):
             name = reader.attributes[self.target].name
             raise OptionError(f"{self.roles[self.target]} names the class, {name!r}; choose another with --class")
@@ -72,11 +72,12 @@ class ColumnRoles:
         """The columns whose spelling matters, even if they hold numbers."""
         kinds = [attribute.kind for attribute in self.reader.attributes]
         dated = {column for column, flag in self.roles.items() if flag == "--date"}
-        labelled = {column for column, flag in self.roles.items() if flag in ("--nominal", "--group")}
-        labelled |= set() if self.target is None else {self.target}
-        if self.reader.format in ("csv", "xlsx"):
-            return dated | labelled
-        return {c for c in dated if kinds[c] is not Kind.DATE} | {c for c in labelled if kinds[c] is Kind.TIME}
+        nominal = {column for column, flag in self.roles.items() if flag in ("--nominal", "--group")}
+        if self.target is not None and kinds[self.target] is not Kind.NUMERIC:
+            nominal.add(self.target)
+        if self.reader.infers_kinds:
+            return dated | nominal
+        return {c for c in dated if kinds[c] is not Kind.DATE} | {c for c in nominal if kinds[c] is Kind.TIME}
 
     def table(self, raw: RawColumns) -> Table:
         reader = self.reader
@@ -89,7 +90,7 @@ class ColumnRoles:
                 columns[column] = self._typed(column, raw)
             self._leave_out_row_numbers(columns)
         finally:  # what was noticed before an error may explain it
-            report(doubt for column, typed in columns.items() for doubt in self._doubts(column, typed))
+            report(note for column, typed in columns.items() for note in self._notices(column, typed))
         for column in reader.unused:
             if columns[column].attribute.is_nominal and not columns[column].attribute.values:
                 del columns[column]
@@ -111,7 +112,7 @@ class ColumnRoles:
         return table
 
     def _is_declared(self, column: int) -> bool:
-        return self.reader.declared or column in getattr(self.reader, "typed", ())
+        return self.reader.declared or column in self.reader.typed
 
     def _is_wanted(self, column: int) -> bool:
         attribute = self.reader.attributes[column]
@@ -125,7 +126,7 @@ class ColumnRoles:
             reason = f"named by {role}" if role else declared.left_out or "a string"
             return TypedColumn(declared._replace(kind=Kind.STRING, values=(), date_format="", left_out=reason), None)
         if isinstance(content, TextColumn):
-            typed = self._from_words(column, TextCells(reader, options, declared.name, content, raw.lines))
+            typed = self._from_text(column, TextCells(reader, options, declared.name, content, raw.lines))
         else:
             typed = TypedColumn(declared, content)
         if typed.attribute.is_number and typed.values is not None:
@@ -150,7 +151,7 @@ class ColumnRoles:
         )
         return typed._replace(attribute=attribute)
 
-    def _from_words(self, column: int, cells: TextCells) -> TypedColumn:
+    def _from_text(self, column: int, cells: TextCells) -> TypedColumn:
         declared, role = self.reader.attributes[column], self.roles.get(column)
         kind = declared.kind if self._is_declared(column) else None
         if role in ("--numeric", "--weight") or (kind is Kind.NUMERIC and not role):
@@ -162,15 +163,15 @@ class ColumnRoles:
         if (
             declared.is_nominal
             and declared.values
-            and declared.values == tuple(cells.words.texts)
+            and declared.values == tuple(cells.column.texts)
             and not cells.options.missing
         ):
-            return TypedColumn(declared, cells.words.codes)
+            return TypedColumn(declared, cells.column.codes)
         if declared.is_nominal or kind:
-            return inference.as_labels(cells, insisted=True)
+            return inference.as_nominal(cells, insisted=True)
         if column == self.target:
             return inference.as_target(cells, insisted=bool(role))
-        return inference.as_labels(cells, insisted=True) if role else inference.infer(cells)
+        return inference.as_nominal(cells, insisted=True) if role else inference.infer(cells)
 
     def _leave_out_row_numbers(self, columns: dict[int, TypedColumn]) -> None:
         """A file is often sorted by class, so a tree would learn the number of the row and nothing else."""
@@ -191,8 +192,8 @@ class ColumnRoles:
             elif len(inputs) > 1 and purpose.counts_rows(values):  # the only attribute must be meant as one
                 columns[column] = TypedColumn(attribute._replace(left_out="a row number"), values)
 
-    def _doubts(self, column: int, typed: TypedColumn) -> Iterator[ColumnNotice]:
-        yield from typed.doubts
+    def _notices(self, column: int, typed: TypedColumn) -> Iterator[ColumnNotice]:
+        yield from typed.notices
         name, reason = typed.attribute.name, typed.attribute.left_out
         if (
             reason

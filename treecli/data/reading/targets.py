@@ -34,7 +34,7 @@ def typed_target(column: TypedColumn, source: str, declared: bool) -> TypedColum
         unclear = count >= UNCLEAR.start or (count > 2 and (declared or not whole))
     cause = _TAKEN_AS_NOMINAL if column.attribute.is_nominal else _TAKEN_AS_NUMERIC
     message = f"{source}: the target {name!r} has {count:,} different numbers, and {cause} {shlex.quote(name)}"
-    return column._replace(doubts=(ColumnNotice("target", name, message),)) if unclear else column
+    return column._replace(notices=(ColumnNotice("target", name, message),)) if unclear else column
 
 
 def check_target(table: Table, lines: Sequence[int], guessed: bool) -> None:

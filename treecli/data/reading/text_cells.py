@@ -1,4 +1,4 @@
-"""Reading a column of words as numbers, dates or labels, and saying where that fails."""
+"""Reading a column of text as numbers, dates or nominal values, and saying where that fails."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from treecli.data.formats.reader import LARGEST, Reader, TextColumn
+from treecli.data.formats.reader import Reader, TextColumn, finite
 from treecli.data.parsing import dates
 from treecli.data.parsing.numbers import decimal_marks, read_number, read_numbers
 from treecli.data.parsing.text import MISSING_NUMBERS, cleaned
@@ -21,17 +21,17 @@ from treecli.support.errors import DataError, OptionError, notice
 
 @dataclass(frozen=True, eq=False)
 class TextCells:
-    """One column's words, and where each row came from."""
+    """One column's text, and where each row came from."""
 
     reader: Reader
     options: ReadOptions  # as they apply to this column
     name: str
-    words: TextColumn
+    column: TextColumn
     lines: Sequence[int] | Ints
 
     @cached_property
     def texts(self) -> Sequence[str]:
-        return self.words.texts if self.reader.declared else list(map(cleaned, self.words.texts))
+        return self.column.texts if self.reader.declared else list(map(cleaned, self.column.texts))
 
     @cached_property
     def known(self) -> list[int]:
@@ -41,19 +41,19 @@ class TextCells:
 
     @cached_property
     def frequencies(self) -> Ints:
-        return np.bincount(self.words.codes + 1, minlength=len(self.texts) + 1)[1:].astype(np.int32)
+        return np.bincount(self.column.codes + 1, minlength=len(self.texts) + 1)[1:].astype(np.int32)
 
     def known_rows(self) -> int:
         unknown = {-1, *range(len(self.texts))}.difference(self.known)
-        return len(self.words.codes) - sum(int(np.count_nonzero(self.words.codes == text)) for text in unknown)
+        return len(self.column.codes) - sum(int(np.count_nonzero(self.column.codes == text)) for text in unknown)
 
     def place(self, text: int) -> str:
-        return f"{self.reader.source}, line {self.lines[self.words.first_row(text)]}"
+        return f"{self.reader.source}, line {self.lines[self.column.first_row(text)]}"
 
     def error(self, text: int, cause: str) -> DataError:
         return DataError(f"{self.texts[text][:40]!r} in {self.name!r} {cause}", self.place(text))
 
-    def doubt(self, topic: str, text: int, cause: str, rows: int = 0) -> ColumnNotice:
+    def notice(self, topic: str, text: int, cause: str, rows: int = 0) -> ColumnNotice:
         return ColumnNotice(topic, self.name, str(self.error(text, cause)), int(rows))
 
     def try_numbers(self) -> Floats:
@@ -80,7 +80,7 @@ class TextCells:
         """For each row."""
         values = self.try_numbers() if values is None else values
         fix = "is not a number; if it means no value, name it with --missing, or else use --nominal or --ignore"
-        return self._spread(values.clip(-LARGEST, LARGEST), fix)
+        return self._spread(finite(values.copy()), fix)
 
     def date_order(self, usual: str | None = None) -> str | None:
         """As the user said, or as the texts prove, or else as `usual`."""
@@ -112,29 +112,29 @@ class TextCells:
         for stray in np.flatnonzero(np.isnan(values)).tolist():
             if self.frequencies[self.known[stray]]:
                 raise self.error(self.known[stray], complaint)
-        by_row: Floats = self.words.spread(by_text, np.nan)
+        by_row: Floats = self.column.spread(by_text, np.nan)
         return by_row
 
     def _mostly(self, values: Floats) -> bool:
         return 2 * int(np.isnan(values).sum()) <= len(values)
 
 
-def options_by_column(options: ReadOptions, chooser: ColumnNames) -> list[ReadOptions]:
+def options_by_column(options: ReadOptions, column_names: ColumnNames) -> list[ReadOptions]:
     """The options for each column, in which `--missing score=-9` has become -9 for that column alone."""
     everywhere: list[str] = []
     own: dict[int, list[str]] = {}
     for item in options.missing:
-        splits = [(chooser.find(item[:at]), item[at + 1 :]) for at, mark in enumerate(item) if at and mark == "="]
+        splits = [(column_names.find(item[:at]), item[at + 1 :]) for at, mark in enumerate(item) if at and mark == "="]
         if found := [(column, spelling) for column, spelling in splits if column is not None]:
             own.setdefault(found[0][0], []).append(found[0][1])
             continue
         everywhere.append(item)
         if meant := re.match(r"(\w[^=<>]*)=", item):
-            notice(f"{chooser.source} has no column {meant[1]!r}, so --missing takes all of {item!r} as a value")
+            notice(f"{column_names.source} has no column {meant[1]!r}, so --missing takes all of {item!r} as a value")
     shared = replace(options, missing=tuple(everywhere))
     return [
         replace(options, missing=(*everywhere, *own[column])) if column in own else shared
-        for column in range(len(chooser.names))
+        for column in range(len(column_names.names))
     ]
 
 

@@ -29,7 +29,7 @@ def rewritten(
     with open_reader(source, options) as reader:
         declared = {attribute.name: attribute for attribute in reader.attributes}
     as_arff = (format or reader.format) == "arff"
-    # ARFF has one spelling for numbers, dates and gaps, so other formats' columns go by their values.
+    # ARFF has one spelling for numbers, dates and missing values, so other formats' columns go by their values.
     by_value = {
         a.name for a in table.schema.attributes if as_arff and not reader.declared and a.kind is not Kind.STRING
     }
@@ -47,7 +47,7 @@ def rewritten(
             columns.append((attribute, TextColumn(kept.texts, texts[attribute.name].recoded(kept.codes))))
         else:
             columns.append((declared[attribute.name], texts[attribute.name]))
-    names, contents = [attribute.name for attribute, _ in columns], [words for _, words in columns]
+    names, contents = [attribute.name for attribute, _ in columns], [content for _, content in columns]
     if len(set(names)) < len(names):
         raise DataError(f"two columns would be named {next(n for n in names if names.count(n) > 1)!r}", table.source)
     weights = table.weights if reader.declared and not options.weight else np.ones(len(table))

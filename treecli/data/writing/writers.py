@@ -1,4 +1,4 @@
-"""Writing columns of words as CSV or ARFF. Each distinct text is spelled once, and a kernel joins the rows."""
+"""Writing columns of text as CSV or ARFF. Each distinct text is spelled once, and a kernel joins the rows."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

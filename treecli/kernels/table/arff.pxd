@@ -2,10 +2,10 @@ cimport cython
 from libc.math cimport NAN
 
 from treecli.kernels.arrays cimport Bits, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+from treecli.kernels.table.decimals cimport DecimalScanner
 
 
 cdef Bytes ENDS_WORD, ESCAPES
-cdef Floats POWERS
 
 
 @cython.final
@@ -13,7 +13,7 @@ cdef class Tokens:
     cdef Text text
     cdef readonly Index position, start, end
     cdef readonly Flag quoted, after_comma
-    cdef double value
+    cdef DecimalScanner number
 
     cpdef Index advance(self) noexcept nogil
     cdef Index _read_quoted(self, Index position) noexcept nogil
@@ -21,7 +21,7 @@ cdef class Tokens:
 
 
 @cython.final
-cdef class Labels:
+cdef class NominalValues:
     cdef Text pool
     cdef Longs starts, firsts
     cdef Ints table
@@ -31,7 +31,7 @@ cdef class Labels:
 @cython.final
 cdef class Rows:
     cdef Tokens tokens
-    cdef Labels labels
+    cdef NominalValues nominal
     cdef Ints kinds, slots, lines
     cdef FloatGrid numbers
     cdef IntGrid codes, spans
@@ -43,6 +43,3 @@ cdef class Rows:
     cdef Index _cell(self) noexcept nogil
     cdef Index _rest(self) noexcept nogil
     cdef void _note(self) noexcept nogil
-
-
-cdef double _divided(Bits mantissa, double power) noexcept nogil

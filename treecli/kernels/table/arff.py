@@ -6,11 +6,11 @@ import numpy as np
 if not cython.compiled:
     from math import nan as NAN
 
-    from treecli.kernels.arrays import Bits, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+    from treecli.kernels.arrays import Bits, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs, Text
+    from treecli.kernels.table.decimals import DecimalScanner
 
 ENDS_WORD = np.array([byte <= 32 or byte in b",%{}'\"" for byte in range(256)], np.uint8)
 ESCAPES = np.frombuffer(bytearray(bytes.maketrans(b"ntrbfav", b"\n\t\r\b\f\a\v")), np.uint8)
-POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
 
 
 class Tokens:
@@ -18,7 +18,7 @@ class Tokens:
         self.text = text
         self.position = self.start = self.end = position
         self.quoted = self.after_comma = False
-        self.value = 0.0
+        self.number = DecimalScanner(text)
 
     def advance(self) -> Index:
         """Move on, and return 0 for a word from `start` to `end`, -1 for a quote left open, or else the byte: a
@@ -78,59 +78,17 @@ class Tokens:
         position = self.position
         while self.text[position] == 44 or self.text[position] == 32 or self.text[position] == 9:
             position += 1
-        negative: Flag = self.text[position] == 45
-        position += negative
-        first = position
-        mantissa: Bits = 0
-        while 48 <= self.text[position] <= 57:
-            mantissa = 10 * mantissa + (self.text[position] - 48)
-            position += 1
-        digits: Index = position - first
-        decimals: Index = 0
-        if self.text[position] == 46:
-            position += 1
-            point = position
-            while mantissa == 0 and self.text[position] == 48:
-                position += 1
-            first = position
-            while 48 <= self.text[position] <= 57:
-                mantissa = 10 * mantissa + (self.text[position] - 48)
-                position += 1
-            decimals = position - point
-            digits += position - first
-        if digits > 19 or digits + decimals == 0:
+        if self.number.scan(position, self.text.shape[0], 46) or not ENDS_WORD[self.text[self.number.end]]:
             return False
-        if self.text[position] | 32 == 101 and self.text[position + 1] == 45 and 48 <= self.text[position + 2] <= 57:
-            position += 2
-            exponent: Index = 0
-            while 48 <= self.text[position] <= 57 and exponent < 99:
-                exponent = 10 * exponent + self.text[position] - 48
-                position += 1
-            decimals += exponent
-        if decimals > 22 or not ENDS_WORD[self.text[position]] or mantissa >> 62:
-            return False
-        value: float = (
-            _divided(mantissa, POWERS[decimals]) if mantissa >> 53 else cython.cast(Long, mantissa) / POWERS[decimals]
-        )
-        self.value = value * (1 - 2 * negative)
-        self.position = position
+        self.position = self.number.end
         return True
 
 
-def _divided(mantissa: Bits, power: float) -> float:
-    """For a mantissa too long for a double: correct the quotient by its exact remainder (Dekker's product)."""
-    low_bits: Long = mantissa & 0x7FF
-    high: float = cython.cast(Long, mantissa) - low_bits
-    quotient = high / power
-    q_high = quotient * 134217729 - (quotient * 134217729 - quotient)
-    p_high = power * 134217729 - (power * 134217729 - power)
-    q_low, p_low, product = quotient - q_high, power - p_high, quotient * power
-    error = q_high * p_high - product + q_high * p_low + q_low * p_high + q_low * p_low
-    return quotient + (high - product - error + low_bits) / power
+class NominalValues:
+    """A hash table of the nominal values of all columns.
 
-
-class Labels:
-    """A hash table of all columns' labels. Label i is `pool[starts[i]:starts[i + 1]]`; a column's begin at `firsts`."""
+    Value i is `pool[starts[i]:starts[i + 1]]`, and each column's values begin at its entry in `firsts`.
+    """
 
     def __init__(self, pool: Text, starts: Longs, firsts: Longs) -> None:
         self.pool = pool
@@ -138,11 +96,11 @@ class Labels:
         self.firsts = firsts
         self.table: Ints = np.full(max(4 << len(starts).bit_length(), 1 << 14), -1, np.int32)
         for column in range(firsts.shape[0] - 1):
-            for label in range(firsts[column], firsts[column + 1]):
-                self.table[self._place(column, pool, starts[label], starts[label + 1])] = label
+            for value in range(firsts[column], firsts[column + 1]):
+                self.table[self._place(column, pool, starts[value], starts[value + 1])] = value
 
     def _place(self, column: Index, text: Text, start: Index, end: Index) -> Index:
-        """Where the label is in the table, or the free place where it would go."""
+        """Where the value is in the table, or the free place where it would go."""
         mask: Bits = 0xFFFFFFFF
         spread: Bits = 0x9E3779B1
         code: Bits = (cython.cast(Bits, column) * spread) & mask
@@ -151,9 +109,9 @@ class Labels:
         code = (code * spread) & mask
         place: Index = (code ^ code >> 17) & (self.table.shape[0] - 1)
         while self.table[place] >= 0:
-            label = self.table[place]
-            offset = self.starts[label] - start
-            if self.starts[label + 1] - offset == end and self.firsts[column] <= label < self.firsts[column + 1]:
+            value = self.table[place]
+            offset = self.starts[value] - start
+            if self.starts[value + 1] - offset == end and self.firsts[column] <= value < self.firsts[column + 1]:
                 i = start
                 while i < end and text[i] == self.pool[i + offset]:
                     i += 1
@@ -164,15 +122,15 @@ class Labels:
 
 
 class Rows:
-    """Parses rows into grids of zeros. `kinds` has 0 for a number, 1 for a label, 2 for text and 3 to skip.
+    """Parses rows into grids of zeros. `kinds` has 0 for a number, 1 for a nominal value, 2 for text and 3 to skip.
 
     Text, and numbers that are not easy, are left to the caller as `spans` of (column, row, start, end); so is a row's
     weight, under the column after the last. A missing text has an end of -1.
     """
 
-    def __init__(self, text: Text, labels: Labels, kinds: Ints, slots: Ints) -> None:
+    def __init__(self, text: Text, nominal: NominalValues, kinds: Ints, slots: Ints) -> None:
         self.tokens = Tokens(text, 0)
-        self.labels = labels
+        self.nominal = nominal
         self.kinds = kinds
         self.slots = slots
         self.count = self.line = self.column = self.noted = self.fault = 0
@@ -181,7 +139,7 @@ class Rows:
         self, numbers: FloatGrid, codes: IntGrid, weights: Floats, lines: Ints, spans: IntGrid
     ) -> tuple[int, int]:
         """Stop at the end or at a `fault`, and return where the last token is. The faults are: 1 too few values,
-        2 too many, 3 an open quote, 4 an undeclared label, 5 a bad sparse index, 6 a bad brace.
+        2 too many, 3 an open quote, 4 an undeclared value, 5 a bad sparse index, 6 a bad brace.
         """
         self.numbers, self.codes, self.weights, self.lines, self.spans = numbers, codes, weights, lines, spans
         with cython.nogil:
@@ -213,7 +171,7 @@ class Rows:
         self.tokens.advance()
         self.column = -1
         while self.tokens._read_number():
-            index = self.tokens.value
+            index = self.tokens.number.value
             if not self.column < index < self.kinds.shape[0] or index != cython.cast(Index, index):
                 return 5
             self.column = cython.cast(Index, index)
@@ -226,7 +184,7 @@ class Rows:
     def _cell(self) -> Index:
         kind, slot = self.kinds[self.column], self.slots[self.column]
         if kind == 0 and self.tokens._read_number():
-            self.numbers[slot, self.count] = self.tokens.value
+            self.numbers[slot, self.count] = self.tokens.number.value
             return 0
         token = self.tokens.advance()
         if token:
@@ -236,10 +194,10 @@ class Rows:
         if kind == 1 and missing:
             self.codes[slot, self.count] = -1
         elif kind == 1:
-            label = self.labels.table[self.labels._place(self.column, self.tokens.text, start, end)]
-            if label < 0:
+            value = self.nominal.table[self.nominal._place(self.column, self.tokens.text, start, end)]
+            if value < 0:
                 return 4
-            self.codes[slot, self.count] = label - self.labels.firsts[self.column]
+            self.codes[slot, self.count] = value - self.nominal.firsts[self.column]
         elif kind == 0 and missing:
             self.numbers[slot, self.count] = NAN
         elif kind != 3:
@@ -254,7 +212,7 @@ class Rows:
         if token == 123:
             self.column = self.kinds.shape[0]
             if self.tokens._read_number():
-                self.weights[self.count] = self.tokens.value
+                self.weights[self.count] = self.tokens.number.value
             elif self.tokens.advance() == 0:
                 self._note()
             else:

@@ -2,10 +2,9 @@ cimport cython
 from libc.math cimport NAN
 
 from treecli.kernels.arrays cimport Bits, ByteGrid, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
-from treecli.kernels.table.arff cimport _divided
+from treecli.kernels.table.decimals cimport DecimalScanner
 
 
-cdef Floats POWERS
 cdef Bytes ISO_SHAPE
 cdef Ints DAYS_BEFORE
 
@@ -14,6 +13,7 @@ cdef Ints DAYS_BEFORE
 cdef class Fields:
     cdef Text text
     cdef Ints starts
+    cdef DecimalScanner number
     cdef double value
 
     cdef Index _read_number(self, Index start, Index end, Index mark) noexcept nogil

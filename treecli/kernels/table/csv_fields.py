@@ -7,9 +7,8 @@ if not cython.compiled:
     from math import nan as NAN
 
     from treecli.kernels.arrays import Bits, ByteGrid, Flag, FloatGrid, Index, IntGrid, Ints, Long, Longs, Text
-    from treecli.kernels.table.arff import _divided
+    from treecli.kernels.table.decimals import DecimalScanner
 
-POWERS = np.array([float(10**exponent) for exponent in range(23)])  # all that are exact
 ISO_SHAPE = np.frombuffer(bytearray(b"0000-00-00T00:00:00.000"), np.uint8)
 DAYS_BEFORE = np.cumsum([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], dtype=np.int32)  # each month
 
@@ -20,6 +19,7 @@ class Fields:
     def __init__(self, text: Text, starts: Ints) -> None:
         self.text = text
         self.starts = starts
+        self.number = DecimalScanner(text)
         self.value = 0.0
 
     def read_values(self, fields: IntGrid, dates: Flag, mark: Index, values: FloatGrid, outcomes: ByteGrid) -> int:
@@ -47,47 +47,16 @@ class Fields:
         return left
 
     def _read_number(self, start: Index, end: Index, mark: Index) -> Index:
-        negative: Flag = self.text[start] == 45
-        first: Index = start + negative
-        position: Index = first
-        mantissa: Bits = 0
-        while position < end and 48 <= self.text[position] <= 57:
-            mantissa = 10 * mantissa + (self.text[position] - 48)
-            position += 1
-        digits: Index = position - first
-        if digits > 1 and (self.text[first] == 48 or (digits > 15 and position == end)):
-            return 2  # a code such as 007, or an identifier too long for a double
-        decimals: Index = 0
-        if position < end and self.text[position] == mark:
-            position += 1
-            point: Index = position
-            digits += digits == 0
-            while position < end and 48 <= self.text[position] <= 57:
-                digits += mantissa > 0  # leading zeros take no room in the mantissa
-                mantissa = 10 * mantissa + (self.text[position] - 48)
-                position += 1
-            decimals = position - point
-            if position == first + 1:
-                return 2
-        elif digits == 0:
+        outcome = self.number.scan(start, end, mark)
+        if outcome == 2 or self.number.end < end:
             return 2
-        if position + 1 < end and self.text[position] | 32 == 101:
-            sign = self.text[position + 1]
-            position += 2 if position + 2 < end and (sign == 43 or sign == 45) else 1
-            exponent: Index = 0
-            while position < end and 48 <= self.text[position] <= 57 and exponent < 1000:
-                exponent = 10 * exponent + self.text[position] - 48
-                position += 1
-            decimals += exponent if sign == 45 else -exponent
-        if position < end:
-            return 2
-        if digits > 19 or mantissa >> 62 or not 0 <= decimals <= 22:
-            return 1
-        value: float = (
-            _divided(mantissa, POWERS[decimals]) if mantissa >> 53 else cython.cast(Long, mantissa) / POWERS[decimals]
-        )
-        self.value = value * (1 - 2 * negative)
-        return 0
+        first: Index = start + (self.text[start] == 45)
+        digits: Index = self.number.point - first
+        if digits > 1 and (self.text[first] == 48 or (digits > 15 and self.number.point == end)):
+            return 2  # This is a code such as 007, or an identifier too long for a double.
+        if outcome == 0:
+            self.value = self.number.value
+        return outcome
 
     def _read_date(self, start: Index, end: Index) -> Index:
         """As milliseconds since 1970. It may end after the day, the minutes, the seconds or any digit of a fraction."""

@@ -33,25 +33,33 @@ class Binning:
         source = rereadable(source)
         table = read_table(source, options if settings["method"] == "mdl" else replace(options, target=None))
         attributes = table.schema.attributes
-        chooser = ColumnNames([attribute.name for attribute in attributes], table.source)
-        chooser.used = [position for position in chooser.used if not attributes[position].left_out] or chooser.used
+        column_names = ColumnNames([attribute.name for attribute in attributes], table.source)
+        column_names.used = [
+            position for position in column_names.used if not attributes[position].left_out
+        ] or column_names.used
         target = (
-            chooser.one(options.target or "last", "--class") if table.schema.target is None else table.schema.target
+            column_names.one(options.target or "last", "--class")
+            if table.schema.target is None
+            else table.schema.target
         )
-        chooser.used = list(range(len(attributes)))
+        column_names.used = list(range(len(attributes)))
         positions = [position for position in table.schema.inputs if position != target]
-        named = chooser.several(columns, "--columns")
+        named = column_names.several(columns, "--columns")
+        if table.schema.target in map(column_names.find, columns) and not invert:
+            cause = f"mdl cannot bin the target, {attributes[target].name!r}, as it cuts by the target's classes"
+            raise DataError(f"{cause}; use --method width or --method frequency", table.source)
         if columns and not invert:
-            for choice in columns:  # a range may take in labels, as in Weka
-                if (position := chooser.find(choice)) is not None and not attributes[position].is_number:
-                    what = "the class" if position == table.schema.target else "not a number"
-                    raise DataError(f"--columns names {attributes[position].name!r}, which is {what}", table.source)
-            alone = {chooser.find(choice) for choice in columns}
+            for choice in columns:  # a range may take in nominal attributes, as in Weka
+                if (position := column_names.find(choice)) is not None and not attributes[position].is_number:
+                    raise DataError(
+                        f"--columns names {attributes[position].name!r}, which is not numeric", table.source
+                    )
+            alone = {column_names.find(choice) for choice in columns}
             positions = [position for position in sorted(named) if position in positions or position in alone]
         else:
             positions = [position for position in positions if position not in named]
-            if attributes[target].is_number:
-                notice(f"{attributes[target].name!r} is left alone as the class; --columns can name it to bin it too")
+            if attributes[target].is_number and table.schema.target is None:
+                notice(f"{attributes[target].name!r} is left alone as the target; --columns can name it to bin it too")
         cuts = learn_cuts(Sample.of(table), positions, settings["method"], settings)
         if not cuts.bins:
             notice(f"{table.source} has no numeric column to bin")
@@ -62,8 +70,8 @@ class Binning:
         source, bins = rereadable(source), saved.cuts.bins
         numeric, dates = saved.cuts.names(Kind.NUMERIC), saved.cuts.names(Kind.DATE)
         with open_reader(source, options) as reader:
-            chooser = ColumnNames([attribute.name for attribute in reader.attributes], reader.source)
-        renamed = {chooser.names[chooser.one(name, "the cuts'")]: found for name, found in bins.items()}
+            column_names = ColumnNames([attribute.name for attribute in reader.attributes], reader.source)
+        renamed = {column_names.names[column_names.one(name, "the cuts'")]: found for name, found in bins.items()}
         table = read_table(source, replace(options, target=None, numeric=numeric, date=(*options.date, *dates)))
         for name, found in renamed.items():
             if found.kind is Kind.TIME and table.schema.attributes[table.schema.positions[name]].kind is not Kind.TIME:
@@ -75,7 +83,7 @@ class Binning:
         if self.table.schema.target is None:
             with suppress(DataError):
                 table = read_table(self.source, self.options)
-                if all(
+                if table.target.attribute.is_nominal and all(
                     table.schema.attributes[table.schema.positions[name]].is_number for name in self.saved.cuts.bins
                 ):
                     return table

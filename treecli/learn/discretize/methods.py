@@ -14,10 +14,14 @@ from treecli.learn.options import Settings
 from treecli.models.cuts import Bins, Cuts
 from treecli.models.thresholds import shortened
 from treecli.support import progress
+from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
 
 def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: Settings) -> Cuts:
+    if method == "mdl" and not sample.target.attribute.is_nominal:
+        cause = f"mdl needs classes, and the target {sample.target.attribute.name!r} is numeric"
+        raise DataError(f"{cause}; width, frequency, pkid and kmeans need none", sample.table.source)
     attributes = sample.schema.attributes
     numeric = [position for position in positions if attributes[position].is_number]
     rows = sample.labelled if method == "mdl" else sample.rows

@@ -62,7 +62,7 @@ def read_header(file: TextFile) -> Header:
         except ValueError as error:
             raise DataError(str(error), file.source, line) from None
         check_limit(len(attributes), MAX_COLUMNS, "columns", file.source, line)
-        check_limit(len(attributes[-1].values) if attributes else 0, MAX_VALUES, "labels", file.source, line)
+        check_limit(len(attributes[-1].values) if attributes else 0, MAX_VALUES, "values", file.source, line)
     return Header(relation or "", *_with_roles(attributes, roles), is_keel=bool(roles) or has_ranges)
 
 
@@ -106,7 +106,7 @@ def _attribute(tokens: list[Token]) -> Attribute:
         raise ValueError("an attribute needs a name and a type")
     name, kind, rest = tokens[0].text, tokens[1].text.lower(), tokens[2:]
     if kind == "{" and not tokens[1].is_word:
-        return Attribute(name, Kind.NOMINAL, _labels(name, rest))
+        return Attribute(name, Kind.NOMINAL, _nominal(name, rest))
     if kind.partition("[")[0] in ("numeric", "real", "integer"):
         return Attribute(name, Kind.NUMERIC)
     if kind == "string":
@@ -123,17 +123,17 @@ def _attribute(tokens: list[Token]) -> Attribute:
     raise ValueError(f"the type of {name!r} is {tokens[1].text!r}, which is unknown; a name with spaces needs quotes")
 
 
-def _labels(name: str, tokens: list[Token]) -> tuple[str, ...]:
-    labels: dict[str, None] = {}
+def _nominal(name: str, tokens: list[Token]) -> tuple[str, ...]:
+    values: dict[str, None] = {}
     has_commas = any(token.after_comma for token in tokens)
     for token in tokens:
         if not token.is_word:
             if token.text == "}":
-                return tuple(labels)
+                return tuple(values)
             break
-        if labels and has_commas and not token.after_comma:
-            raise ValueError(f"a label of {name!r} has a space before {token.text!r}, so it needs quotes")
-        if token.text in labels:
-            raise ValueError(f"{name!r} has the label {token.text!r} twice")
-        labels[token.text] = None
-    raise ValueError(f"the labels of {name!r} are not closed by }} on this line; a label with % needs quotes")
+        if values and has_commas and not token.after_comma:
+            raise ValueError(f"a value of {name!r} has a space before {token.text!r}, so it needs quotes")
+        if token.text in values:
+            raise ValueError(f"{name!r} has the value {token.text!r} twice")
+        values[token.text] = None
+    raise ValueError(f"the values of {name!r} are not closed by }} on this line; a value with % needs quotes")

@@ -10,13 +10,14 @@ from treecli.data.formats.arff.header import foreign_comment, read_header
 from treecli.data.formats.reader import LARGEST, Block, Column, Reader, TextColumn
 from treecli.data.formats.text_file import Chunk, TextFile
 from treecli.data.limits import checked_weights
+from treecli.data.parsing.dates import java_date_text, read_iso_dates, read_java_dates
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, IntGrid, Ints
-from treecli.kernels.table.arff import Labels, Rows
+from treecli.kernels.table.arff import NominalValues, Rows
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
-NUMBER, LABEL, TEXT, SKIP = range(4)  # as `Rows` takes them
+NUMBER, NOMINAL, TEXT, SKIP = range(4)  # as `Rows` takes them
 MOST_CELLS = 1 << 22  # in one block; a little sparse text can fill far more
 _NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # KEEL's missing value
 _JAVA_NUMBER = r"(?a)\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*"
@@ -32,18 +33,18 @@ class ArffReader(Reader):
         self.file = file
         self.relation, self.attributes, self.target, is_keel = read_header(file)
         self.has_nulls = is_keel and not any("<null>" in a.values or a.kind is Kind.STRING for a in self.attributes)
-        labels = [label.encode() for attribute in self.attributes for label in attribute.values]
-        starts = np.cumsum([0, *map(len, labels)], dtype=np.int64)
+        values = [value.encode() for attribute in self.attributes for value in attribute.values]
+        starts = np.cumsum([0, *map(len, values)], dtype=np.int64)
         firsts = np.cumsum([0, *(len(attribute.values) for attribute in self.attributes)], dtype=np.int64)
-        self.labels = Labels(memoryview(bytearray(b"".join(labels) + b" ")), starts, firsts)
+        self.values = NominalValues(memoryview(bytearray(b"".join(values) + b" ")), starts, firsts)
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
         kinds = np.full(len(self.attributes), SKIP, np.int32)
         for column in wanted:
             attribute = self.attributes[column]
             is_number = attribute.kind is Kind.NUMERIC and column not in as_text
-            kinds[column] = LABEL if attribute.is_nominal else NUMBER if is_number else TEXT
-        slots = np.where(kinds == NUMBER, np.cumsum(kinds == NUMBER), np.cumsum(kinds == LABEL)).astype(np.int32) - 1
+            kinds[column] = NOMINAL if attribute.is_nominal else NUMBER if is_number else TEXT
+        slots = np.where(kinds == NUMBER, np.cumsum(kinds == NUMBER), np.cumsum(kinds == NOMINAL)).astype(np.int32) - 1
         chunks = (part for chunk in self.file.chunks() for part in self._parts(chunk))
         return in_threads(partial(self._block, kinds, slots, as_text), chunks)
 
@@ -62,16 +63,16 @@ class ArffReader(Reader):
         if self.has_nulls and b"<" in chunk.text:
             chunk = chunk._replace(text=bytearray(_NULL.sub(b"?", chunk.text)))
         numbers = np.zeros((np.count_nonzero(kinds == NUMBER), chunk.lines))
-        codes = np.zeros((np.count_nonzero(kinds == LABEL), chunk.lines), np.int32)
+        codes = np.zeros((np.count_nonzero(kinds == NOMINAL), chunk.lines), np.int32)
         weights, lines = np.ones(chunk.lines), np.empty(chunk.lines, np.int32)
         spans = np.empty((min(len(chunk.text), chunk.lines * (len(kinds) + 1)), 4), np.int32)
-        rows = Rows(memoryview(chunk.text), self.labels, kinds, slots)
+        rows = Rows(memoryview(chunk.text), self.values, kinds, slots)
         start, end = rows.parse(numbers, codes, weights, lines, spans)
         if rows.fault:
             line = chunk.line + rows.line
             row = chunk.text[chunk.text.rfind(b"\n", 0, start) + 1 : chunk.text.find(b"\n", start)]
             cause = self._empty_value(row) or self._fault(rows, self.file.decoded(chunk.text[start:end], line))
-            if not any(label.startswith(("#", "//")) for label in self.attributes[0].values):
+            if not any(value.startswith(("#", "//")) for value in self.attributes[0].values):
                 cause = foreign_comment(row) or cause
             raise DataError(cause, self.source, line)
         lines, spans, weights = lines[: rows.count] + chunk.line, spans[: rows.noted], weights[: rows.count]
@@ -80,8 +81,8 @@ class ArffReader(Reader):
             attribute = self.attributes[column]
             if kind == NUMBER:
                 columns[column] = numbers[slot, : rows.count]
-            elif kind == LABEL:
-                if not attribute.values:  # so a sparse row has no first label to fall back on
+            elif kind == NOMINAL:
+                if not attribute.values:  # so a sparse row has no first value to fall back on
                     codes[slot] = -1
                 columns[column] = TextColumn(attribute.values, codes[slot, : rows.count])
             elif kind == TEXT:
@@ -92,7 +93,7 @@ class ArffReader(Reader):
             target[row] = self._number(self.file.decoded(chunk.text[start:end], lines[row]), column, lines[row])
         return Block(columns, lines, checked_weights(weights, lines, self.source), chunk.share)
 
-    def _words(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> TextColumn:
+    def _text_column(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> TextColumn:
         text = chunk.text.decode("latin-1")  # so that it can be cut at the positions of bytes
         found = TextColumn.of(None if end < 0 else text[start:end] for start, end in spans[:, 2:].tolist())
         texts = [
@@ -105,28 +106,24 @@ class ArffReader(Reader):
             if attribute.kind is Kind.STRING:
                 cause = f"this sparse row leaves out the string {attribute.name!r}, which has no default"
                 raise DataError(cause, self.source, lines[codes.argmax()])
-            from treecli.data.parsing.dates import java_date_text
-
             texts.append("0" if attribute.kind is Kind.NUMERIC else java_date_text(0, attribute.date_format))
         return TextColumn(texts, codes)
 
     def _dates(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> Floats:
-        from treecli.data.parsing.dates import read_iso_dates, read_java_dates
-
         _, rows, starts, ends = spans[spans[:, 3] >= 0].T
         text, complete = np.frombuffer(chunk.text, np.uint8), len(spans) == len(lines)  # a sparse row may omit it
         if complete and (known := read_iso_dates(text, starts, ends, attribute.date_format)) is not None:
             dates = np.full(len(lines), np.nan)
             dates[rows] = known
             return dates
-        words = self._words(attribute, spans, chunk, lines)
-        values = read_java_dates(words.texts, attribute, self.source)
+        content = self._text_column(attribute, spans, chunk, lines)
+        values = read_java_dates(content.texts, attribute, self.source)
         if len(bad := np.flatnonzero(np.isnan(values))):
             cause = (
-                f"{words.texts[bad[0]]!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
+                f"{content.texts[bad[0]]!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
             )
-            raise DataError(cause, self.source, lines[words.first_row(bad[0])])
-        return words.spread(values, np.nan)
+            raise DataError(cause, self.source, lines[content.first_row(bad[0])])
+        return content.spread(values, np.nan)
 
     def _number(self, text: str, column: int, line: int) -> float:
         if found := re.fullmatch(_JAVA_NUMBER, text):
@@ -150,8 +147,8 @@ class ArffReader(Reader):
         expected = len(self.attributes)
         if rows.fault == 4:
             attribute = self.attributes[rows.column]
-            labels = ", ".join(map(repr, attribute.values[:10])) + (", …" if len(attribute.values) > 10 else "")
-            return f"{token[:40]!r} is not a label of {attribute.name!r}, which allows {labels or 'none'}"
+            values = ", ".join(map(repr, attribute.values[:10])) + (", …" if len(attribute.values) > 10 else "")
+            return f"{token[:40]!r} is not a value of {attribute.name!r}, which allows {values or 'none'}"
         return {
             1: f"this row has {rows.column} values, {expected} expected",
             2: f"this row has more than the {expected} values expected; a value with a space or a comma needs quotes",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from treecli.data.formats.reader import TextColumn
+from treecli.data.formats.reader import TextColumn, finite
 from treecli.data.parsing.numbers import number_text
 from treecli.data.schema import Kind
 from treecli.kernels.arrays import Floats, NDArray
@@ -42,7 +42,11 @@ def python_type_of(arrow_type: Any) -> str:
 
 
 def numbers(array: Any) -> Floats:
-    """Of a numeric, date or time array, with NaN where a value is missing."""
+    """Read a numeric, date or time array, with NaN where a value is missing."""
+    return finite(_floats(array))
+
+
+def _floats(array: Any) -> Floats:
     if pa.types.is_float32(array.type) or pa.types.is_decimal(array.type):
         # A float32 stands for its shortest decimal, as a CSV would spell it: 1.1, and not 1.10000002.
         array = array.cast(pa.string()).cast(pa.float64())
@@ -58,7 +62,7 @@ def numbers(array: Any) -> Floats:
     return values
 
 
-def words(array: Any) -> TextColumn:
+def text_column(array: Any) -> TextColumn:
     """Any array but a nested one, as text."""
     if not pa.types.is_dictionary(array.type):
         try:
@@ -80,7 +84,7 @@ def value_text(value: Any) -> str:
 
 def _texts(array: Any) -> Sequence[str | None]:
     if pa.types.is_floating(array.type):
-        return [None if value != value else number_text(value) for value in numbers(array).tolist()]
+        return [None if value != value else number_text(value) for value in _floats(array).tolist()]
     try:
         values = array.to_pylist()
     except OverflowError:  # a date beyond Python's years 1 to 9999

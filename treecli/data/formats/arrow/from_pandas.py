@@ -47,6 +47,8 @@ def _array(series: pd.Series) -> Any:
                 return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
         except (pa.ArrowException, OverflowError, UnicodeError):
             pass  # such as complex numbers, or whole numbers of more than 64 bits
-    words = TextColumn.of(None if missing else value_text(v) for v, missing in zip(series, series.isna(), strict=True))
-    texts = pa.array([text.encode(errors="backslashreplace") for text in words.texts], pa.large_string())
-    return pa.chunked_array([texts.take(pa.array(words.codes, mask=words.codes < 0))])
+    content = TextColumn.of(
+        None if missing else value_text(v) for v, missing in zip(series, series.isna(), strict=True)
+    )
+    texts = pa.array([text.encode(errors="backslashreplace") for text in content.texts], pa.large_string())
+    return pa.chunked_array([texts.take(pa.array(content.codes, mask=content.codes < 0))])

@@ -50,9 +50,9 @@ class ArrowReader(Reader):
         found: dict[str, dict[str, None]] = {a.name: {} for a in self.attributes if a.is_nominal}
         for _, arrays in self.batches(list(found)) if found else ():
             for name in found.keys() & arrays.keys():
-                found[name] |= dict.fromkeys(arrow_columns.words(arrays[name]).texts)
+                found[name] |= dict.fromkeys(arrow_columns.text_column(arrays[name]).texts)
         self.attributes = [a._replace(values=tuple(found.get(a.name, ()))) for a in self.attributes]
-        self._codes = {name: {label: code for code, label in enumerate(labels)} for name, labels in found.items()}
+        self._codes = {name: {value: code for code, value in enumerate(values)} for name, values in found.items()}
 
     def _column(self, attribute: Attribute, arrays: Mapping[str, Any], rows: int, as_text: bool) -> Column:
         array, as_numbers = arrays.get(attribute.name), attribute.is_number and not as_text
@@ -62,11 +62,13 @@ class ArrowReader(Reader):
             raise DataError(f"{attribute.name!r} is nested; leave it out with --ignore", self.source)
         if as_numbers:
             return arrow_columns.numbers(array)
-        words = arrow_columns.words(array)
+        content = arrow_columns.text_column(array)
         if not attribute.is_nominal:
-            return words
+            return content
         codes = self._codes[attribute.name]
-        return TextColumn(attribute.values, words.recoded(np.array([codes[text] for text in words.texts], np.int32)))
+        return TextColumn(
+            attribute.values, content.recoded(np.array([codes[text] for text in content.texts], np.int32))
+        )
 
 
 class FrameReader(ArrowReader):

@@ -30,7 +30,7 @@ class C45Dialect(Dialect):
         return super().standard(text)
 
 
-def c45_sheet(file: TextFile, options: ReadOptions) -> DeclaredReader | None:
+def c45_reader(file: TextFile, options: ReadOptions) -> DeclaredReader | None:
     """None unless a names file, or the rows' own comments and full stops, show that the file is C4.5's."""
     named = _FILE_NAME.fullmatch(file.source)
     path = f"{named[1]}.names" if named else ""

@@ -2,24 +2,24 @@
 
 import re
 
-from treecli.data.formats.delimited.c45 import c45_sheet
+from treecli.data.formats.delimited.c45 import c45_reader
 from treecli.data.formats.delimited.dialect import find_dialect
-from treecli.data.formats.delimited.orange import orange_sheet
+from treecli.data.formats.delimited.orange import orange_reader
 from treecli.data.formats.delimited.reader import DelimitedReader, first_rows
 from treecli.data.formats.layout import find_layout
 from treecli.data.formats.text_file import TextFile
 from treecli.data.reading.options import ReadOptions
 
 
-def delimited_sheet(file: TextFile, options: ReadOptions) -> DelimitedReader:
+def delimited_reader(file: TextFile, options: ReadOptions) -> DelimitedReader:
     delimiter = options.delimiter
     if hint := re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', file.sample()):  # as Excel takes it
         delimiter = delimiter or hint[1].decode("latin-1")
         file.go_to(2)
-    if delimiter in (None, ",") and (reader := c45_sheet(file, options)):
+    if delimiter in (None, ",") and (reader := c45_reader(file, options)):
         return reader
     dialect = find_dialect(file.sample(), delimiter)
     rows = first_rows(file, dialect)
-    if reader := orange_sheet(file, options, dialect, rows):
+    if reader := orange_reader(file, options, dialect, rows):
         return reader
     return DelimitedReader(file, options, dialect, find_layout(rows, file.source, options.header))

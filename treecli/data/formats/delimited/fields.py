@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from treecli.data.formats.reader import TextColumn
+from treecli.data.formats.reader import TextColumn, finite
 from treecli.data.formats.text_file import Bytes
 from treecli.data.limits import MAX_COLUMNS
 from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
@@ -161,7 +161,7 @@ class Records:
             records = records[pool[self._starts[fields[records]] + offset] == byte]
         return records
 
-    def words(self, fields: Ints) -> TextColumn:
+    def text_column(self, fields: Ints) -> TextColumn:
         codes, firsts = np.empty(len(fields), np.int32), np.empty(len(fields), np.int32)
         return TextColumn(self.texts(firsts[: self._kernel.encode(fields, codes, firsts)]), codes)
 
@@ -171,7 +171,7 @@ class Records:
         if not self._kernel.read_values(fields, dates, ord(decimal) if decimal else -1, values, outcomes):
             return values, None
         if (hard := outcomes == HARD_NUMBER).any():
-            values[hard] = self._rounded(fields[hard], decimal or ".")
+            values[hard] = finite(self._rounded(fields[hard], decimal or ".").copy())
         return values, outcomes == NO_NUMBER
 
     def release_fields(self) -> None:

@@ -26,7 +26,7 @@ class Heading(NamedTuple):
     values: tuple[str, ...] = ()
 
 
-def orange_sheet(file: TextFile, options: ReadOptions, dialect: Dialect, rows: list[Row]) -> DeclaredReader | None:
+def orange_reader(file: TextFile, options: ReadOptions, dialect: Dialect, rows: list[Row]) -> DeclaredReader | None:
     """None unless the file has one of Orange's headers."""
     if options.header is False or not rows:
         return None

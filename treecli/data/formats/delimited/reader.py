@@ -21,7 +21,7 @@ from treecli.data.formats.text_file import Chunk, TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
 from treecli.data.parsing.dates import ISO
 from treecli.data.parsing.numbers import are_plain, decimal_marks
-from treecli.data.parsing.text import MISSING_NUMBERS
+from treecli.data.parsing.text import MISSING_NUMBERS, unguarded
 from treecli.data.reading.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Ints
@@ -43,6 +43,7 @@ class Cut(NamedTuple):
 
 class DelimitedReader(Reader):
     format = "csv"
+    infers_kinds = True
 
     def __init__(self, file: TextFile, options: ReadOptions, dialect: Dialect, layout: Layout) -> None:
         super().__init__(file.source)
@@ -61,7 +62,7 @@ class DelimitedReader(Reader):
             for column, name in enumerate(layout.names)
         ]
         self.check_names(layout.first_line)
-        # R quotes every label and writes a missing one as a bare NA.
+        # R quotes every nominal value and writes a missing one as a bare NA.
         words = {text for texts in samples for text in texts[:20] if text.isalpha()} - {"NA", "TRUE", "FALSE", "NaN"}
         start = file.sample()
         self._bare_na_is_missing = bool(words) and all(f'"{word}"'.encode() in start for word in words)
@@ -105,6 +106,11 @@ class DelimitedReader(Reader):
         release_memory()
         give_back()
 
+    def passed_on(self, column: Column) -> TextColumn:
+        """Take off the formula guards, which writing the column will put back."""
+        column = super().passed_on(column)
+        return column._replace(texts=list(map(unguarded, column.texts))) if "'" in "".join(column.texts) else column
+
     def _sums(self, block: Block, columns: Collection[int]) -> dict[int, float]:
         return {column: sum_of(block.columns[column], self.decimal) for column in columns}
 
@@ -132,7 +138,7 @@ class DelimitedReader(Reader):
         if not chunk.text.isascii():
             self.file.decoded(chunk.text, chunk.line)
         text = self.dialect.standard(before + chunk.text if before else chunk.text)
-        if self._bare_na_is_missing:  # padding, which `_words` takes off again, keeps a quoted NA apart
+        if self._bare_na_is_missing:  # padding, which `_text_column` takes off again, keeps a quoted NA apart
             text = re.sub(rb'"(?<!"")NA"(?!")', b'"NA "', text) if b'"NA"' in text else text
         records = Records(text, self.delimiter, self._width, {*kinds, *self._telling})
         doubted, filled = self._doubted(records), np.flatnonzero(records.widths).astype(np.int32)
@@ -177,22 +183,24 @@ class DelimitedReader(Reader):
             positions = [column for column in kinds if kinds[column] is kind]
             fields = records.select(positions, chosen)
             if kind is Kind.STRING:
-                columns |= {column: self._words(records, own) for column, own in zip(positions, fields, strict=True)}
+                columns |= {
+                    column: self._text_column(records, own) for column, own in zip(positions, fields, strict=True)
+                }
                 continue
             values, unread = records.values(fields, kind is Kind.DATE, self._plain_mark)
             columns |= zip(positions, values, strict=True)
             if unread is not None:
-                words = records.words(fields[unread])
-                unread[unread] = np.array([not self._is_missing(text) for text in words.texts], bool)[words.codes]
+                content = records.text_column(fields[unread])
+                unread[unread] = np.array([not self._is_missing(text) for text in content.texts], bool)[content.codes]
                 for slot in np.flatnonzero(unread.any(axis=1)).tolist():
-                    columns[positions[slot]] = self._words(records, fields[slot])
+                    columns[positions[slot]] = self._text_column(records, fields[slot])
         return columns
 
-    def _words(self, records: Records, fields: Ints) -> TextColumn:
-        words = records.words(fields)
+    def _text_column(self, records: Records, fields: Ints) -> TextColumn:
+        content = records.text_column(fields)
         if self._bare_na_is_missing:
-            return words._replace(texts=[{"NA": "", "NA ": "NA"}.get(text, text) for text in words.texts])
-        return words
+            return content._replace(texts=[{"NA": "", "NA ": "NA"}.get(text, text) for text in content.texts])
+        return content
 
     def _is_missing(self, text: str) -> bool:
         return text.strip().lower() in MISSING_NUMBERS or text.strip() in self.missing

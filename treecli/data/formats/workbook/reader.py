@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from treecli.data.formats.layout import SAMPLE_ROWS, find_layout
-from treecli.data.formats.reader import Block, Column, Reader, TextColumn
+from treecli.data.formats.reader import Block, Column, Reader, TextColumn, finite
 from treecli.data.formats.workbook.grid import read_grid
 from treecli.data.parsing.numbers import decimal_marks, is_number
 from treecli.data.reading.options import ReadOptions
@@ -22,6 +22,7 @@ _RECALCULATE = "open the workbook in a spreadsheet program, recalculate it and s
 
 class WorkbookReader(Reader):
     format = "xlsx"
+    infers_kinds = True
 
     def __init__(self, content: bytes, source: str, options: ReadOptions) -> None:
         super().__init__(source)
@@ -91,4 +92,4 @@ def _shown(cells: list[Any]) -> Floats:
     with np.errstate(over="ignore"):
         long = (np.abs(values) >= 1e7) | (np.abs(values.round(8) - values) > 0)
     values[long] = [float(f"{value:.15g}") for value in values[long].tolist()]
-    return values
+    return finite(values)

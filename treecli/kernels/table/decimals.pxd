@@ -1,0 +1,18 @@
+cimport cython
+
+from treecli.kernels.arrays cimport Bits, Flag, Floats, Index, Long, Text
+
+
+cdef Floats POWERS
+
+
+@cython.final
+cdef class DecimalScanner:
+    cdef Text text
+    cdef Index point, end
+    cdef double value
+
+    cdef Index scan(self, Index start, Index limit, Index mark) noexcept nogil
+
+
+cdef double _divided(Bits mantissa, double power) noexcept nogil
