@@ -78,7 +78,7 @@ class Tokens:
         position = self.position
         while self.text[position] == 44 or self.text[position] == 32 or self.text[position] == 9:
             position += 1
-        if self.number.scan(position, self.text.shape[0], 46) or not ENDS_WORD[self.text[self.number.end]]:
+        if self.number.scan(position, len(self.text), 46) or not ENDS_WORD[self.text[self.number.end]]:
             return False
         self.position = self.number.end
         return True

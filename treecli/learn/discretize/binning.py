@@ -33,28 +33,22 @@ class Binning:
         source = rereadable(source)
         table = read_table(source, options if settings["method"] == "mdl" else replace(options, target=None))
         attributes = table.schema.attributes
-        column_names = ColumnNames([attribute.name for attribute in attributes], table.source)
-        column_names.used = [
-            position for position in column_names.used if not attributes[position].left_out
-        ] or column_names.used
-        target = (
-            column_names.one(options.target or "last", "--class")
-            if table.schema.target is None
-            else table.schema.target
-        )
-        column_names.used = list(range(len(attributes)))
+        names = ColumnNames([attribute.name for attribute in attributes], table.source)
+        names.used = [position for position in names.used if not attributes[position].left_out] or names.used
+        target = names.one(options.target or "last", "--class") if table.schema.target is None else table.schema.target
+        names.used = list(range(len(attributes)))
         positions = [position for position in table.schema.inputs if position != target]
-        named = column_names.several(columns, "--columns")
-        if table.schema.target in map(column_names.find, columns) and not invert:
+        named = names.several(columns, "--columns")
+        if table.schema.target in map(names.find, columns) and not invert:
             cause = f"mdl cannot bin the target, {attributes[target].name!r}, as it cuts by the target's classes"
             raise DataError(f"{cause}; use --method width or --method frequency", table.source)
         if columns and not invert:
             for choice in columns:  # a range may take in nominal attributes, as in Weka
-                if (position := column_names.find(choice)) is not None and not attributes[position].is_number:
+                if (position := names.find(choice)) is not None and not attributes[position].is_number:
                     raise DataError(
                         f"--columns names {attributes[position].name!r}, which is not numeric", table.source
                     )
-            alone = {column_names.find(choice) for choice in columns}
+            alone = {names.find(choice) for choice in columns}
             positions = [position for position in sorted(named) if position in positions or position in alone]
         else:
             positions = [position for position in positions if position not in named]
@@ -70,8 +64,8 @@ class Binning:
         source, bins = rereadable(source), saved.cuts.bins
         numeric, dates = saved.cuts.names(Kind.NUMERIC), saved.cuts.names(Kind.DATE)
         with open_reader(source, options) as reader:
-            column_names = ColumnNames([attribute.name for attribute in reader.attributes], reader.source)
-        renamed = {column_names.names[column_names.one(name, "the cuts'")]: found for name, found in bins.items()}
+            names = ColumnNames([attribute.name for attribute in reader.attributes], reader.source)
+        renamed = {names.names[names.one(name, "the cuts'")]: found for name, found in bins.items()}
         table = read_table(source, replace(options, target=None, numeric=numeric, date=(*options.date, *dates)))
         for name, found in renamed.items():
             if found.kind is Kind.TIME and table.schema.attributes[table.schema.positions[name]].kind is not Kind.TIME:

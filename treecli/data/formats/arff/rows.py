@@ -86,7 +86,7 @@ class ArffReader(Reader):
                     codes[slot] = -1
                 columns[column] = TextColumn(attribute.values, codes[slot, : rows.count])
             elif kind == TEXT:
-                read = self._dates if attribute.date_format and column not in as_text else self._words
+                read = self._dates if attribute.date_format and column not in as_text else self._text_column
                 columns[column] = read(attribute, spans[spans[:, 0] == column], chunk, lines)
         for column, row, start, end in spans[np.append(kinds, NUMBER)[spans[:, 0]] == NUMBER].tolist():
             target = numbers[slots[column]] if column < len(kinds) else weights
