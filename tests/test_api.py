@@ -36,7 +36,7 @@ def test_saving_loading_and_evaluating(weather, tmp_path):
 
 @pytest.mark.parametrize("options", [{"min_leaves": 2}, {"min_leaf": "2"}, {"criterion": "luck"}, {"learner": "oak"}])
 def test_bad_options_are_named(options):
-    with pytest.raises(treecli.OptionError, match=next(iter(options)).replace("_", "-")):
+    with pytest.raises(treecli.OptionError, match=next(iter(options))):
         treecli.train(treecli.sample("weather"), **options)
 
 

@@ -180,6 +180,6 @@ def test_many_classes_are_predicted_a_few_rows_at_a_time(cli, folder, monkeypatc
     cli("train", "many.csv", "--ignore", "note", "-o", "m.json")
     arguments = "predict", "m.json", "many.csv", "--keep", "note", "--probabilities", "--why"
     whole, sizes, predict = cli(*arguments).out, [], Model.predict
-    monkeypatch.setattr("treecli.render.predictions.MOST_PROBABILITIES", 40 * 50)
+    monkeypatch.setattr("treecli.api.prediction.MOST_PROBABILITIES", 40 * 50)
     monkeypatch.setattr(Model, "predict", lambda *given: sizes.append(len(given[2])) or predict(*given))
     assert (cli(*arguments).out, max(sizes), sum(sizes)) == (whole, 50, 600)

@@ -1,120 +1,110 @@
 """Checking the arguments of the Python functions, as click checks those of the commands."""
 
-import io
 import os
-from collections.abc import Iterable
-from dataclasses import fields
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from treecli.data.formats.opening import Source
-from treecli.data.reading.options import ReadOptions
-from treecli.evaluate.resampling import Resampling
+from treecli.api.options import Keyword, Keywords
 from treecli.learn.options import Option
-from treecli.learn.spec import LearnerSpec
-from treecli.render.view import View
-from treecli.support.errors import OptionError
+from treecli.support.errors import OptionError, worded
 
-# The options that take a number, a switch or one of a few words. The others take text, or a list of names.
-_TYPED = {
-    option.name: option
-    for option in (
-        Option(("--header",), bool, ""),
-        Option(("--decimal",), (".", ","), ""),
-        Option(("--folds",), int, ""),
-        Option(("--seed",), int, ""),
-        Option(("--leave-one-out",), bool, ""),
-        Option(("--split",), float, ""),
-        Option(("--preserve-order",), bool, ""),
-        Option(("--depth",), int, "", low=0),
-        Option(("--importance",), bool, ""),
-        Option(("--min-support",), float, "", low=0),
-        Option(("--min-confidence",), float, "", low=0, high=1),
-        Option(("--sort",), ("number", "coverage", "confidence", "lift", "class"), ""),
-    )
-}
-_OF_EXPORT = ("depth", "importance", "only_class", "min_support", "min_confidence", "sort", "table", "keep")
+Parameters = ParamSpec("Parameters")
+Returned = TypeVar("Returned")
+FilePath = str | os.PathLike[str]
 
 
-def source(data: Any) -> Source:
-    if data is None or isinstance(data, bytes | Real | io.IOBase):
-        raise OptionError(f"data must be a path or a table, not {_described(data)}")
-    return data
+def public(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+    """Mark a function that users call. Its errors and notices name keywords, unless a command called it."""
+
+    @wraps(function)
+    def call(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
+        with worded(in_keywords):
+            return function(*arguments, **keywords)
+
+    return call
 
 
-def path(value: Any) -> str:
+def in_keywords(message: str) -> str:
+    """Turn `-M (--min-leaf)` into `min_leaf`. What stands in quotes is the user's own text, and stays."""
+
+    def keyword(found: re.Match[str]) -> str:
+        flag = found["bracketed"] or found["bare"]
+        return {"class": "target", "no-header": "header=False"}.get(flag, flag.replace("-", "_")) if flag else found[0]
+
+    return _flags().sub(keyword, message)
+
+
+@cache
+def _flags() -> re.Pattern[str]:
+    quoted = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`)"""
+    flag = r"[a-z]+(?:-[a-z]+)*"
+    return re.compile(rf"{quoted}|(?<![^\s(])(?:-\w+ \(--(?P<bracketed>{flag})\)|--(?P<bare>{flag})(?![\w/]|\.\w))")
+
+
+def take(keywords: Keywords, options: dict[str, Any]) -> dict[str, Any]:
+    """Remove these keywords from the options, and check them. None stands for the default."""
+    given = {keyword: options.pop(keyword.name) for keyword in keywords if keyword.name in options}
+    return {keyword.name: checked(keyword, value) for keyword, value in given.items() if value is not None}
+
+
+def refuse_rest(options: dict[str, Any], function: str) -> None:
+    if options:
+        raise OptionError(f"{next(iter(options))} is not an option of {function}")
+
+
+def checked(keyword: Keyword, value: Any) -> Any:
+    name, kind = keyword.name, keyword.kind
+    if kind is str:
+        return text(name, value)
+    if kind is list:
+        return texts(name, value)
+    flag = f"--{name.replace('_', '-')}"
+    return Option((flag,), kind, "", low=keyword.low, high=keyword.high).checked(single(name, value))
+
+
+def one_of(name: str, words: tuple[str, ...], value: Any) -> str:
+    return checked(Keyword(name, words, ""), value)
+
+
+def path(value: Any, name: str = "path") -> str:
     if not isinstance(value, str | os.PathLike):
-        raise OptionError(f"path must be the name of a file, not {_described(value)}")
+        raise OptionError(f"{name} must be the name of a file, not {described(value)}")
     return os.fspath(value)
+
+
+def paths_among(sources: Iterable[Any]) -> list[str]:
+    return [os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)]
 
 
 def text(name: str, value: Any) -> str:
     """A number will do, as a column may be named by its position and a class may be 1."""
     if not isinstance(value, str | Real | np.bool_):
-        raise OptionError(f"{name} must be text, not {_described(value)}")
+        raise OptionError(f"{name} must be text, not {described(value)}")
     return str(value)
+
+
+def texts(name: str, value: Any) -> tuple[str, ...]:
+    """Where the command line takes a list, one item will do."""
+    several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return () if value is None else tuple(text(name, item) for item in (value if several else [value]))
 
 
 def switch(name: str, value: Any) -> bool:
     if not (value is None or isinstance(value, Integral | np.bool_)):
-        raise OptionError(f"{name} must be True or False, not {_described(value)}")
+        raise OptionError(f"{name} must be True or False, not {described(value)}")
     return bool(value)
 
 
-def spec(learner: Any, options: dict[str, Any]) -> LearnerSpec:
-    if not isinstance(learner, str):
-        remedy = "give one table that holds the class too, and name that column with target="
-        raise OptionError(f"learner must be a name such as 'j48', not {_described(learner)}; {remedy}")
-    return LearnerSpec.of(learner, **{name: _single(name, value) for name, value in options.items()})
-
-
-def take_reading(options: dict[str, Any]) -> ReadOptions:
-    if type(options.get("header")) is int:  # to pandas, header=0 says that there is one
-        raise OptionError(f"header must be True or False, not {options['header']}")
-    return ReadOptions(**_take(ReadOptions, options))
-
-
-def take_plan(options: dict[str, Any]) -> Resampling:
-    return Resampling(**_take(Resampling, options))
-
-
-def only_reading(options: dict[str, Any]) -> ReadOptions:
-    reading = take_reading(options)
-    if options:
-        raise OptionError(f"{next(iter(options))} is not an option for reading data")
-    return reading
-
-
-def view(options: dict[str, Any]) -> View:
-    if unknown := [name for name in options if name not in _OF_EXPORT]:
-        raise OptionError(f"{unknown[0]} is not an option of export; it takes {', '.join(_OF_EXPORT)}")
-    return View(**_take(View, options))
-
-
-def _take(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
-    """Remove the options that are fields of a dataclass, and check them. None stands for the default."""
-    values = {}
-    for field in fields(kind):
-        name, value = field.name, options.pop(field.name, None)
-        if value is None:
-            continue
-        if name in _TYPED:
-            values[name] = _TYPED[name].checked(_single(name, value))
-        elif field.default == ():  # where the command line takes a list, one name will do
-            several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-            values[name] = tuple(text(name, item) for item in (value if several else [value]))
-        else:
-            values[name] = text(name, value)
-    return values
-
-
-def _single(name: str, value: Any) -> Any:
+def single(name: str, value: Any) -> Any:
     if not (value is None or isinstance(value, str | os.PathLike | Real | np.bool_)):
-        raise OptionError(f"{name} takes one number, word or path, not {_described(value)}")
+        raise OptionError(f"{name} takes one number, word or path, not {described(value)}")
     return value
 
 
-def _described(value: Any) -> str:
+def described(value: Any) -> str:
     return repr(value) if value is None or isinstance(value, str | Real) else f"a value of type {type(value).__name__}"

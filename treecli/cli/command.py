@@ -1,4 +1,4 @@
-"""What the commands share: examples in the help, and the groups of options for reading files and for learners."""
+"""What the commands share: names of files, examples in the help, and options in sections."""
 
 import inspect
 import shlex
@@ -10,7 +10,6 @@ import click
 from treecli.cli.terminal import be_quiet
 from treecli.support.errors import OptionError
 from treecli.support.files import is_standard_output, until_reader_leaves
-from treecli.support.threads import limit_threads
 
 
 class FileName(click.Path):
@@ -56,13 +55,15 @@ class Examples(click.Command):
 class Grouped(click.Option):
     """An option with a section of its own in the help. What is given is collected by `given`, not passed on."""
 
-    def __init__(self, flags: Iterable[str], section: str, **attributes: Any) -> None:
+    def __init__(
+        self, flags: Iterable[str], section: str, parse: Callable[[Any], Any] | None = None, **attributes: Any
+    ) -> None:
         super().__init__(list(flags), expose_value=False, callback=self._collect, **attributes)
-        self.section = section
+        self.section, self.parse = section, parse
 
     def _collect(self, ctx: click.Context, param: click.Parameter, value: Any) -> None:
         if ctx.get_parameter_source(self.name or "") is click.core.ParameterSource.COMMANDLINE:
-            given(ctx, self.section)[self.name or ""] = value
+            given(ctx, self.section)[self.name or ""] = self.parse(value) if self.parse else value
 
 
 def given(ctx: click.Context, section: str) -> dict[str, Any]:
@@ -108,20 +109,3 @@ class Command(Examples):
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)
-
-
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-
-def format_option(names: list[str]) -> Decorator:
-    return click.option("--format", "format_name", type=click.Choice(names), default="text", help="How to print it.")
-
-
-jobs_option = click.option(
-    "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    expose_value=False,
-    callback=lambda ctx, param, jobs: limit_threads(jobs),
-    help="Use at most this many cores.  [default: all]",
-)

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treecli.cli import reading
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
-from treecli.learn.catalog import LEARNERS, learner_name, options_of
+from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
+    from treecli.api.learners import LearnerChoice
     from treecli.learn.spec import LearnerSpec
-    from treecli.models.model import Model
 
 SECTION = "Options of the learner (--learner NAME --help shows another's)"
 TUNING = "Tuning"
@@ -77,62 +76,50 @@ class LearnerCommand(Command):
 
 def tuning_options() -> list[click.Parameter]:
     return [
-        Grouped(["--grid"], TUNING, multiple=True, metavar="GRID", help="Settings to try, as in 'C=0.1,0.25 M=2,10'."),
+        Grouped(
+            ["--grid"],
+            TUNING,
+            " ".join,
+            multiple=True,
+            metavar="GRID",
+            help="Settings to try, as in 'C=0.1,0.25 M=2,10'.",
+        ),
         Grouped(["--tune"], TUNING, is_flag=True, help="Pick from the grid by cross-validation on the training rows."),
     ]
 
 
-def specs(ctx: click.Context) -> list["LearnerSpec"]:
-    """One for each --learner and point of the grid. Options outside the quotes go to all learners that have them."""
-    from treecli.learn.spec import LearnerSpec
+def chosen(ctx: click.Context) -> list["LearnerChoice"]:
+    """Return each --learner with the options inside its quotes. Where none is named, the target will decide."""
+    is_named = ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE
+    return [
+        {"learner": name if is_named or name not in DEFAULT_LEARNERS.values() else None}
+        | parse_options(name, words, table)
+        for (name, *words), table in ctx.meta["learners"]
+    ]
 
-    chosen = []
-    for (name, *words), table in ctx.meta["learners"]:
-        names = {option.name for option in table}
-        shared = {setting: value for setting, value in given(ctx, SECTION).items() if setting in names}
-        unnamed = name == "j48" and ctx.get_parameter_source("learner") is not click.core.ParameterSource.COMMANDLINE
-        chosen.append((None if unnamed else name, shared | parse_options(name, words, table)))
-    if not (tuning := given(ctx, TUNING)):
-        return [LearnerSpec.of(name, **options) for name, options in chosen]
-    from treecli.evaluate.tuning import expand
 
-    return expand(chosen, " ".join(tuning.get("grid", ())), "tune" in tuning)
+def shared(ctx: click.Context) -> dict[str, Any]:
+    """Return the options outside the quotes, which go to all the learners that have them."""
+    return given(ctx, SECTION) | given(ctx, TUNING)
 
 
 def spec(ctx: click.Context) -> "LearnerSpec":
-    first, *others = specs(ctx)
+    """Return the one learner of a command that makes a model."""
+    from treecli.api.learners import training_spec
+
+    learner, *others = chosen(ctx)
     if others:
         raise OptionError(f"`treecli {ctx.info_name}` makes one model: --tune picks from a grid, `evaluate` compares")
-    if first.settings["cost_matrix"] and not first.learns_from_costs:
-        raise OptionError("-m (--cost-matrix) needs --minimize-cost or --tune to change a model; `evaluate` reports it")
-    return first
+    return training_spec(learner, shared(ctx))
 
 
 def refuse_learner_options(ctx: click.Context, subject: str, but: Collection[str] = ()) -> None:
-    """For a run that learns nothing."""
-    names = [name for name in given(ctx, SECTION) | given(ctx, TUNING) if name not in but]
+    """Refuse them in a run that learns nothing."""
+    names = [name for name in shared(ctx) if name not in but]
     if ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE and "learner" not in but:
         names.insert(0, "learner")
     if names:
         raise OptionError(f"--{names[0].replace('_', '-')} is for learning, and has no effect on {subject}")
-
-
-def check_roles(ctx: click.Context, model: "Model") -> None:
-    """A saved model fixes its class and the types of its columns. Options may repeat those, but not change them."""
-    from treecli.data.reading.column_names import ColumnNames
-
-    options, schema = reading.read_options(ctx), model.schema
-    chooser = ColumnNames([attribute.name for attribute in schema.attributes], "the model")
-    if (
-        options.target
-        and options.target not in ("first", "last")
-        and chooser.one(options.target, "--class") != schema.target
-    ):
-        raise OptionError(f"--class cannot change the class of a saved model, which is {schema.class_attribute.name!r}")
-    for option, choices, is_number in ("--nominal", options.nominal, False), ("--numeric", options.numeric, True):
-        for position in set(chooser.several(choices, option)) & model.tested():
-            if (attribute := schema.attributes[position]).is_number != is_number:
-                raise OptionError(f"{option} cannot change the type of {attribute.name!r} in a saved model")
 
 
 def parse_options(learner: str, words: list[str], table: Iterable[Option]) -> dict[str, Any]:

@@ -2,17 +2,16 @@
 
 import errno
 import io
-from importlib import import_module
 
 import click
 
-from treecli import __version__
 from treecli.cli import terminal
 from treecli.cli.command import Examples
 from treecli.support.errors import TreecliError
 from treecli.support.files import until_reader_leaves
+from treecli.support.version import __version__
 
-# Each is the `command` of the module of its name, which is imported only when it is needed.
+# A command's module is imported when it is asked for, and imports its part of the API only when it runs.
 COMMANDS = (
     "train",
     "predict",
@@ -31,7 +30,44 @@ class Commands(Examples, click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"treecli.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        match cmd_name:
+            case "train":
+                from treecli.cli import train
+
+                return train.command
+            case "predict":
+                from treecli.cli import predict
+
+                return predict.command
+            case "evaluate":
+                from treecli.cli import evaluate
+
+                return evaluate.command
+            case "rules":
+                from treecli.cli import rules
+
+                return rules.command
+            case "discretize":
+                from treecli.cli import discretize
+
+                return discretize.command
+            case "show":
+                from treecli.cli import show
+
+                return show.command
+            case "inspect":
+                from treecli.cli import inspect
+
+                return inspect.command
+            case "explain":
+                from treecli.cli import explain
+
+                return explain.command
+            case "sample":
+                from treecli.cli import sample
+
+                return sample.command
+        return None
 
 
 def _print_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:

@@ -2,31 +2,27 @@
 
 import click
 
-from treecli.api.formats import (
-    RULES,
-    TREE,
-    format_names,
-    render_model,
-)
-from treecli.cli import showing
-from treecli.cli.command import FILE, Command, format_option
-from treecli.cli.terminal import emit
+from treecli.api.formats import OF_MODELS, format_names
+from treecli.api.options import SHOWING_MODELS
+from treecli.cli import options
+from treecli.cli.command import FILE, Command, given
+from treecli.cli.output import show
 
 
 @click.command(
     "show",
     cls=Command,
-    params=showing.view_options("tree", "rules"),
+    params=options.from_keywords(SHOWING_MODELS, options.SHOWING),
     epilog="""
     treecli show churn.json --depth 3
     treecli show churn.json --format weka
     """,
 )
 @click.argument("model", type=FILE)
-@format_option(format_names(TREE, RULES))
+@options.format_option(format_names(*OF_MODELS.values()))
 @click.pass_context
 def command(ctx: click.Context, model: str, format_name: str) -> None:
     """Print or export a saved model."""
-    from treecli.models.storage.model import load_model
+    from treecli.api.classifier import load
 
-    emit(render_model(load_model(model), format_name, showing.view(ctx)))
+    show(load(model), format_name, given(ctx, options.SHOWING))

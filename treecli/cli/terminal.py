@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from treecli.render.screen import Screen
 from treecli.support import progress
-from treecli.support.errors import Notice
+from treecli.support.errors import Notice, worded
 from treecli.support.files import discard, until_reader_leaves
 from treecli.support.text import printable
 
@@ -23,6 +24,10 @@ def emit(lines: Iterable[str]) -> None:
         while chunk := list(islice(remaining, 2048)):
             chunk.append("")
             sys.stdout.write("\n".join(chunk))
+
+
+def screen() -> Screen:
+    return Screen(sys.stdout.isatty())
 
 
 def be_quiet() -> None:
@@ -53,7 +58,7 @@ def attended() -> Iterator[None]:
     if sys.stderr.isatty():
         progress.when_finished.append(_status.clear)
         threading.Thread(target=_status.keep_showing, daemon=True).start()
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), worded(str):
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", Notice)
         warnings.showwarning = show_notice

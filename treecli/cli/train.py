@@ -2,12 +2,11 @@
 
 import click
 
-from treecli.api.formats import (
-    TREE,
-    format_names,
-)
-from treecli.cli import learning, reading, showing
-from treecli.cli.command import FILE, format_option, jobs_option
+from treecli.api.formats import TREE
+from treecli.api.options import SHOWING_ANY_MODEL, SHOWING_TREES
+from treecli.cli import learning, options
+from treecli.cli.command import FILE, given
+from treecli.cli.output import check_showing, save_and_show, save_plot
 from treecli.learn.catalog import LEARNERS
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
@@ -19,7 +18,11 @@ from treecli.support.memory import give_back
     cls=learning.LearnerCommand,
     families=("tree", "ensemble"),
     default="j48",
-    params=[*learning.tuning_options(), *showing.view_options("tree"), *reading.reading_options()],
+    params=[
+        *learning.tuning_options(),
+        *options.from_keywords((*SHOWING_TREES, *SHOWING_ANY_MODEL), options.SHOWING),
+        *options.reading_options(),
+    ],
     epilog="""
     treecli train weather.arff
     treecli train customers.csv --class churn -M 20 -o churn.json
@@ -28,13 +31,13 @@ from treecli.support.memory import give_back
     """,
 )
 @click.argument("data", type=FILE, required=False)
-@reading.training_file_option
-@showing.model_output_option
-@format_option(format_names(TREE))
-@showing.rows_option
-@showing.plot_option("the decision regions, with the rows on top,")
+@options.training_file_option
+@options.model_output_option
+@options.format_option(TREE.names)
+@options.rows_option
+@options.plot_option("the decision regions, with the rows on top,")
 @click.option("--axes", metavar="X,Y", help="The two attributes of the plot.  [default: the most important]")
-@jobs_option
+@options.jobs_option
 @click.pass_context
 def command(
     ctx: click.Context,
@@ -46,19 +49,21 @@ def command(
     plot: str | None,
     axes: str | None,
 ) -> None:
-    """Learn a decision tree and print it."""
-    data, spec = reading.one_source(data, training), learning.spec(ctx)
-    inputs = (data, *spec.paths.values())
-    reading.check_one_stdin(*inputs)
-    showing.check_showing(ctx, LEARNERS[spec.learner].family, output, format_name)
+    """Learn a decision tree, or an ensemble of them, and print it."""
+    from treecli.api.reading import read
+    from treecli.api.training import train
+
+    data, spec, showing = options.one_source(data, training), learning.spec(ctx), given(ctx, options.SHOWING)
+    inputs = options.input_files(data, *spec.paths.values())
+    check_showing(LEARNERS[spec.learner].family, format_name, showing | {"rows": with_rows or None}, output)
     check_outputs([output], inputs, plot)
     if axes and not plot:
         raise OptionError("--axes needs --plot")
-    table = reading.read_data(data, ctx)
-    view = showing.page_view(ctx, format_name, table, with_rows)
-    model = spec.train(table, reading.read_options(ctx))
+    table = read(data, **options.reading(ctx))
+    model = train(table, spec, **options.reading(ctx))
     if plot:
-        showing.plots().save("regions", plot, model, table, reading.listed((axes or "",)))
-    del table  # the text of a large tree takes as much room
+        save_plot(model.plot(table, options.listed((axes or "",))), plot)
+    showing["rows"] = table if with_rows else None
+    del table  # The text of a large tree takes as much room.
     give_back()
-    showing.save_and_show(model, output, format_name, view)
+    save_and_show(model, format_name, showing, output)

@@ -1,52 +1,33 @@
-"""The columns that `predict` writes."""
+"""The columns of predictions. Their numbers stay numbers until `as_text`, so that a DataFrame can take them too."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 import numpy as np
 
 from treecli.data.formats.reader import TextColumn
+from treecli.data.schema import Attribute
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter, number_texts
-from treecli.kernels.arrays import FloatGrid, Ints
+from treecli.kernels.arrays import FloatGrid, NDArray
 from treecli.models.model import Model, Prediction
-from treecli.support.threads import spans
+from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
-    from treecli.data.reading.matching import Batch
     from treecli.evaluate.resampling import FoldPredictions
 
-MOST_PROBABILITIES = 1 << 22  # that are worked out at once; each row has one for every class
+Columns: TypeAlias = dict[str, TextColumn | NDArray[Any]]
 
-
-class Piece(NamedTuple):
-    """Some rows of a batch, with their cells of the columns that are passed on."""
-
-    table: Table
-    rows: Ints
-    kept: dict[str, TextColumn]
-
-
-def in_pieces(batches: Iterable["Batch"]) -> Iterator[Piece]:
-    """Cut batches so that memory stays level however many classes there are."""
-    for batch in batches:
-        table, rows = batch.table, batch.table.all_rows()
-        count = -(-len(rows) * len(table.schema.classes) // MOST_PROBABILITIES)
-        if count <= 1:
-            yield Piece(table, rows, batch.kept)
-            continue
-        for start, end in spans(len(rows), count):
-            kept = {name: _selected(words, rows[start:end]) for name, words in batch.kept.items()}
-            yield Piece(table, rows[start:end], kept)
-
-
-def _selected(words: TextColumn, rows: Ints) -> TextColumn:
-    return TextColumn.of(words.texts[code] if code >= 0 else None for code in words.codes[rows].tolist())
+TARGET_COLUMNS = ("actual", "predicted")
 
 
 class PredictionColumns:
-    def __init__(self, model: Model, probabilities: bool, why: bool) -> None:
-        self.classes = model.schema.classes
+    """It turns a model's prediction into the columns of `treecli predict`."""
+
+    def __init__(self, model: Model, probabilities: bool = False, why: bool = False) -> None:
+        self.target = model.schema.class_attribute
+        if probabilities and not self.target.is_nominal:
+            raise OptionError(f"--probabilities needs a class, and the target {self.target.name!r} is numeric")
         self.probabilities = probabilities
         self.reason_text = None
         if why:
@@ -54,53 +35,75 @@ class PredictionColumns:
 
             self.reason_text = reason_texts(model)
 
-    def __call__(self, prediction: Prediction) -> dict[str, TextColumn]:
-        columns = {"predicted": TextColumn(self.classes, prediction.predicted)}
+    def __call__(self, prediction: Prediction) -> Columns:
+        columns = {"predicted": _target_column(self.target, prediction.predicted)}
         if self.probabilities:
-            columns |= probability_columns(self.classes, prediction.scores)
+            columns |= _probability_columns(self.target, prediction.scores)
         if self.reason_text:
             reasons, places = np.unique(prediction.reasons, return_inverse=True)
             columns["why"] = TextColumn(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))
         return columns
 
 
-def probability_columns(classes: tuple[str, ...], probabilities: FloatGrid) -> dict[str, TextColumn]:
-    rounded = probabilities.round(6)
-    return {f"p_{label}": number_texts(column, _short) for label, column in zip(classes, rounded.T, strict=False)}
+def tested_columns(
+    table: Table, folds: Sequence["FoldPredictions"], first_fold: int = 0, every_class: bool = True
+) -> Columns:
+    """Return what each row was given when it was tested, in the order of the rows.
+
+    Over several data sets the classes differ, so without `every_class` only the predicted one has its probability.
+    """
+    rows, predicted, scores = (
+        np.concatenate([getattr(fold, field) for fold in folds]) for field in ("rows", "predicted", "scores")
+    )
+    numbers = np.repeat(np.arange(len(folds)) + first_fold + 1, [len(fold.rows) for fold in folds])
+    order, target = np.argsort(rows), table.schema.class_attribute
+    columns: Columns = {
+        "row": rows[order] + 1,
+        "fold": numbers[order],
+        "actual": _target_column(target, table.target.values[rows[order]]),
+        "predicted": _target_column(target, predicted[order]),
+    }
+    if every_class:
+        return columns | _probability_columns(target, scores[order])
+    return columns | {
+        "probability": scores[order, predicted[order]] if target.is_nominal else np.full(len(rows), np.nan)
+    }
+
+
+def as_text(columns: Columns) -> list[TextColumn]:
+    """Probabilities get six decimals, and other numbers all their digits."""
+
+    def text(name: str, numbers: NDArray[Any]) -> TextColumn:
+        is_probability = name == "probability" or name.startswith("p_")
+        return number_texts(numbers.round(6), _short) if is_probability else number_texts(numbers.astype(np.float64))
+
+    return [column if isinstance(column, TextColumn) else text(name, column) for name, column in columns.items()]
+
+
+class ColumnWriter:
+    """It writes columns as CSV, with their names above the first that it is given."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream, self.writer = stream, CsvWriter(on_terminal=stream.isatty())
+        self.started = False
+
+    def write(self, columns: Columns, **constants: str) -> None:
+        texts = as_text(columns)
+        if not self.started:
+            self.stream.write(f"{self.writer.line([*constants, *columns])}\n".encode())
+        self.started = True
+        repeated = [TextColumn([text], np.zeros(len(texts[0].codes), np.int32)) for text in constants.values()]
+        self.stream.writelines(self.writer.rows([*repeated, *texts]))
+
+
+def _target_column(target: Attribute, values: NDArray[Any]) -> TextColumn | NDArray[Any]:
+    return TextColumn(target.values, values) if target.is_nominal else values
+
+
+def _probability_columns(target: Attribute, scores: FloatGrid) -> Columns:
+    """A numeric target has none, and neither has a class that only the test rows know."""
+    return {f"p_{name}": column for name, column in zip(target.values, scores.T, strict=False)}
 
 
 def _short(probability: float) -> str:
     return f"{probability:.6f}".rstrip("0").rstrip(".")
-
-
-class TrialWriter:
-    """Writes what each row was given when it was tested. Over several data sets the classes differ, so only the
-    probability of the predicted class is written.
-    """
-
-    def __init__(self, stream: BinaryIO, every_class: bool) -> None:
-        self.stream, self.every_class = stream, every_class
-        self.writer = CsvWriter(on_terminal=stream.isatty())
-        self.started = False
-
-    def write(self, table: Table, trials: Sequence["FoldPredictions"], first_fold: int = 0, **constants: str) -> None:
-        """In the order of the rows."""
-        rows, predicted, probabilities = (
-            np.concatenate([getattr(trial, field) for trial in trials]) for field in ("rows", "predicted", "scores")
-        )
-        folds = np.repeat(np.arange(len(trials)) + first_fold + 1.0, [len(trial.rows) for trial in trials])
-        order, classes = np.argsort(rows), table.schema.classes
-        columns = {name: TextColumn([text], np.zeros(len(rows), np.int32)) for name, text in constants.items()}
-        columns |= {"row": number_texts(rows[order] + 1.0), "fold": number_texts(folds[order])}
-        columns |= {
-            "actual": TextColumn(classes, table.classes[rows[order]]),
-            "predicted": TextColumn(classes, predicted[order]),
-        }
-        if self.every_class:
-            columns |= probability_columns(classes, probabilities[order])
-        else:
-            columns["probability"] = number_texts(probabilities[order, predicted[order]].round(6), _short)
-        if not self.started:
-            self.stream.write(f"{self.writer.line(list(columns))}\n".encode())
-        self.started = True
-        self.stream.writelines(self.writer.rows(list(columns.values())))

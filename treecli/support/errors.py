@@ -1,6 +1,11 @@
 """What treecli tells its user when something is wrong, or worth knowing."""
 
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_wording: ContextVar[Callable[[str], str] | None] = ContextVar("wording", default=None)
 
 
 class TreecliError(Exception):
@@ -28,4 +33,23 @@ class Notice(UserWarning):
 
 
 def notice(message: str) -> None:
-    warnings.warn(message, Notice, stacklevel=2)
+    warnings.warn((_wording.get() or str)(message), Notice, stacklevel=2)
+
+
+@contextmanager
+def worded(wording: Callable[[str], str]) -> Iterator[None]:
+    """Reword the errors and notices of a block. Messages are written with flags, and Python users need keywords.
+
+    The outermost block decides, since that is the interface which the user is at.
+    """
+    if _wording.get():
+        yield
+        return
+    token = _wording.set(wording)
+    try:
+        yield
+    except TreecliError as error:
+        error.args = (wording(str(error)),)
+        raise
+    finally:
+        _wording.reset(token)

@@ -24,6 +24,7 @@ def input_file(path: str) -> Iterator[BinaryIO]:
     if path == "-":
         yield sys.stdin.buffer
         return
+    _check_name(path)
     try:
         stream = open(path, "rb")  # noqa: SIM115 (only errors in opening are this file's)
     except OSError as error:
@@ -49,6 +50,7 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str], picture:
 
 def check_output(path: str, inputs: Iterable[str], is_picture: bool = False) -> None:
     """Refuse, before any work is done, to write over an input, under a misleading name or where it cannot be done."""
+    _check_name(path)
     if any(_same_file(0 if source == "-" else source, 1 if path == "-" else path) for source in inputs):
         raise OptionError(f"{_output_name(path)} is also an input of this command; write to another file")
     if path == "-" or _descriptor(path) is not None:
@@ -133,6 +135,14 @@ def _replacement(target: str) -> Iterator[BinaryIO]:
         with suppress(OSError):
             os.remove(partial)
         _partial_files.discard(partial)
+
+
+def _check_name(path: str) -> None:
+    """Python can pass a name that the system cannot take, though a shell cannot."""
+    with suppress(UnicodeError):
+        if b"\0" not in os.fsencode(path):
+            return
+    raise OptionError(f"{path!r} cannot be the name of a file")
 
 
 def _descriptor(path: str) -> int | None:

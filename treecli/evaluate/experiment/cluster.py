@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from treecli import __version__
 from treecli.evaluate.experiment.tasks import Task, TaskResult, Workload, run_task
 from treecli.support.errors import TreecliError
 from treecli.support.threads import work_alone
+from treecli.support.version import __version__
 
 try:
     import distributed

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from treecli import __version__
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter
 from treecli.evaluate.experiment.measures import MEASURES
@@ -17,6 +16,7 @@ from treecli.evaluate.experiment.tasks import FoldResult, Workload
 from treecli.evaluate.resampling import Resampling
 from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import DataError
+from treecli.support.version import __version__
 
 VERSION = "1"
 FIRST_COLUMNS = ["dataset", "learner", "run", "fold", "training_rows", "test_rows"]

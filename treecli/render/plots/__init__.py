@@ -1,24 +1,22 @@
 """Pictures, by matplotlib. Each is a function that fills a figure."""
 
 import io
-from importlib import import_module
-from importlib.util import find_spec
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
-from treecli.support.errors import OptionError, TreecliError
-from treecli.support.files import output_file
+from treecli.support.errors import TreecliError
 
-PLOTS = {
-    "attribute": "workings:attribute",
-    "size": "workings:size",
-    "regions": "data:regions",
-    "bins": "data:bins",
-    "evaluation": "evaluation:evaluation",
-}
+try:
+    import matplotlib.style
+    from matplotlib.figure import Figure
+except ImportError:
+    raise TreecliError("plots need matplotlib: install treecli with the extra `plot`") from None
+
 STYLE: Any = {
-    "text.parse_math": False,  # a label with dollar signs is text
+    "text.parse_math": False,  # A value with dollar signs is text.
     "svg.fonttype": "none",
-    "svg.hashsalt": "treecli",  # with no date either, the same command gives the same bytes
+    "svg.hashsalt": "treecli",  # With no date either, the same command gives the same bytes.
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -26,24 +24,32 @@ STYLE: Any = {
 }
 
 
-def check_plot(path: str) -> None:
-    if not path.lower().endswith((".svg", ".png")):
-        raise OptionError(f"--plot must name a file that ends in .svg or .png, not {path!r}")
-    if not find_spec("matplotlib"):
-        raise TreecliError("--plot needs matplotlib: install treecli with the extra `plot`")
+class Plot(Figure):
+    """A figure that keeps its style wherever it is saved, since matplotlib makes the labels of ticks only then."""
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with _style():
+            super().savefig(*arguments, **keywords)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it without pyplot."""
+        return picture(self, "png")
 
 
-def save(name: str, path: str, *subject: Any) -> None:
-    import matplotlib.style
-    from matplotlib.figure import Figure
+def draw(fill: Callable[..., None], *subject: Any) -> Figure:
+    with _style():
+        figure = Plot(layout="constrained")
+        fill(figure, *subject)
+    return figure
 
-    module, _, function = PLOTS[name].partition(":")
-    kind, picture = path[-3:].lower(), io.BytesIO()
-    # Of the user's own settings only the fonts are kept, which labels may need. Others, such as TeX, break the plots.
+
+def picture(figure: Figure, format: str) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format=format, dpi=130, metadata={"Date": None} if format == "svg" else {})
+    return content.getvalue()
+
+
+def _style() -> AbstractContextManager[None]:
+    """Of the user's own settings only the fonts are kept, which labels may need. Others, such as TeX, break plots."""
     fonts: Any = {key: matplotlib.rcParams[key] for key in matplotlib.rcParams if key.startswith("font.")}
-    with matplotlib.style.context(["default", fonts, STYLE]):
-        figure = Figure(layout="constrained")
-        getattr(import_module(f"{__name__}.{module}"), function)(figure, *subject)
-        figure.savefig(picture, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else {})
-    with output_file(path, is_picture=True) as stream:
-        stream.write(picture.getvalue())
+    return matplotlib.style.context(["default", fonts, STYLE])

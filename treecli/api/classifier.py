@@ -1,0 +1,139 @@
+"""A trained model. Its methods stand for several commands, so each imports the code that only it needs."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from treecli.api import arguments
+from treecli.api.arguments import FilePath, public
+from treecli.api.formats import render_model
+from treecli.api.options import SHOWING_MODELS
+from treecli.api.reading import Data, source, take_reading
+from treecli.api.result import Result
+from treecli.data.formats.opening import BufferedInput, Source, rereadable
+from treecli.data.reading.options import ReadOptions
+from treecli.data.table import Table
+from treecli.models.model import Model
+from treecli.models.tree import Tree, TreeRules
+from treecli.render.screen import Screen
+from treecli.render.view import View
+from treecli.support.errors import OptionError
+from treecli.support.files import input_file
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from treecli.api.evaluation import Report
+
+
+class Classifier(Result):
+    """A trained tree, rule set or ensemble. As in Weka, one that predicts a number has this name too."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @property
+    def classes(self) -> list[str]:
+        """The classes as text, in the order of the columns of probabilities. A numeric target has none."""
+        return list(self.model.schema.classes)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The learner's name and the value of each of its options, among them those that tuning chose."""
+        return {"learner": self.model.learner, **self.model.settings}
+
+    @public
+    def predict(self, /, data: Source, *, keep: str | Sequence[str] = (), **options: Any) -> "pd.DataFrame":
+        """Return the columns of `treecli predict`, with a DataFrame's own index and the class's own type."""
+        from treecli.api.frames import predictions_frame
+        from treecli.api.prediction import Predictions
+
+        return predictions_frame(Predictions(self.model, data, keep, options), data)
+
+    @public
+    def write_predictions(
+        self, /, data: Source, path: FilePath, *, keep: str | Sequence[str] = (), **options: Any
+    ) -> None:
+        """Write the CSV of `treecli predict`, a batch of rows at a time, so that a file of any size will do."""
+        from treecli.api.prediction import Predictions
+
+        Predictions(self.model, data, keep, options).write(arguments.path(path))
+
+    @public
+    def evaluate(self, /, data: Source, *, cost_matrix: Any = None, rows: bool = False, **options: Any) -> "Report":
+        """Test it on new rows. `rows` also reads the columns that it does not test, for a page that lists them."""
+        from treecli.api.evaluation import report_on_model
+
+        return report_on_model(self.model, data, cost_matrix, arguments.switch("rows", rows), options)
+
+    @public
+    def to_rules(self) -> "Classifier":
+        """Return the same model as a rule set. A tree gives a rule for each leaf."""
+        hypothesis = self.model.rule_based
+        return (
+            Classifier(replace(self.model, hypothesis=TreeRules.of(hypothesis))) if type(hypothesis) is Tree else self
+        )
+
+    @public
+    def plot(self, /, data: Data, axes: Sequence[str] = (), **options: Any) -> "Figure":
+        """Draw the decision regions over two attributes, by default the most important, with these rows on top."""
+        from treecli.render.plots import data as plots
+        from treecli.render.plots import draw
+
+        reading = take_reading(options)
+        arguments.refuse_rest(options, "plot")
+        table = self._table(data, reading, self.model.schema.inputs)
+        return draw(plots.regions, self.model, table, arguments.texts("axes", axes))
+
+    @public
+    def save(self, path: FilePath) -> None:
+        """Write the model file."""
+        from treecli.models.storage.model import save_model
+
+        save_model(self.model, arguments.path(path))
+
+    def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
+        return render_model(self.model, format, self._view(screen, options))
+
+    def _view(self, screen: Screen, options: dict[str, Any]) -> View:
+        """`test` is data to measure rules on, and `rows` is data to put in a page."""
+        view = View(screen, **arguments.take(SHOWING_MODELS, options))
+        test, rows = options.pop("test", None), options.pop("rows", None)
+        reading = ReadOptions() if test is None and rows is None else take_reading(options)
+        if options:
+            known = ", ".join([*(keyword.name for keyword in SHOWING_MODELS), "test", "rows"])
+            raise OptionError(f"{next(iter(options))} is not an option of export; it takes {known}")
+        return replace(
+            view,
+            test=None if test is None else self._table(test, reading),
+            rows=None if rows is None else self._table(rows, reading, self.model.schema.inputs),
+        )
+
+    def _table(self, data: Data, reading: ReadOptions, optional: Sequence[int] = ()) -> Table:
+        if isinstance(data, Table):
+            return data
+        from treecli.data.reading.matching import read_matching_table
+
+        return read_matching_table(source(data), self.model.schema, reading, self.model.tested(), optional)
+
+
+@public
+def load(path: FilePath) -> Classifier:
+    """Read a model file."""
+    from treecli.models.storage.model import load_model
+
+    return Classifier(load_model(arguments.path(path)))
+
+
+def model_or_data(path: str) -> Classifier | Source:
+    """Load a file if it is a model. Otherwise return it as data, with what had to be read of a pipe to tell."""
+    from treecli.models.storage.model import looks_like_model, parse_model
+
+    if isinstance(data := rereadable(path), BufferedInput):
+        return Classifier(parse_model(*data)) if looks_like_model(data.content[:1000]) else data
+    if os.path.isdir(path):
+        return path
+    with input_file(path) as stream:
+        return load(path) if looks_like_model(stream.read(1000)) else path

@@ -1,0 +1,96 @@
+"""`treecli evaluate`, for one learner or one model on one data set."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from treecli.api import arguments
+from treecli.api.arguments import FilePath, public
+from treecli.api.formats import EVALUATION
+from treecli.api.learners import LearnerChoice, one_spec
+from treecli.api.options import CHARTS, RESAMPLING
+from treecli.api.reading import Data, check_roles, source, take_reading, training_table
+from treecli.api.result import JsonResult
+from treecli.data.costs import read_cost_matrix
+from treecli.data.formats.opening import Source
+from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.resampling import Resampling
+from treecli.evaluate.single import evaluate_learner, evaluate_model, evaluate_on_test
+from treecli.models.model import Model
+from treecli.render.screen import Screen
+from treecli.render.view import View
+from treecli.support.errors import notice
+from treecli.support.files import output_file
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Report(JsonResult):
+    """The result of an evaluation. Each key of `evaluate --format json` is an attribute."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+
+    @public
+    def predictions(self) -> "pd.DataFrame":
+        """Return what each row was given when it was tested. After cross-validation that is out of fold."""
+        from treecli.api.frames import frame_of
+        from treecli.render.predictions import tested_columns
+
+        table = self._evaluation.table
+        return frame_of([tested_columns(table, self._evaluation.trials)], table.schema.class_attribute)
+
+    @public
+    def write_predictions(self, path: FilePath) -> None:
+        """Write `predictions` as CSV."""
+        from treecli.render.predictions import ColumnWriter, tested_columns
+
+        with output_file(arguments.path(path)) as stream:
+            ColumnWriter(stream).write(tested_columns(self._evaluation.table, self._evaluation.trials))
+
+    @public
+    def plot(self, chart: str | None = None) -> "Figure":
+        """Draw the charts of `evaluate --plot`, or only the one that is named."""
+        from treecli.render.plots import draw
+        from treecli.render.plots.evaluation import evaluation
+
+        return draw(evaluation, self._evaluation, None if chart is None else arguments.one_of("chart", CHARTS, chart))
+
+    def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
+        rows = self._evaluation.table if arguments.switch("rows", options.pop("rows", None)) else None
+        arguments.refuse_rest(options, "export")
+        return EVALUATION.lines(self._evaluation, format, View(screen, rows=rows))
+
+
+@public
+def cross_validate(data: Data, learner: LearnerChoice = None, **options: Any) -> Report:
+    """Test a learner on Weka's folds or, with `split`, on one share of the rows."""
+    reading, resampling = take_reading(options), take_resampling(options)
+    spec = one_spec(learner, options)
+    return Report(evaluate_learner(spec, training_table(data, reading), resampling, reading))
+
+
+@public
+def train_and_test(
+    data: Data, test: Source, learner: LearnerChoice = None, *, rows: bool = False, **options: Any
+) -> Report:
+    """Learn from one table and test on another. `rows` is as for `Classifier.evaluate`."""
+    reading = take_reading(options)
+    spec, test = one_spec(learner, options), source(test, "test")
+    return Report(evaluate_on_test(spec, training_table(data, reading), test, reading, arguments.switch("rows", rows)))
+
+
+def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, options: dict[str, Any]) -> Report:
+    reading = take_reading(options)
+    arguments.refuse_rest(options, "evaluate")
+    check_roles(model, reading)
+    costs = None if cost_matrix is None else read_cost_matrix(arguments.path(cost_matrix), model.schema.classes)
+    return Report(evaluate_model(model, source(data), reading, costs, rows))
+
+
+def take_resampling(options: dict[str, Any]) -> Resampling:
+    resampling = Resampling(**(given := arguments.take(RESAMPLING, options)))
+    if resampling.preserve_order and "seed" in given:
+        notice("--seed has no effect with --preserve-order, which shuffles nothing")
+    return resampling

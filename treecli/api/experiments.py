@@ -1,0 +1,141 @@
+"""`treecli evaluate`, for several data sets, learners or runs."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+from treecli.api import arguments
+from treecli.api.arguments import FilePath, public
+from treecli.api.evaluation import take_resampling
+from treecli.api.formats import EXPERIMENT
+from treecli.api.learners import LearnerChoice, learner_specs
+from treecli.api.options import RUNS
+from treecli.api.reading import take_reading
+from treecli.api.result import JsonResult
+from treecli.data.table import Table
+from treecli.evaluate.experiment.comparison import compare
+from treecli.evaluate.experiment.measures import ALIASES, MEASURES
+from treecli.evaluate.experiment.processes import on_this_machine
+from treecli.evaluate.experiment.results_file import ResultsFile
+from treecli.evaluate.experiment.run import Experiment
+from treecli.evaluate.experiment.tasks import Executor
+from treecli.evaluate.resampling import FoldPredictions
+from treecli.render.predictions import ColumnWriter, tested_columns
+from treecli.render.screen import Screen
+from treecli.render.view import View
+from treecli.support.errors import DataError, OptionError, notice
+from treecli.support.files import check_outputs, output_file, until_reader_leaves
+
+
+class NoResults(DataError):
+    """Every data set failed, and `on_error` has been told why."""
+
+
+class Comparison(JsonResult):
+    """The result of an experiment. Each key of its JSON is an attribute, and `errors` says why data sets failed."""
+
+    def __init__(self, finished: Experiment) -> None:
+        self._experiment = finished
+        self.errors = {results.name: results.error for results in finished.results if results.error}
+
+    def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
+        arguments.refuse_rest(options, "export")
+        return EXPERIMENT.lines(compare(self._experiment), format, View(screen))
+
+
+@public
+def experiment(
+    data: FilePath | Sequence[FilePath],
+    learners: LearnerChoice | Sequence[LearnerChoice] = None,
+    *,
+    runs: int = 1,
+    metric: str | None = None,
+    timings: bool = False,
+    results: FilePath | None = None,
+    predictions: FilePath | None = None,
+    scheduler: str | None = None,
+    on_error: Callable[[str], None] = notice,
+    **options: Any,
+) -> Comparison:
+    """Compare learners on the same folds of each data set, and test each against the first.
+
+    `results` is a file that records each fold, to resume from. `scheduler` is the address of a Dask cluster. A data
+    set that cannot be used is left out, and `on_error` is told why.
+    """
+    paths = [arguments.path(path, "data") for path in ([data] if isinstance(data, str | os.PathLike) else data)]
+    reading, resampling = take_reading(options), take_resampling(options)
+    several = isinstance(learners, Sequence) and not isinstance(learners, str)
+    specs = learner_specs(cast(Any, learners if several else [learners]), options)
+    if not (paths and specs):
+        raise OptionError("an experiment needs a data set and a learner")
+    runs, timings = arguments.checked(RUNS, runs), arguments.switch("timings", timings)
+    results, predictions = (None if path is None else arguments.path(path) for path in (results, predictions))
+    check_outputs((results, predictions), [*paths, *(path for spec in specs for path in spec.paths.values())])
+    planned = Experiment(paths, specs, resampling, runs, reading, _measure(metric), timings)
+    planned.on_error = on_error
+    _check(planned, results)
+    _run(planned, results, predictions, None if scheduler is None else arguments.text("scheduler", scheduler))
+    return Comparison(replace(planned, on_error=notice, on_trial=None, journal=None))  # It can then be pickled.
+
+
+def _measure(metric: Any) -> str:
+    """Without a metric, the experiment picks one by its target."""
+    if metric is None:
+        return ""
+    name = arguments.text("metric", metric).lower().replace("-", "_")
+    if ALIASES.get(name, name) not in MEASURES:
+        raise OptionError(f"--metric must be one of {', '.join(MEASURES)}, not {metric!r}")
+    return ALIASES.get(name, name)
+
+
+def _check(planned: Experiment, results: str | None) -> None:
+    """Refuse what cannot be done, or would have no effect, before any work is."""
+    specs, resampling = planned.specs, planned.plan
+    if planned.measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
+        raise OptionError("--metric average_cost needs --cost-matrix")
+    reports_costs = planned.measure == "average_cost" or results
+    if not reports_costs and any(spec.settings["cost_matrix"] and not spec.learns_from_costs for spec in specs):
+        notice("an experiment shows the costs of -m (--cost-matrix) only with --metric average_cost")
+    if planned.runs > 1 and (resampling.preserve_order or resampling.leave_one_out):
+        raise OptionError(f"--runs would repeat the same {'split' if resampling.preserve_order else 'folds'}")
+    if results == "-":
+        raise OptionError("--results needs a file, to resume from")
+
+
+def _run(planned: Experiment, results: str | None, predictions: str | None, scheduler: str | None) -> None:
+    with ExitStack() as stack:
+        execute: Executor = on_this_machine
+        if scheduler is not None:
+            from treecli.evaluate.experiment.cluster import Cluster
+
+            execute = stack.enter_context(Cluster(scheduler))
+        if results:
+            planned.journal = ResultsFile(results)
+        if predictions:
+            # The results file must be finished even if the reader of the predictions leaves.
+            guard = until_reader_leaves if predictions == "-" and results else nullcontext
+            writer = ColumnWriter(stack.enter_context(output_file(predictions)))
+            planned.on_trial = partial(_write_fold, writer, guard, len(planned.paths) == 1)
+        planned.run(execute)
+        if all(own.error for own in planned.results):
+            raise NoResults(planned.results[0].error)
+
+
+def _write_fold(
+    writer: ColumnWriter,
+    guard: Callable[[], Any],
+    every_class: bool,
+    table: Table,
+    dataset: str,
+    learner: str,
+    run: int,
+    number: int,
+    fold: FoldPredictions,
+) -> None:
+    with guard():
+        writer.write(
+            tested_columns(table, [fold], number, every_class), dataset=dataset, learner=learner, run=str(run + 1)
+        )

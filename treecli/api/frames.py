@@ -1,0 +1,59 @@
+"""Results as pandas objects. Classes are held as text, and given back in the type that the training table had."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treecli.api.prediction import Predictions
+from treecli.data.formats.opening import Source
+from treecli.data.formats.reader import TextColumn
+from treecli.data.schema import Attribute
+from treecli.render.predictions import TARGET_COLUMNS, Columns
+
+
+def predictions_frame(predictions: Predictions, data: Source) -> pd.DataFrame:
+    frame = frame_of(list(predictions.pieces(dict)), predictions.model.schema.class_attribute)
+    return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame
+
+
+def frame_of(pieces: Sequence[Columns], target: Attribute) -> pd.DataFrame:
+    """Put pieces of the same columns one below the other."""
+
+    def joined(name: str) -> Any:
+        parts: list[Any] = [piece[name] for piece in pieces]
+        if not isinstance(parts[0], TextColumn):
+            return np.concatenate(parts)
+        if name not in TARGET_COLUMNS:
+            return np.concatenate([np.array([*part.texts, None], object)[part.codes] for part in parts])
+        codes, classes = np.concatenate([part.codes for part in parts]), class_values(target)
+        return classes.take(codes) if (codes >= 0).all() else np.array([*classes, None], object)[codes]
+
+    return pd.DataFrame({name: joined(name) for name in pieces[0]})
+
+
+def class_values(attribute: Attribute) -> "pd.Index[Any]":
+    """Return one for each class. They stay text if they are not of the type, as intervals of dates are not."""
+    readers: dict[str, Callable[[str], Any]] = {
+        "": str,
+        "bool": {"True": True, "False": False}.__getitem__,
+        "int": lambda text: int(Decimal(text)),
+        "float": float,
+        "bytes": str.encode,
+        "interval": _interval,
+    }
+    try:
+        values = list(map(readers[attribute.python_type], attribute.values))
+    except (ValueError, ArithmeticError, KeyError):
+        return pd.Index(attribute.values)
+    # pandas can compare a categorical column with intervals only if those are plain objects.
+    return pd.Index(values, dtype=object if attribute.python_type == "interval" else None)
+
+
+def _interval(text: str) -> Any:
+    opening, left, right, closing = re.findall(r"[][()]|[^][(), ]+", text)
+    closed: Any = {"(]": "right", "[)": "left", "[]": "both", "()": "neither"}[opening + closing]
+    return pd.Interval(float(left), float(right), closed)

@@ -1,0 +1,69 @@
+"""From the learners and options that a user names to checked specifications."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from treecli.api import arguments
+from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
+from treecli.learn.spec import LearnerSpec
+from treecli.support.errors import OptionError
+
+# A learner is a name, a dict with `learner` and that learner's own options, or None for the default.
+LearnerChoice: TypeAlias = str | Mapping[str, Any] | LearnerSpec | None
+# A grid is written as on the command line, or gives each option its values.
+Grid: TypeAlias = str | Mapping[str, Iterable[Any]] | None
+
+DEFAULT = "the default learner"
+
+
+def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any]) -> list[LearnerSpec]:
+    """Return one for each learner and point of the grid. The options go to all the learners that have them."""
+    if not options and all(isinstance(learner, LearnerSpec) for learner in learners):
+        return [learner for learner in learners if isinstance(learner, LearnerSpec)]
+    shared = dict(options)
+    grid, tune = _grid_text(shared.pop("grid", None)), arguments.switch("tune", shared.pop("tune", None))
+    chosen = [_with_options(learner, shared) for learner in learners]
+    if unused := [name for name in shared if not any(name in given for _, given in chosen)]:
+        subject = f"{chosen[0][0] or DEFAULT} has no" if len(chosen) == 1 else "no learner has the"
+        raise OptionError(f"{subject} option {unused[0]}")
+    if not (grid or tune):
+        return [LearnerSpec.of(name, **given) for name, given in chosen]
+    from treecli.evaluate.tuning import expand
+
+    return expand(chosen, grid, tune)
+
+
+def one_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> LearnerSpec:
+    first, *others = learner_specs([learner], options)
+    if others:
+        raise OptionError("--grid gives several learners: --tune picks one of them, and an experiment compares them")
+    return first
+
+
+def training_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> LearnerSpec:
+    """Where nothing is evaluated, costs that do not shape the model would have no effect."""
+    spec = one_spec(learner, options)
+    if spec.settings["cost_matrix"] and not spec.learns_from_costs:
+        cause = "needs --minimize-cost or --tune to change a model; an evaluation reports it"
+        raise OptionError(f"-m (--cost-matrix) {cause}")
+    return spec
+
+
+def _with_options(learner: LearnerChoice, shared: Mapping[str, Any]) -> tuple[str | None, dict[str, Any]]:
+    own = dict(learner) if isinstance(learner, Mapping) else {"learner": learner}
+    if not isinstance(name := own.pop("learner", None), str | None):
+        remedy = "give one table that holds the class too, and name that column with target="
+        raise OptionError(f"learner must be a name such as 'j48', not {arguments.described(name)}; {remedy}")
+    tree = arguments.single("tree", {**shared, **own}.get("tree"))
+    candidates = DEFAULT_LEARNERS.values() if name is None else [learner_name(name)]
+    known = {option.name for candidate in candidates for option in options_of(candidate, tree)}
+    if unknown := [option for option in own if option not in known]:
+        raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")
+    given = {option: value for option, value in shared.items() if option in known} | own
+    return name, {option: arguments.single(option, value) for option, value in given.items()}
+
+
+def _grid_text(grid: Grid) -> str:
+    if not isinstance(grid, Mapping):
+        return "" if grid is None else arguments.text("grid", grid)
+    return " ".join(f"{name}={','.join(arguments.texts('grid', values))}" for name, values in grid.items())

@@ -1,0 +1,104 @@
+"""The options that are not a learner's. Each is declared once, as a keyword of the API and as a command's flag.
+
+Nothing here imports numpy, so that help and completion are quick.
+"""
+
+import math
+from typing import NamedTuple
+
+
+class Keyword(NamedTuple):
+    name: str
+    kind: type | tuple[str, ...]  # It is bool, int, float, str, list for several texts, or the words to choose from.
+    help: str
+    metavar: str = ""
+    spellings: tuple[str, ...] = ()  # These are its flags, if they are not just the name with dashes.
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.spellings or (f"--{self.name.replace('_', '-')}",)
+
+
+Keywords = tuple[Keyword, ...]
+
+# These are the fields of `ReadOptions`.
+FILE_FORMAT = (
+    Keyword("delimiter", str, "What separates the fields.", "CHARACTER"),
+    Keyword("decimal", (".", ","), "The decimal mark."),
+    Keyword("encoding", str, "The encoding, if it is not UTF-8.", "NAME"),
+    Keyword("header", bool, "Whether the first line names the columns.", spellings=("--header/--no-header",)),
+    Keyword("sheet", str, "The sheet of a workbook.  [default: the fullest]", "NAME"),
+    Keyword("missing", list, "More spellings of a missing value; COLUMN=WORD is for one column.", "WORDS"),
+    Keyword("date", list, "Read these columns as dates; COLUMN=dmy, =mdy or =%d%m%Y says how.", "COLUMNS"),
+)
+READING = (
+    Keyword(
+        "target",
+        str,
+        "The column to predict: a name, a position from 1, first or last.  [default: last]",
+        "COLUMN",
+        ("-c", "--class"),
+    ),
+    *FILE_FORMAT,
+    Keyword("nominal", list, "Read these columns as nominal.", "COLUMNS"),
+    Keyword("numeric", list, "Read these columns as numeric.", "COLUMNS"),
+    Keyword("ignore", list, "Leave these columns out.", "COLUMNS"),
+    Keyword("group", str, "Keep the rows with one value of this column in one fold.", "COLUMN"),
+    Keyword("weight", str, "The column that holds the rows' weights.", "COLUMN"),
+)
+READING_NEW_ROWS = (
+    *FILE_FORMAT,
+    Keyword("ignore", list, "Go on without these columns, as if their values were missing.", "COLUMNS"),
+)
+
+# These are the fields of `Resampling`.
+RESAMPLING = (
+    Keyword("folds", int, "The folds to cross-validate on.  [default: 10]", "N", ("-x", "--folds")),
+    Keyword("seed", int, "The seed that shuffles the rows.  [default: 1]", "N", ("-s", "--seed")),
+    Keyword("leave_one_out", bool, "A fold for each row."),
+    Keyword("split", float, "Train on this share.", "PERCENT", ("--split", "-split-percentage")),
+    Keyword("preserve_order", bool, "Do not shuffle before the split.", "", ("--preserve-order", "-preserve-order")),
+)
+
+# These are the arguments of `PredictionColumns`.
+PREDICTING = (
+    Keyword("probabilities", bool, "Add a column p_CLASS for each class."),
+    Keyword("why", bool, "Add the deciding rule; where several blend, the one with the largest share."),
+)
+
+# These are fields of `View`.
+SHOWING_TREES = (
+    Keyword("depth", int, "Fold the tree below this depth.", "N", low=0),
+    Keyword("member", int, "Show only this tree of an ensemble.", "N", low=1),
+)
+SHOWING_RULES = (
+    Keyword("only_class", str, "Show only the rules for this class.", "CLASS"),
+    Keyword("min_support", float, "Show only rules that cover this many rows or, below 1, this share.", "N", low=0),
+    Keyword("min_confidence", float, "Show only rules that are right this often.", "SHARE", low=0, high=1),
+    Keyword("sort", ("number", "coverage", "confidence", "lift", "class"), "Show the rules in this order."),
+)
+SHOWING_ANY_MODEL = (
+    Keyword("importance", bool, "Also chart how much each attribute matters."),
+    Keyword("table", str, "The table that SQL reads.  [default: data]", "NAME"),
+    Keyword("keep", list, "The columns that SQL passes on.", "COLUMNS"),
+)
+SHOWING_MODELS = (*SHOWING_TREES, *SHOWING_RULES, *SHOWING_ANY_MODEL)
+SHOWING_EXPLANATIONS = (
+    Keyword("node", int, "Explain only this node. The root is 0.", "N", low=0),
+    Keyword("depth", int, "Explain the nodes down to this depth.", "N", low=0),
+    Keyword("attribute", str, "Show this attribute's thresholds or values at the node.", "COLUMN"),
+    Keyword("rows", bool, "List the node's rows, or put all of them in the HTML page."),
+)
+
+RANKING = Keyword(
+    "criterion",
+    ("gain", "gain-ratio", "gini"),
+    "What to rank the attributes by.  [default: gain]",
+    spellings=("--criterion", "--rank"),
+)
+CHARTS = ("confusion", "roc", "pr")
+BIN_LABELS = ("readable", "weka", "numbered")
+RUNS = Keyword("runs", int, "Repeat, with the next seed each time.", "N", low=1, high=10_000)
+JOBS = Keyword("jobs", int, "Use at most this many cores.  [default: all]", "N", low=1, high=1024)

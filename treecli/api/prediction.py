@@ -1,0 +1,76 @@
+"""`treecli predict`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from treecli.api import arguments
+from treecli.api.options import PREDICTING
+from treecli.api.reading import source, take_reading
+from treecli.data.formats.opening import Source
+from treecli.data.formats.reader import TextColumn
+from treecli.data.reading.matching import Batch, read_matching
+from treecli.data.table import Table
+from treecli.data.writing.writers import CsvWriter
+from treecli.kernels.arrays import Ints
+from treecli.models.model import Model
+from treecli.render.predictions import Columns, PredictionColumns, as_text
+from treecli.support.files import check_output, output_file
+from treecli.support.threads import in_threads, spans
+
+MOST_PROBABILITIES = 1 << 22  # This many are worked out at once. Each row has one for every class.
+
+Finished = TypeVar("Finished")
+
+
+class Predictions:
+    """A model's predictions for some data. They are made a piece at a time, for a CSV file and a DataFrame alike."""
+
+    def __init__(self, model: Model, data: Source, keep: Any, options: dict[str, Any]) -> None:
+        self.model, self.data, self.keep = model, source(data), arguments.texts("keep", keep)
+        self.columns = PredictionColumns(model, **arguments.take(PREDICTING, options))
+        self.reading = take_reading(options)
+        arguments.refuse_rest(options, "predict")
+
+    def pieces(self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
+        """Yield what `finish` makes of the columns of each piece, on the thread that predicted it."""
+
+        def predict(piece: Piece) -> Finished:
+            columns = self.columns(self.model.predict(piece.table, piece.rows))
+            kept: Columns = {f"{name} (input)" if name in columns else name: own for name, own in piece.kept.items()}
+            return finish(kept | columns)
+
+        batches = read_matching(self.data, self.model.schema, self.reading, self.model.tested(), self.keep)
+        return in_threads(predict, _in_pieces(batches))
+
+    def write(self, path: str) -> None:
+        check_output(path, arguments.paths_among([self.data]))
+        with output_file(path) as stream:
+            writer = CsvWriter(on_terminal=stream.isatty())
+            pieces = self.pieces(lambda columns: (list(columns), list(writer.rows(as_text(columns)))))
+            for index, (names, rows) in enumerate(pieces):
+                stream.writelines(rows if index else [f"{writer.line(names)}\n".encode(), *rows])
+
+
+class Piece(NamedTuple):
+    """Some rows of a batch, with their cells of the columns that are passed on."""
+
+    table: Table
+    rows: Ints
+    kept: dict[str, TextColumn]
+
+
+def _in_pieces(batches: Iterable[Batch]) -> Iterator[Piece]:
+    """Cut batches so that memory stays level however many classes there are."""
+    for batch in batches:
+        table, rows = batch.table, batch.table.all_rows()
+        count = -(-len(rows) * len(table.schema.classes) // MOST_PROBABILITIES)
+        if count <= 1:
+            yield Piece(table, rows, batch.kept)
+            continue
+        for start, end in spans(len(rows), count):
+            kept = {name: _selected(column, rows[start:end]) for name, column in batch.kept.items()}
+            yield Piece(table, rows[start:end], kept)
+
+
+def _selected(column: TextColumn, rows: Ints) -> TextColumn:
+    return TextColumn.of(column.texts[code] if code >= 0 else None for code in column.codes[rows].tolist())

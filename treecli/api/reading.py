@@ -1,0 +1,73 @@
+"""The data that the functions take, and the options that say how to read it."""
+
+import io
+from numbers import Real
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from treecli.api import arguments
+from treecli.api.arguments import public
+from treecli.api.options import READING
+from treecli.data.bundled import SAMPLES, sample_path
+from treecli.data.formats.opening import Source
+from treecli.data.reading.column_names import ColumnNames
+from treecli.data.reading.options import ReadOptions
+from treecli.data.reading.training import read_table
+from treecli.data.table import Table
+from treecli.kernels import are_compiled
+from treecli.models.model import Model
+from treecli.support.errors import OptionError, notice
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+# A table that has been read already is taken as it is, since a command cannot read its standard input twice.
+Data: TypeAlias = Source | Table
+
+LARGE_FOR_PLAIN_PYTHON = 100_000  # cells
+
+
+@public
+def sample(name: str) -> "Path":
+    """Return the path of a bundled data set."""
+    if arguments.text("name", name) not in SAMPLES:
+        raise OptionError(f"the samples are {', '.join(SAMPLES)}, not {name!r}")
+    return sample_path(name)
+
+
+def source(data: Any, name: str = "data") -> Source:
+    if data is None or isinstance(data, bytes | Real | io.IOBase):
+        raise OptionError(f"{name} must be a path or a table, not {arguments.described(data)}")
+    return data
+
+
+def take_reading(options: dict[str, Any]) -> ReadOptions:
+    if type(options.get("header")) is int:  # To pandas, header=0 says that there is one.
+        raise OptionError(f"header must be True or False, not {options['header']}")
+    return ReadOptions(**arguments.take(READING, options))
+
+
+def training_table(data: Data, reading: ReadOptions) -> Table:
+    if isinstance(data, Table):
+        return data
+    table = read_table(source(data), reading)
+    if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
+        notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
+    return table
+
+
+def read(data: Source, **options: Any) -> Table:
+    """Read a table ahead, for a command that gives it to several functions."""
+    return training_table(data, take_reading(options))
+
+
+def check_roles(model: Model, reading: ReadOptions) -> None:
+    """A model fixes its class and the types of its columns. Options may repeat those, but not change them."""
+    schema = model.schema
+    columns = ColumnNames([attribute.name for attribute in schema.attributes], "the model")
+    named = reading.target not in (None, "", "first", "last")
+    if named and columns.one(reading.target or "", "--class") != schema.target:
+        raise OptionError(f"--class cannot change the class of a saved model, which is {schema.class_attribute.name!r}")
+    for option, choices, is_number in ("--nominal", reading.nominal, False), ("--numeric", reading.numeric, True):
+        for position in set(columns.several(choices, option)) & model.tested():
+            if (attribute := schema.attributes[position]).is_number != is_number:
+                raise OptionError(f"{option} cannot change the type of {attribute.name!r} in a saved model")

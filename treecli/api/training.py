@@ -1,0 +1,19 @@
+"""`treecli train` and `treecli rules`."""
+
+from typing import Any
+
+from treecli.api.arguments import public
+from treecli.api.classifier import Classifier
+from treecli.api.learners import LearnerChoice, training_spec
+from treecli.api.reading import Data, take_reading, training_table
+
+
+@public
+def train(data: Data, learner: LearnerChoice = None, **options: Any) -> Classifier:
+    """Learn a model from a file, from a pandas, Polars or pyarrow table, or from what liac-arff loads.
+
+    `target` names the column to predict. With `tune=True`, cross-validation picks the settings from `grid`.
+    """
+    reading = take_reading(options)
+    spec = training_spec(learner, options)
+    return Classifier(spec.train(training_table(data, reading), reading))
