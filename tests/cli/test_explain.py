@@ -27,10 +27,13 @@ SETTINGS = [
 
 def test_the_textbooks_figures(cli):
     assert "entropy 0.940" in cli("explain", WEATHER).out
-    assert "a gain of 0.247" in cli("explain", WEATHER, "--attribute", "outlook").out
+    assert (
+        "(5 x 0.971 + 4 x 0.000 + 5 x 0.971) / 14 = 0.694.\nThe gain is 0.940 - 0.694 = 0.247"
+        in cli("explain", WEATHER, "--attribute", "outlook").out
+    )
     rows = [line.split() for line in cli("explain", WEATHER, "--attribute", "temperature").out.splitlines()]
-    assert ["71.5", "4/2", "5/3", "0.001", "yes"] in rows
-    assert ["70.5", "4/1", "5/4", "0.045", "yes", "best"] in rows
+    assert ["71.5", "4/2", "5/3", "0.939", "0.001", "yes"] in rows
+    assert ["70.5", "4/1", "5/4", "0.895", "0.045", "yes", "best"] in rows
     assert "The midpoint 77.5 becomes 75" in cli("explain", WEATHER, "--node", 1, "--attribute", "humidity").out
 
 
@@ -40,7 +43,7 @@ def test_the_rows_of_a_node(cli):
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_the_workings_agree_with_training(seed):
+def test_the_explanation_agrees_with_training(seed):
     table, options = random_table(seed), SETTINGS[seed % 5]
     trace = InductionTrace(LearnerSpec.of(**options), Sample.of(table))
     assert model_text(trace.final) == model_text(train(table, **options))
@@ -52,7 +55,7 @@ def test_the_workings_agree_with_training(seed):
         if tree.kind[node] == THRESHOLD:
             candidate, found = search.candidate(search.winner), search.boundaries(search.winner)
             assert candidate.test == tree.shown[node]
-            best = candidate.gini_gain if "learner" in options else candidate.gain
+            best = candidate.gain(search.criterion)
             assert (
                 found.gains[found.best]
                 == pytest.approx(best)

@@ -1,10 +1,11 @@
 """Trees that are begun by hand and finished by the learner."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import DATASETS, dataset, random_table, train
+from helpers import DATASETS, dataset, random_table, train, with_numeric_target
 
 from treecli.analysis.hand_grown import Continuation, HandGrown
 from treecli.analysis.trace import InductionTrace
@@ -109,3 +110,36 @@ def test_cart_prunes_the_noise_below_a_split_by_hand():
 def test_watching_a_learner_does_not_change_its_model(seed):
     table, options = random_table(seed), SETTINGS[seed % 8]
     assert model_text(by_hand(table, **options).trace.final) == model_text(train(table, **options))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_regression_tree_is_finished_as_the_learner_would(seed):
+    table = with_numeric_target(random_table(seed, rows=120), seed)
+    table = with_numeric_target(table, seed, targets=table.target.values * 1e-3 + 1e3)
+    hand = by_hand(table, learner="cart", **[{"unpruned": True}, {"holdout": 30}, {"max_leaves": 3}][seed % 3])
+    hand.split(0, int(hand.trace.grown.attribute[0]))
+    hand.finish()
+    if len(hand.trace.pruned) > 1 and seed % 3 != 2:
+        assert hand.tree.outcomes.mean - 1e3 == pytest.approx(hand.trace.pruned.outcomes.mean - 1e3)
+    assert hand.tree.outcomes.deviation[:3] == pytest.approx(hand.trace.grown.outcomes.deviation[:3])
+
+
+def test_the_prompt_lists_the_rows_of_a_node(cli):
+    text = cli("explain", DATASETS / "weather.arff", "--interactive", stdin=b"split outlook\nnode 2\nrows\n").out
+    assert re.findall(r"^(\d+) +overcast", text, re.M) == ["3", "7", "12", "13"]
+
+
+def test_a_quiz_hides_the_scores_until_a_split_is_chosen(cli):
+    text = cli("explain", DATASETS / "weather.arff", "--interactive", "--quiz", stdin=b"4\n").out
+    question, answer, _ = re.split(r"node \d> ", text)
+    assert "1. outlook\n2. temperature\n3. humidity\n4. windy\n" in question
+    assert "0.247" not in question
+    assert re.search(r"outlook .* 0.247 .* best\n", answer)
+    assert "windy = TRUE" in answer
+    assert answer.count("best") == 1
+
+
+def test_the_prompt_compares_regression_trees_by_their_error(cli):
+    text = cli("explain", DATASETS / "cpu.arff", "--interactive", stdin=b"split MMAX 20000\nlook 1\ncompare\n").out
+    assert "MMAX <= 20000" in text
+    assert "Training RMSE" in text

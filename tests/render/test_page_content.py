@@ -39,7 +39,7 @@ def kept_rules(content):
 def test_what_is_drawn_as_kept_is_the_final_tree(source):
     table, options = (dataset(source), {}) if isinstance(source, str) else (random_table(source), SETTINGS[source % 5])
     trace, view = InductionTrace(LearnerSpec.of(**options), Sample.of(table)), View(rows=table)
-    drawn, final = content_of(page.of_workings(trace, view)[0]), content_of(page.of_model(trace.final, view)[0])
+    drawn, final = content_of(page.of_explanation(trace, view)[0]), content_of(page.of_model(trace.final, view)[0])
     assert list(kept_rules(drawn)) == list(kept_rules(final))
     noted = [int(re.match(r"Node (\d+)", box["notes"][0])[1]) for box in drawn["boxes"] if "notes" in box]
     assert sorted(noted) == list(range(len(trace.grown)))

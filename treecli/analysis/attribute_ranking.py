@@ -1,16 +1,35 @@
-"""How much each attribute says about the class on its own, as Weka's attribute evaluators score it."""
+"""How much each attribute says about the target on its own."""
 
 import numpy as np
 
+from treecli.analysis.node_search import NodeSearch
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.learn.discretize.methods import learn_cuts
+from treecli.learn.spec import LearnerSpec
 from treecli.learn.tie_order import weka_order
+from treecli.learn.tree.context import prepare
 from treecli.models.impurity import class_table, entropy, gain
 
 
 def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
-    """(position, score) from the best down. Numbers are first cut by MDL."""
+    """List each input's position and score, from the best down."""
+    inputs = sample.schema.inputs
+    scores = _variance_reductions(sample) if criterion == "variance" else _class_scores(sample, criterion)
+    return [(inputs[index], scores[index]) for index in reversed(weka_order(scores))]
+
+
+def _variance_reductions(sample: Sample) -> list[float]:
+    """The share of the target's variance that each attribute's best test removes, at the root of cart's tree."""
+    if not len(sample.labelled):
+        return [0.0] * len(sample.schema.inputs)
+    context = prepare(sample, LearnerSpec.of("cart").for_target("numeric").settings, c45=False)
+    search = NodeSearch(context, context.workspace(), context.rows, context.weights)
+    return [search.grower.candidates.gain[position] if search.impurity else 0.0 for position in sample.schema.inputs]
+
+
+def _class_scores(sample: Sample, criterion: str) -> list[float]:
+    """These are the scores of Weka's attribute evaluators, which first cut numeric attributes by MDL."""
     schema, rows = sample.schema, sample.labelled
     cuts = learn_cuts(sample, schema.inputs, "mdl", {"kononenko": False, "better_encoding": True})
     scores = []
@@ -19,7 +38,7 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
         codes = bins.codes(values) if bins else values
         counts = class_table(codes, sample.table.classes[rows], sample.weights[rows], len(schema.classes))
         scores.append(_score(counts[1:], counts[0], criterion))
-    return [(schema.inputs[index], scores[index]) for index in reversed(weka_order(scores))]
+    return scores
 
 
 def _score(known: FloatGrid, missing: Floats, criterion: str) -> float:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from treecli.analysis.trace import InductionTrace, weights_at
+from treecli.analysis.criteria import RowStatistics
+from treecli.analysis.trace import InductionTrace, is_mixed, weights_at
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.tree.nodes import Nodes
@@ -31,14 +32,14 @@ class HandGrown:
         return replace(self.trace.model_of(self.tree), learner="hand-grown")
 
     def open_leaves(self) -> list[int]:
-        return _mixed_leaves(self.tree)
+        return _mixed_leaves(self.tree, self.trace.context)
 
     def split(self, node: int, position: int, threshold: float | None = None) -> None:
-        """By the attribute's best test, or at the given value. What was below the node goes."""
+        """Split by the attribute's best test, or at the given value. What was below the node goes."""
         search, sample = self.trace.search(node, self.tree), self.trace.context.sample
         found = search.grower.candidates
         if threshold is not None:
-            if search.branches(position, threshold).sum(axis=1).min() < EPSILON:
+            if search.split(position, threshold).branches.weight.min() < EPSILON:
                 raise OptionError("that threshold leaves one side without rows")
             above = np.searchsorted(sample.table.distinct(position), threshold, side="right")
             found.below[position], found.above[position] = above - 1, above
@@ -55,8 +56,7 @@ class HandGrown:
         """Let the learner grow and prune the rest. The splits that were made by hand stay."""
         trace, induction = self.trace, self.trace.induction
         if len(self.tree) == 1:
-            assert isinstance(trace.final.hypothesis, Tree)
-            self.history.append(trace.final.hypothesis)
+            self.history.append(trace.pruned)
         elif trace.is_greedy:
             self.history.append(Continuation(induction.sample, induction.settings, induction.c45, self.tree).tree())
         else:
@@ -68,7 +68,7 @@ class HandGrown:
         self.history.pop()
 
     def _compact_subtrees(self) -> dict[int, Nodes]:
-        """A search of its own at each leaf. Those that err most have the first claim on --max-leaves."""
+        """Run a search of its own at each leaf. Those that err most have the first claim on --max-leaves."""
         tree, trace, subtrees = self.tree, self.trace, {}
         sample, max_depth, max_leaves = (
             trace.context.sample,
@@ -112,13 +112,13 @@ class Continuation(Induction):
     def grow_fully(self, context: TrainingContext, weights: Floats) -> Nodes:
         start, max_depth = self.start, self.settings["max_depth"]
         nodes = start.unfinished(context.scaling)
-        np.asarray(nodes.gain)[self.fixed] = np.inf  # so that they come first under --max-leaves
-        classes, mixed = context.sample.table.classes[context.rows], set(_mixed_leaves(start))
+        np.asarray(nodes.gain)[self.fixed] = np.inf  # So they come first under --max-leaves.
+        target, mixed = context.sample.target, set(_mixed_leaves(start, context))
         for node in range(len(start)):
             reaching = weights_at(start, node, context.sample, context.rows, weights)
-            if reaching.sum() < EPSILON:  # as may happen in a fold
+            if reaching.sum() < EPSILON:  # This may happen in a fold.
                 continue
-            np.asarray(nodes.statistics)[node] = np.bincount(classes, reaching, start.counts.shape[1])
+            np.asarray(nodes.statistics)[node] = RowStatistics(target, context.rows, reaching, context.scaling).total()
             if node in mixed and (max_depth is None or start.depth[node] < max_depth):
                 nodes.graft(node, grow(context, context.workspace(reaching), int(start.depth[node])))
         return nodes
@@ -132,14 +132,14 @@ class Continuation(Induction):
             super().prune(nodes, context)
             self._restore(nodes)
             return
-        for node in _mixed_leaves(self.start):  # one at a time, or a subtree might be raised over a fixed test
+        for node in _mixed_leaves(self.start, context):  # Pruned together, one might be raised over a fixed test.
             weights = weights_at(self.start, node, context.sample, context.rows, context.weights)
             subtree, _ = nodes.compacted(node)
             super().prune(subtree, replace(context, rows=context.rows[weights > 0], weights=weights[weights > 0]))
             nodes.graft(node, subtree)
 
     def node_alphas(self, nodes: Nodes) -> Floats:
-        np.asarray(nodes.kind)[self.fixed] = LEAF  # or they would take the subtrees with them when they fall
+        np.asarray(nodes.kind)[self.fixed] = LEAF  # Otherwise they would take the subtrees with them when they fall.
         alphas = super().node_alphas(nodes)
         self._restore(nodes)
         alphas[self.fixed] = np.inf
@@ -149,7 +149,7 @@ class Continuation(Induction):
         np.asarray(nodes.kind)[self.fixed] = self.start.kind[self.fixed]
 
 
-def _mixed_leaves(tree: Tree) -> list[int]:
-    """The leaves that have more than one class, from the top down."""
-    mixed = (tree.kind == LEAF) & (tree.weight - tree.counts.max(axis=1) > EPSILON)
+def _mixed_leaves(tree: Tree, context: TrainingContext) -> list[int]:
+    """The leaves that are not pure, from the top down."""
+    mixed = (tree.kind == LEAF) & is_mixed(tree, context)
     return tree.preorder[mixed[tree.preorder]].tolist()

@@ -1,155 +1,185 @@
-"""What the grower finds at one node, asked of the grower itself."""
+"""What the grower finds at one node. Its scores and verdicts are the grower's own; only the working is added here."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
-from treecli.kernels.constants import EPSILON, GINI, MIN_DISTANCE, MULTIWAY, THRESHOLD
+from treecli.analysis.criteria import CRITERIA, ENTROPY, Criterion, RowStatistics, Split
+from treecli.kernels.arrays import Floats, Ints, NDArray
+from treecli.kernels.constants import BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, MIN_DISTANCE, MULTIWAY, THRESHOLD
 from treecli.kernels.rows.workspace import Workspace
 from treecli.kernels.tree.grower import Grower
 from treecli.learn.tree.context import TrainingContext
-from treecli.models.impurity import class_table, entropy, gain, gini_impurity, shares_of
+from treecli.models.outcomes import Outcomes
 from treecli.models.thresholds import shortened
+
+Test = float | tuple[int, ...]  # It is a threshold, or a set of nominal values, or () for a branch for each value.
+
+RULED_OUT = {BELOW_MIN_GAIN: "min gain", BELOW_AVERAGE: "below average"}
 
 
 class Candidate(NamedTuple):
-    """An attribute's best test. Gains count only the rows whose value is known, as a share of all."""
+    """An attribute's best test. A gain is that of the rows whose value is known, times their share of all."""
 
     position: int
-    test: float | tuple[int, ...] | None  # a threshold or a set of labels; () for a branch for each label
-    gain: float = 0
-    gini_gain: float = 0
+    allowed: bool  # It passes -M and the penalty.
+    averaged: bool  # It counts in the average gain.
+    test: Test | None = None
+    threshold: float = 0  # This has all its digits.
+    obstacle: str = "no split"  # It may also be "too small", "penalty", "many values", one of RULED_OUT, or "".
+    before: float = 0  # These are the impurities of the rows whose value is known, by the learner's criterion.
+    after: float = 0
+    known: float = 1
+    gains: Mapping[Criterion, float] = {}
     penalty: float = 0
-    information: float = 0
-    merit: float = -1  # what the choice went by
-    obstacle: str = "no split"  # or "too small", "penalty", "min gain", "below average", "many values", or ""
-    allowed: bool = False  # by -M and the penalty
-    averaged: bool = False  # it counts in the average gain
-    known: float = 1  # the share of the weight whose value is known
-    threshold: float = 0  # with all its digits
+    split_information: float = 0
+    worth: float = 0  # The grower averages this: the gain less the penalty, or what attribute costs make of that.
+    score: float = -1  # The choice went by this. Both are in the search's `score_unit`.
+
+    def gain(self, criterion: Criterion) -> float:
+        return self.gains.get(criterion, 0)
 
     @property
     def ratio(self) -> float:
-        return (self.gain - self.penalty) / self.information if self.information else 0.0
+        return (self.gain(ENTROPY) - self.penalty) / self.split_information if self.split_information else 0.0
 
 
 class Boundaries(NamedTuple):
-    """Between each two neighbouring values of a number."""
+    """Each array but `values` has an entry for each place between two neighbouring values of a numeric attribute."""
 
     values: Floats
-    left: FloatGrid  # the class weights up to each boundary
-    right: FloatGrid
+    left: Outcomes
+    right: Outcomes
+    after: Floats  # This is the weighted mean of the two sides' impurities.
     gains: Floats
-    changes_class: NDArray[np.bool_]  # no others gain more than the best of these (Fayyad and Irani)
-    too_light: NDArray[np.bool_]  # on one side, for `minimum`
-    too_close: NDArray[np.bool_]  # the two values, for C4.5
-    tied: NDArray[np.bool_]  # with the best
+    changes_class: NDArray[np.bool_]  # No others gain more than the best of these (Fayyad and Irani).
+    too_small: NDArray[np.bool_]  # One side has less than the `minimum`.
+    too_close: NDArray[np.bool_]  # The two values are too close for C4.5.
+    tied: NDArray[np.bool_]  # It gains as much as the best.
     minimum: float
     best: int | None
 
     @property
     def allowed(self) -> NDArray[np.bool_]:
-        return ~(self.too_light | self.too_close)
+        return ~(self.too_small | self.too_close)
 
 
-@dataclass(frozen=True, eq=False)
 class NodeSearch:
-    context: TrainingContext
-    rows: Ints
-    weights: Floats
-    grower: Grower
-    winner: int | None  # a position
-
-    @classmethod
-    def of(cls, context: TrainingContext, whole: Workspace, rows: Ints, weights: Floats) -> "NodeSearch":
+    def __init__(self, context: TrainingContext, whole: Workspace, rows: Ints, weights: Floats) -> None:
         """`whole` is an unused workspace of `rows`, and `weights` says how much of each is at the node."""
-        grower = Grower(whole.select(weights), context.config, 0)
-        grower.search.thorough = True
-        grower.search.run()
-        winner = grower.choose()
-        return cls(context, rows[weights > 0], weights[weights > 0], grower, winner if winner >= 0 else None)
+        self.context, self.config, self.table = context, context.config, context.sample.table
+        self.rows, self.weights = rows[weights > 0], weights[weights > 0]
+        self.criterion, self.criteria = CRITERIA[self.config.criterion]
+        target = self.table.target
+        self.statistics = RowStatistics(target, self.rows, self.weights, target.scaling(self.rows))
+        self.impurity = float(self.criterion.impurity(self.statistics.outcomes(self.statistics.total()[None]))[0])
+        self.grower = Grower(whole.select(weights), self.config, 0)
+        self.grower.search.thorough = True
+        self.grower.search.run()
+        self.winner = winner if (winner := self.grower.choose()) >= 0 else None
 
-    def candidates(self) -> list[Candidate]:
-        return [self.candidate(position) for position in self.context.sample.schema.inputs]
+    @property
+    def gain_unit(self) -> float:
+        """The grower gives a variance reduction as a share of the node's variance."""
+        return self.impurity if self.criterion.has_target_unit else 1.0
+
+    def score_unit(self, costs: Mapping[int, float]) -> float:
+        """What turns the grower's scores into the textbook's. It rescales attribute costs, and this undoes that."""
+        if not self.config.has_costs:
+            return self.gain_unit
+        position, cost = next(iter(costs.items()))
+        return float(self.config.costs[position] / (1 + cost))
+
+    def ranked(self) -> list[Candidate]:
+        """Each input's candidate, with the winner first."""
+        return sorted(
+            map(self.candidate, self.table.schema.inputs),
+            key=lambda c: (c.position != self.winner, -round(c.score, 9), c.test is None, -c.gain(self.criteria[0])),
+        )
 
     def candidate(self, position: int) -> Candidate:
         found, nodes = self.grower.candidates, self.grower.nodes
-        config = self.context.config
         allowed = bool(found.valid[position])
-        averaged = allowed and not config.many_valued[position]
+        candidate = Candidate(position, allowed, allowed and not self.config.many_valued[position])
         if not self.can_split(position):
-            return Candidate(position, None, allowed=allowed, averaged=averaged)
+            return candidate
         root = self.grower.try_split(position)
-        labels = tuple(np.asarray(nodes.values)[nodes.value_start[root] :][: nodes.value_count[root]].tolist())
-        test: float | tuple[int, ...] = () if nodes.kind[root] == MULTIWAY else labels
-        if nodes.kind[root] == THRESHOLD:
-            test = float(shortened(np.array([nodes.threshold[root]]), self.context.numbers(position))[0])
-        branches = self.branches(position, nodes.threshold[root] if nodes.kind[root] == THRESHOLD else test)
-        known = branches.sum() / self.weights.sum()
-        gains = [known * gain(branches), known * gain(branches, gini=True)]
-        gains[config.criterion == GINI] = found.gain[position] + found.penalty[position]
-        penalty, information, merit = (
-            float(scores[position]) for scores in (found.penalty, found.split_information, found.score)
+        kind, threshold = nodes.kind[root], nodes.threshold[root]
+        values = tuple(np.asarray(nodes.values)[nodes.value_start[root] :][: nodes.value_count[root]].tolist())
+        test: Test = () if kind == MULTIWAY else values
+        split = self.split(position, threshold if kind == THRESHOLD else test)
+        if kind == THRESHOLD:
+            test = float(shortened(np.array([threshold]), self.context.numbers(position))[0])
+        gains = {criterion: split.gain(criterion) for criterion in self.criteria}
+        gains[self.criterion] = (found.gain[position] + found.penalty[position]) * self.gain_unit
+        return candidate._replace(
+            test=test,
+            threshold=threshold,
+            obstacle=self._obstacle(position, kind == MULTIWAY),
+            before=split.before(self.criterion),
+            after=split.after(self.criterion),
+            known=split.known,
+            gains=gains,
+            penalty=found.penalty[position],
+            split_information=found.split_information[position],
+            worth=found.worth(position),
+            score=max(found.score[position], -1),
         )
-        scores = float(gains[0]), float(gains[1]), penalty, information, merit
-        obstacle = self._obstacle(position, nodes.kind[root] == MULTIWAY)
-        return Candidate(position, test, *scores, obstacle, allowed, averaged, float(known), nodes.threshold[root])
 
     def _obstacle(self, position: int, is_multiway: bool) -> str:
-        found, config = self.grower.candidates, self.context.config
+        found = self.grower.candidates
         if not found.valid[position]:
             return "penalty" if found.penalty[position] else "too small" if is_multiway else ""
-        if found.score[position] >= 0:
-            return ""
-        if found.gain[position] < config.min_gain:
-            return "min gain"
-        return "below average" if (np.asarray(found.valid) > np.asarray(config.many_valued)).any() else "many values"
+        return "" if found.score[position] >= 0 else RULED_OUT.get(int(found.score[position]), "many values")
+
+    def tolerance(self, candidate: Candidate) -> float:
+        """How much a candidate's score must beat another's by."""
+        return float(self.config.tolerance / self.config.costs[candidate.position])
+
+    def tied(self, candidates: list[Candidate], chosen: int | None) -> list[Candidate]:
+        """The others that compete, and that the chosen one does not beat."""
+        best = next((candidate.score for candidate in candidates if candidate.position == chosen), -1)
+        return [
+            c for c in candidates if c.position != chosen and c.score > 0 and abs(c.score - best) <= self.tolerance(c)
+        ]
 
     def can_split(self, position: int) -> bool:
-        found, config = self.grower.candidates, self.context.config
-        if self.context.columns.nominal[position] and not (config.one_value or config.subsets):
-            return bool(np.count_nonzero(self.branches(position, ()).sum(axis=1)) > 1)
+        found = self.grower.candidates
+        if self.context.columns.nominal[position] and not (self.config.one_value or self.config.subsets):
+            return bool(np.count_nonzero(self.split(position, ()).branches.weight) > 1)
         return bool(found.gain[position] + found.penalty[position] > 0 or found.fallback[position])
 
-    def impurity(self, counts: Any) -> Any:
-        """By the learner's criterion, along the last axis."""
-        return gini_impurity(counts) if self.context.config.criterion == GINI else entropy(counts)
-
-    def impurities(self, branches: FloatGrid) -> tuple[float, float, float]:
-        """Before a split, on average after it, and the share of the node's weight that is in its `branches`."""
-        before = float(self.impurity(branches.sum(axis=0)))
-        after = float(shares_of(branches.sum(axis=1)) @ self.impurity(branches))
-        return before, min(after, before), float(branches.sum() / self.weights.sum())
-
-    def branches(self, position: int, test: float | tuple[int, ...]) -> FloatGrid:
-        """[branch, class] of the rows whose value is known."""
-        table = self.context.sample.table
-        values, size = table.column(position, self.rows), len(table.schema.attributes[position].values)
+    def split(self, position: int, test: Test) -> Split:
+        codes, size = self.table.column(position, self.rows), len(self.table.schema.attributes[position].values)
         if not isinstance(test, tuple):
-            values, size = np.where(np.isnan(values), -1, values > test), 2
+            codes, size = np.where(np.isnan(codes), -1, codes > test), 2
         elif test:
-            values, size = np.where(values < 0, -1, ~np.isin(values, test)), 2
-        return class_table(values, table.classes[self.rows], self.weights, len(table.schema.classes), size)[1:]
+            codes, size = np.where(codes < 0, -1, ~np.isin(codes, test)), 2
+        return self.statistics.split(self.statistics.by_code(codes, size))
 
     def boundaries(self, position: int) -> Boundaries:
-        table, found = self.context.sample.table, self.grower.candidates
-        numbers = table.column(position, self.rows)
+        numbers, found, impurity = (
+            self.table.column(position, self.rows),
+            self.grower.candidates,
+            self.criterion.impurity,
+        )
         values = np.unique(numbers[~np.isnan(numbers)])
-        codes = np.where(np.isnan(numbers), -1, np.searchsorted(values, numbers))
-        counts = class_table(codes, table.classes[self.rows], self.weights, len(table.schema.classes))[1:]
-        left = np.cumsum(counts, axis=0)[:-1]
-        right, impurity = (counts.sum(axis=0) - left).clip(0), self.impurity
-        remaining = left.sum(axis=1) * impurity(left) + right.sum(axis=1) * impurity(right)
-        gains = (counts.sum() * impurity(counts.sum(axis=0)) - remaining).clip(0) / self.weights.sum()
-        changes_class = np.count_nonzero(counts[:-1] + counts[1:], axis=1) > 1
+        by_value = self.statistics.by_code(
+            np.where(np.isnan(numbers), -1, np.searchsorted(values, numbers)), len(values)
+        )
+        split = self.statistics.split(by_value)
+        left = self.statistics.outcomes(np.cumsum(by_value, axis=0)[:-1])
+        right = self.statistics.outcomes(np.cumsum(by_value[::-1], axis=0)[-2::-1])
+        after = (left.weight * impurity(left) + right.weight * impurity(right)) / (left.weight + right.weight)
+        gains = split.known * (split.before(self.criterion) - after).clip(0)
+        changes_class = np.count_nonzero(split.branches.counts[:-1] + split.branches.counts[1:], axis=1) > 1
         minimum = float(found.minimum[position])
-        too_light = np.minimum(left.sum(axis=1), right.sum(axis=1)) <= minimum - EPSILON
+        too_small = np.minimum(left.weight, right.weight) <= minimum - EPSILON
         too_close = values[:-1] + MIN_DISTANCE * bool(self.context.columns.close_ranks[position]) >= values[1:]
         best, tied = None, np.zeros(len(gains), bool)
         if self.can_split(position):
-            best = int(np.searchsorted(values, table.distinct(position)[found.below[position]]))
-            tied = ~(too_light | too_close) & (gains >= gains[best] - 1e-12)
+            best = int(np.searchsorted(values, self.table.distinct(position)[found.below[position]]))
+            tied = ~(too_small | too_close) & (gains >= gains[best] - 1e-12 * self.gain_unit)
             tied[best] = False
-        return Boundaries(values, left, right, gains, changes_class, too_light, too_close, tied, minimum, best)
+        return Boundaries(values, left, right, after, gains, changes_class, too_small, too_close, tied, minimum, best)

@@ -1,7 +1,7 @@
 """The record of how a tree was learned: the tree as it was grown, and each decision to cut it back."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from treecli.analysis.node_search import NodeSearch
 from treecli.data.folds import unit_count
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import Floats, Ints
-from treecli.kernels.constants import LEAF, MULTIWAY
+from treecli.kernels.arrays import Floats, Ints, NDArray
+from treecli.kernels.constants import EPSILON, LEAF, MULTIWAY
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
 from treecli.learn.learner import Learner
@@ -26,7 +26,7 @@ CURVE_FOLDS = 10
 
 
 class SizeCurve(NamedTuple):
-    """Error rates of the nested subtrees that cost-complexity pruning gives."""
+    """The loss per row of each of the nested subtrees that cost-complexity pruning gives."""
 
     leaves: Floats
     training: Floats
@@ -40,6 +40,11 @@ class InductionTrace:
     def __init__(self, learner: Learner, sample: Sample) -> None:
         self.raw_sample = sample
         self.final = learner.fit(sample, self._observe).scored(sample)
+        if not isinstance(self.final.hypothesis, Tree) or not hasattr(self, "decisions"):
+            raise OptionError(
+                f"explain follows the growth of one tree by a criterion, and cannot follow {self.final.learner}"
+            )
+        self.pruned = self.final.hypothesis
 
     def _observe(self, event: object) -> None:
         if isinstance(event, Grown):
@@ -54,7 +59,7 @@ class InductionTrace:
         self.whole = context.workspace(weights)
         self.rows, self.weights = context.rows[weights > 0], weights[weights > 0]
         self.grown = context.tree(nodes, self.settings["laplace"])
-        self._numbers = np.full(nodes.size, -1, np.int32)  # in `grown`, of each of the learner's nodes
+        self._numbers = np.full(nodes.size, -1, np.int32)  # Each of the learner's nodes has this number in `grown`.
         self._numbers[nodes.compacted()[1]] = np.arange(len(self.grown))
 
     def _on_pruned(self, nodes: Nodes, log: list[Decision], origins: Ints | None) -> None:
@@ -77,13 +82,12 @@ class InductionTrace:
 
     def counterparts(self) -> list[int]:
         """For each node of the final tree, the grown node that has its branch; -1 for a branch that raising added."""
-        final, grown = self.final.hypothesis, self.grown
-        assert isinstance(final, Tree)
+        final, grown = self.pruned, self.grown
         found = [0]
         for node, origin in self.origins.items():
             if final.kind[node] == MULTIWAY:
                 children = dict(zip(grown.values_of(origin), grown.children(origin), strict=True))
-                found += [children.get(label, -1) for label in final.values_of(node)]
+                found += [children.get(value, -1) for value in final.values_of(node)]
             else:
                 found += grown.children(origin)
         return found
@@ -95,9 +99,27 @@ class InductionTrace:
         return weights_at(tree, node, self.context.sample, self.rows, self.weights)
 
     def search(self, node: int, tree: Tree | None = None) -> NodeSearch:
-        return NodeSearch.of(
+        return NodeSearch(
             self.context, self.whole, self.rows, self.weights_at(self.grown if tree is None else tree, node)
         )
+
+    @property
+    def attribute_costs(self) -> dict[int, float]:
+        schema = self.context.sample.schema
+        return {p: self.final.attribute_costs.get(schema.attributes[p].name, 0) for p in schema.inputs}
+
+    def stopping_rule(self, node: int) -> str:
+        """Why the learner did not look for a test at a grown node: "pure", "too small", "too deep", or nothing."""
+        config = self.context.config
+        if not self._mixed[node]:
+            return "pure"
+        if self.is_greedy and self.grown.weight[node] < 2 * config.min_leaf - EPSILON:
+            return "too small"
+        return "too deep" if self.grown.depth[node] == config.max_depth else ""
+
+    @cached_property
+    def _mixed(self) -> NDArray[np.bool_]:
+        return is_mixed(self.grown, self.context)
 
     def size_curve(self) -> SizeCurve:
         held_out, sample, scaling = self.induction.held_out, self.context.sample, self.context.scaling
@@ -110,7 +132,15 @@ class InductionTrace:
         fitted = (training[0] + total(subtrees.sum_children(nodes, training) - training)) / self.grown.weight[0]
         method = "held-out rows" if held_out else f"{folds}-fold cross-validation"
         method += "" if self.is_greedy else " of greedy trees"
-        return SizeCurve(leaves, fitted, errors / (held_out or sample).weight, method)
+        return SizeCurve(
+            leaves, fitted * scaling.unit**2, errors * scaling.unit**2 / (held_out or sample).weight, method
+        )
+
+
+def is_mixed(tree: Tree, context: TrainingContext) -> NDArray[np.bool_]:
+    """Whether each node's rows differ enough in their targets for the grower to split them."""
+    losses: Floats = tree.unfinished(context.scaling).losses()
+    return (losses >= context.config.min_loss) & (tree.outcomes.impurity > 0)
 
 
 def weights_at(tree: Tree, node: int, sample: Sample, rows: Ints, weights: Floats) -> Floats:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from treecli.analysis.node_search import NodeSearch
 from treecli.analysis.trace import InductionTrace
 from treecli.api import arguments
 from treecli.api.arguments import public
@@ -16,8 +15,8 @@ from treecli.api.result import JsonResult
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
 from treecli.learn.catalog import LEARNERS
-from treecli.render.explain import attribute as attribute_text
-from treecli.render.explain.sentences import Narrator
+from treecli.render.explain.attribute import AttributeAtNode
+from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError
@@ -49,28 +48,29 @@ class Explanation(JsonResult):
     @public
     def plot(self, attribute: str | None = None, node: int | None = None) -> "Figure":
         """Draw an attribute's impurity and gain at a node or, without an attribute, error against tree size."""
-        from treecli.render.plots import draw, workings
+        from treecli.render.plots import draw
+        from treecli.render.plots import explain as plots
 
         chosen = arguments.take(SHOWING_EXPLANATIONS, {"attribute": attribute, "node": node})
         if attribute is None:
-            return draw(workings.size, self.trace)
-        return draw(workings.attribute, *self._at_node(chosen["attribute"], chosen.get("node", 0)))
+            return draw(plots.size, self.trace)
+        return draw(plots.attribute, self._at_node(chosen["attribute"], chosen.get("node", 0)))
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         chosen = arguments.take(SHOWING_EXPLANATIONS, options)
         arguments.refuse_rest(options, "export")
         check_rivals(format, chosen)
         if "attribute" in chosen:
-            return attribute_text.lines(*self._at_node(chosen["attribute"], chosen.get("node", 0)), screen)
+            return self._at_node(chosen["attribute"], chosen.get("node", 0)).lines(screen)
         rows = self.trace.raw_sample.table if chosen.pop("rows", False) else None
         return EXPLANATION.lines(self.trace, format, View(screen, rows=rows, **chosen))
 
-    def _at_node(self, attribute: str, node: int) -> tuple[Narrator, NodeSearch, int, int]:
+    def _at_node(self, attribute: str, node: int) -> AttributeAtNode:
         table = self.trace.raw_sample.table
         position = ColumnNames(list(table.schema.positions), table.source).one(attribute, "--attribute")
         if position not in self.trace.context.sample.schema.inputs:
             raise DataError(f"--attribute {attribute!r} is the class, or is left out", table.source)
-        return Narrator(self.trace), self.trace.search(node), node, position
+        return AttributeAtNode(TreeExplainer(self.trace), node, position)
 
 
 @public

@@ -139,7 +139,7 @@ def _explanation(trace: "InductionTrace", name: str, view: View) -> Iterable[str
     if name == "html":
         from treecli.render import page
 
-        return page.of_workings(trace, view)
+        return page.of_explanation(trace, view)
     from treecli.render.explain import text
 
     return (text.lines if name == "text" else text.as_json)(trace, view)

@@ -77,7 +77,7 @@ SHOWING_RULES = (
     Keyword("only_class", str, "Show only the rules for this class.", "CLASS"),
     Keyword("min_support", float, "Show only rules that cover this many rows or, below 1, this share.", "N", low=0),
     Keyword("min_confidence", float, "Show only rules that are right this often.", "SHARE", low=0, high=1),
-    Keyword("sort", ("number", "coverage", "confidence", "lift", "class"), "Show the rules in this order."),
+    Keyword("sort", ("number", "coverage", "confidence", "lift", "class", "mean"), "Show the rules in this order."),
 )
 SHOWING_ANY_MODEL = (
     Keyword("importance", bool, "Also chart how much each attribute matters."),

@@ -8,6 +8,7 @@ from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import save_plot
 from treecli.cli.terminal import emit, screen
+from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 
 
@@ -27,12 +28,19 @@ from treecli.support.files import check_outputs
 @click.argument("data", type=FILE, required=False)
 @options.training_file_option
 @click.option("--interactive", is_flag=True, help="Grow your own tree.")
+@click.option("--quiz", is_flag=True, help="With --interactive, hide the scores at a node until you have split it.")
 @options.format_option(EXPLANATION.names)
 @options.plot_option("the --attribute's impurity and gain or, without one, error against tree size")
 @options.jobs_option
 @click.pass_context
 def command(
-    ctx: click.Context, data: str | None, training: str | None, interactive: bool, format_name: str, plot: str | None
+    ctx: click.Context,
+    data: str | None,
+    training: str | None,
+    interactive: bool,
+    quiz: bool,
+    format_name: str,
+    plot: str | None,
 ) -> None:
     """Show why each node has its test, and why each was kept or pruned."""
     from treecli.api.explanation import check_rivals, explain
@@ -41,12 +49,14 @@ def command(
     inputs = (data, *spec.paths.values())
     options.input_files(*inputs, "-" if interactive else None)
     check_rivals(format_name, showing | {"interactive": interactive, "plot": plot})
+    if quiz and not interactive:
+        raise OptionError("--quiz needs --interactive")
     check_outputs((), inputs, plot)
     explanation = explain(data, spec, **options.reading(ctx))
     if interactive:
-        from treecli.cli.interactive import Session
+        from treecli.cli.interactive import Prompt
 
-        Session(explanation.trace, screen(), inputs).run()
+        Prompt(explanation.trace, screen(), inputs, quiz).run()
         return
     lines = list(explanation.lines(format_name, screen(), dict(showing)))
     if plot:

@@ -1,6 +1,7 @@
 """Figures in the unit of a numeric target, with as many digits as its scale calls for."""
 
 import math
+from collections.abc import Callable
 
 from treecli.data.parsing.numbers import number_text
 
@@ -32,6 +33,14 @@ class Digits:
     def _rounded(self, value: float, spread: float) -> str:
         own = decimals_for(spread, 2) if spread > ROUNDING * self.scale else self.decimals
         return rounded_text(value, max(self.decimals, own))
+
+
+def aligned_to(scale: float) -> Callable[[float], str]:
+    """How to write figures that are to be added up: all end at the fourth digit of `scale`, and share any exponent."""
+    exponent = -decimals_for(scale, 1)
+    if -5 < exponent < 12:
+        return f"{{:.{max(3 - exponent, 0)}f}}".format
+    return lambda value: f"{value / 10.0**exponent:.3f}e{exponent}"
 
 
 def decimals_for(value: float, digits: int) -> int:

@@ -4,8 +4,9 @@ rich supplies the styles and measures the text. Its renderables would take secon
 """
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,12 +39,16 @@ class Screen:
         paints = [self.paint(colour) for colour in CLASS_COLOURS[:count]]
         return [paints[code % len(paints)] for code in range(count)]
 
-    def wrapped(self, text: str) -> list[str]:
-        if not self.width or width_of(text) <= self.width:
-            return [text]
-        import textwrap
+    def bold_heading(self) -> Callable[[int, int], Paint]:
+        """How to paint a `grid` whose first row is its heading."""
+        bold = self.paint("bold")
+        return lambda row, column: str if row else bold
 
-        return textwrap.wrap(text, self.width, break_on_hyphens=False)
+    def wrapped(self, text: str) -> list[str]:
+        return wrap(text, self.width) if self.width else [text]
+
+    def paragraphs(self, texts: Iterable[str]) -> Iterator[str]:
+        return (line for text in texts for line in self.wrapped(text))
 
 
 def colour_of(code: int) -> str:
@@ -63,6 +68,17 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Break a text into lines, but leave no figure apart from its name, and no short word alone on the last."""
+    if width_of(text) <= width:
+        return [text]
+    bound = re.sub(r" (?=\([\d,./]+\)|…|\S{1,10}$)|(?<=\bsd) |(?<=\bmean) (?=[-\d])", "\0", text)
+    options: Any = {"subsequent_indent": indent, "break_on_hyphens": False}
+    lines = textwrap.wrap(bound, width, break_long_words=False, **options)
+    # What is too long to stay together is broken after all.
+    return [part for line in lines for part in textwrap.wrap(line.replace("\0", " "), width, **options)] or [""]
+
+
 def padded(text: str, width: int, right: bool = False) -> str:
     gap = " " * (width - width_of(text))
     return gap + text if right else text + gap
@@ -76,11 +92,20 @@ def shortened(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…"
 
 
+def abbreviated(text: str, width: int) -> str:
+    """Shorten a name, or a condition. Of a condition the attribute's name is cut first, so that its test stays."""
+    if width_of(text) > width and (test := re.search(r" (<=|>|!?=|(not )?in) .*", text)):
+        room = max(width - width_of(test[0]), min(width // 2, 8))
+        text = shortened(text[: test.start()], room) + test[0]
+    return shortened(text, width)
+
+
 def grid(
     rows: Sequence[Sequence[str]],
     screen: Screen,
     paint: Callable[[int, int], Paint] = lambda row, column: str,
     gap: int = 2,
+    least_name_width: int | None = None,
 ) -> list[str]:
     """A table whose first column names the rows and whose other cells are figures.
 
@@ -88,7 +113,8 @@ def grid(
     """
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     if screen.width:
-        widths[0] = min(widths[0], max(screen.width - sum(widths[1:]) - gap * len(widths[1:]), screen.width // 3))
+        room = screen.width - sum(widths[1:]) - gap * len(widths[1:])
+        widths[0] = min(widths[0], max(room, least_name_width or screen.width // 3))
     blocks: list[list[int]] = [[]]
     for column in range(1, len(widths)):
         used = widths[0] + sum(widths[c] + gap for c in (*blocks[-1], column)) if screen.width else 0
@@ -98,7 +124,7 @@ def grid(
     lines = []
     for block in blocks:
         for r, row in enumerate(rows):
-            cells = [paint(r, 0)(padded(shortened(row[0], widths[0]), widths[0]))]
+            cells = [paint(r, 0)(padded(abbreviated(row[0], widths[0]), widths[0]))]
             cells += [paint(r, c)(padded(row[c], widths[c], right=True)) for c in block]
             lines.append((" " * gap).join(cells).rstrip())
         lines.append("")

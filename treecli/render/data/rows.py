@@ -8,14 +8,14 @@ from treecli.render.words import label_text, value_text
 
 
 def row_cells(table: Table, rows: Ints) -> list[list[str]]:
-    """A heading, then each row's number from 1, its inputs and its class."""
+    """A heading, then each row's number from 1, its inputs and its target."""
     schema = table.schema
     columns = [["Row", *map(str, (rows + 1).tolist())]]
     for position in (*schema.inputs, schema.target or 0):
         attribute, values = schema.attributes[position], table.column(position, rows).tolist()
         if attribute.is_nominal:
-            labels = [*map(label_text, attribute.values), "?"]
-            cells = [labels[code] for code in values]
+            names = [*map(label_text, attribute.values), "?"]
+            cells = [names[code] for code in values]
         else:
             cells = ["?" if math.isnan(value) else value_text(attribute, value) for value in values]
         columns.append([label_text(attribute.name), *cells])

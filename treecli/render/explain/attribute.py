@@ -4,139 +4,141 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treecli.analysis.node_search import Boundaries, Candidate, NodeSearch
-from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.analysis.criteria import Split
+from treecli.analysis.node_search import Boundaries
+from treecli.kernels.constants import MIN_DISTANCE
 from treecli.learn.discretize.unsupervised import midpoints
-from treecli.render.explain.sentences import Narrator
+from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer
 from treecli.render.explain.text import heading
 from treecli.render.screen import Screen, grid
-from treecli.render.words import amount, counted, label_text, none_of, percent, value_text
+from treecli.render.words import amount, capitalized, counted, label_text, percent, value_text
 
 MOST_ON_A_TERMINAL = 40
 
 Rows = list[list[str]]
 
 
-def lines(narrator: Narrator, search: NodeSearch, node: int, position: int, screen: Screen) -> Iterator[str]:
-    yield from (*heading(narrator, node, screen), "")
-    if narrator.schema.attributes[position].is_nominal:
-        tables, notes = _nominal(narrator, search, position)
-    else:
-        tables, notes = _numeric(narrator, search, position, screen)
-    for rows in tables:
-        yield from (*_grid(rows, screen), "")
-    yield from (line for note in notes for line in screen.wrapped(note))
+class AttributeAtNode:
+    """An attribute's best test at a node. A nominal attribute that has none gets a branch for each value."""
 
+    def __init__(self, explainer: TreeExplainer, node: int, position: int) -> None:
+        self.explainer, self.node, self.position = explainer, node, position
+        self.attribute, self.criterion = explainer.schema.attributes[position], explainer.criterion
+        self.search = explainer.search(node)
+        self.candidate = self.search.candidate(position)
+        self.figure = explainer.figures(self.search.impurity)
+        self.has_two_branches = self.candidate.test not in (None, ())
+        self.value_names = list(map(label_text, self.attribute.values))
+        self.branch_names = explainer.two_branches(self.candidate) if self.has_two_branches else self.value_names
+        test = self.candidate.test or () if self.attribute.is_nominal else self.candidate.threshold
+        self.split = self.search.split(position, test)
 
-def branches_of(narrator: Narrator, search: NodeSearch, candidate: Candidate) -> tuple[list[str], FloatGrid]:
-    """The name and the class weights of each branch of a test. Without a test, each nominal value is a branch."""
-    attribute, test = narrator.schema.attributes[candidate.position], candidate.test
-    if isinstance(test, float):
-        names = [f"{sign} {value_text(attribute, test)}" for sign in ("<=", ">")]
-    elif test:
-        listed = [label_text(attribute.values[label]) for label in test]
-        names = [narrator.test(candidate), none_of(narrator.name(candidate.position), listed)]
-    else:
-        names = list(map(label_text, attribute.values))
-    return names, search.branches(candidate.position, () if test is None else test)
+    def lines(self, screen: Screen) -> Iterator[str]:
+        yield from (*heading(self.explainer, self.node, screen), "")
+        table, notes = self._values() if self.attribute.is_nominal else self._thresholds(screen)
+        best = self._branches("Best test", self.branch_names, self.split) if self.has_two_branches else []
+        bold = screen.paint("bold")
+        for rows in filter(None, (table, best)):
+            paints = [bold, *(bold if row[-1] == "best" else str for row in rows[1:])]
+            yield from (*grid(rows, screen, lambda row, _: paints[row]), "")  # noqa: B023 (it is used at once)
+        yield from screen.paragraphs(notes)
 
+    def _values(self) -> tuple[Rows, list[str]]:
+        config, notes = self.explainer.config, list(self._arithmetic())
+        if not self.has_two_branches and (config.one_value or config.subsets):
+            notes.insert(
+                0, "No allowed test of two branches gains anything. These figures are for a branch for each value."
+            )
+        if self.candidate.obstacle == "too small":
+            least = self.explainer.size(config.min_leaf)
+            notes.append(f"The test is not allowed, because two branches must each have at least {least} (-M).")
+        split = self.search.split(self.position, ())
+        return self._branches(self.explainer.name(self.position), self.value_names, split), notes
 
-def _grid(rows: Rows, screen: Screen) -> list[str]:
-    bold = screen.paint("bold")
-    return grid(rows, screen, lambda row, _: bold if row == 0 or rows[row][-1] == "best" else str)
+    def _branches(self, title: str, names: list[str], split: Split) -> Rows:
+        texts, weights = self.explainer.texts_of(split.branches), split.branches.weight
+        headings = self.explainer.rows_name, "share", self.criterion.impurity_name
+        rows = [[title, *map(capitalized, headings), texts.cell_heading(with_rows=False)]]
+        for place, (name, impurity) in enumerate(zip(names, self.criterion.impurity(split.branches), strict=True)):
+            if weight := weights[place]:
+                figures = amount(weight), percent(weight / weights.sum()), self.figure(impurity)
+                rows.append([name, *figures, texts.cell(place, with_rows=False)])
+        return rows
 
-
-def _nominal(narrator: Narrator, search: NodeSearch, position: int) -> tuple[list[Rows], list[str]]:
-    candidate, rules = search.candidate(position), narrator.config
-    names, counts = branches_of(narrator, search, Candidate(position, None))
-    tables, notes = [_branch_table(narrator, search, narrator.name(position), names, counts)], []
-    if candidate.test:
-        names, counts = branches_of(narrator, search, candidate)
-        tables.append(_branch_table(narrator, search, "Best test", names, counts))
-    elif rules.one_value or rules.subsets:
-        notes.append("No allowed test of two branches gains anything. These figures are for a branch for each value.")
-    before, after, known = search.impurities(counts)
-    change = f"{narrator.impurity_name} is {before:.3f} before the split and on average {after:.3f} after it"
-    gain = f"a {narrator.gain_name} of {known * (before - after):.3f}"
-    if known < 1 - 1e-9:
-        notes.append(f"Where the value is known, the {change}, which is {before - after:.3f} less.")
-        notes.append(f"It is known for {percent(known)} of the {narrator.rows_name}, and that share of it is {gain}.")
-    else:
-        notes.append(f"The {change}: {gain}.")
-    if candidate.obstacle == "too small":
-        notes.append(f"The test is not allowed, because two branches must each weigh at least {rules.min_leaf:g} (-M).")
-    return tables, notes
-
-
-def _branch_table(narrator: Narrator, search: NodeSearch, title: str, names: list[str], counts: FloatGrid) -> Rows:
-    impurity = "Gini" if narrator.is_gini else "Entropy"
-    rows = [[title, narrator.rows_name.capitalize(), "Share", impurity, _legend(narrator)]]
-    for name, weights in zip(names, counts, strict=True):
-        if weight := weights.sum():
-            figures = amount(weight), percent(weight / counts.sum()), f"{search.impurity(weights):.3f}"
-            rows.append([name, *figures, _counts(weights)])
-    return rows
-
-
-def _numeric(narrator: Narrator, search: NodeSearch, position: int, screen: Screen) -> tuple[list[Rows], list[str]]:
-    attribute, found = narrator.schema.attributes[position], search.boundaries(position)
-    middles = [float(f"{middle:.15g}") for middle in midpoints(found.values[:-1], found.values[1:]).tolist()]
-    if not middles:
-        return [], ["There are not two values here to put a threshold between."]
-    shown = np.arange(len(middles))
-    notes = [f"Counts are {_legend(narrator)}."]
-    if found.changes_class.any():
-        notes[0] += " No threshold gains more than the best class boundary."
-    if screen.width and len(shown) > MOST_ON_A_TERMINAL:
-        shown = np.union1d(np.linspace(0, len(shown) - 1, MOST_ON_A_TERMINAL - 1).astype(int), [found.best or 0])
-        notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; a pipe gets them all.")
-    rows = [[f"{narrator.name(position)} <=", "Up to it", "Above it", narrator.gain_name.capitalize(), "Boundary", ""]]
-    allowed = found.allowed
-    for i in shown.tolist():
-        remark = "best" if i == found.best else "tied" if found.tied[i] else "" if allowed[i] else "not allowed"
-        cells = _counts(found.left[i]), _counts(found.right[i]), f"{found.gains[i]:.3f}"
-        rows.append([value_text(attribute, middles[i]), *cells, "yes" * bool(found.changes_class[i]), remark])
-    if (known := search.impurities(search.branches(position, 0.0))[2]) < 1 - 1e-9:
-        notes.append(
-            f"The value is known for {percent(known)} of the {narrator.rows_name}, and gains are scaled by that."
+    def _arithmetic(self) -> Iterator[str]:
+        """How the gain follows from the table of branches."""
+        split, criterion, figure = self.split, self.criterion, self.figure
+        weights, impurities = split.branches.weight, criterion.impurity(split.branches)
+        terms = [f"{amount(w)} x {figure(impurity)}" for w, impurity in zip(weights, impurities, strict=True) if w]
+        before, after, gain = (
+            figure(split.before(criterion)),
+            figure(split.after(criterion)),
+            figure(split.gain(criterion)),
         )
-    if found.too_light.any():
-        notes.append(f"Each side must weigh at least {found.minimum:g}.")
-    if found.too_close.any():
-        notes.append("No threshold may lie between values that are within 0.00001 of each other.")
-    return [rows], [*notes, *_about_the_best(narrator, search.candidate(position), found, middles)]
+        working = f"({' + '.join(terms)}) / {amount(weights.sum())} = " if 1 < len(terms) <= MOST_TERMS else ""
+        difference = f"{before} - {after}"
+        if split.known < 1 - 1e-9:
+            yield (
+                f"The value is known for {percent(split.known)} of the {self.explainer.rows_name}, and gains are "
+                f"scaled by that. Where it is known, the {criterion.impurity_name} is {before}."
+            )
+            difference = f"{percent(split.known)} x ({difference})"
+        yield f"After the split, the weighted {criterion.impurity_name} is {working}{after}."
+        yield f"The {criterion.gain_name} is {difference} = {gain}."
 
-
-def _about_the_best(narrator: Narrator, candidate: Candidate, found: Boundaries, middles: list[float]) -> Iterator[str]:
-    if (best := found.best) is None:
-        yield "No allowed threshold gains anything."
-        return
-    attribute, gain = narrator.schema.attributes[candidate.position], found.gains[best]
-    low, high, middle = (value_text(attribute, value) for value in (*found.values[best:][:2], middles[best]))
-    yield f"The best lies between {low} and {high}, with a {narrator.gain_name} of {gain:.3f}."
-    if found.tied.any():
-        choice = "lowest" if not found.tied[:best].any() else "one near the middle"
-        yield f"It ties with {counted(int(found.tied.sum()), 'other')}, and the {choice} is taken."
-    if not found.changes_class[best] and (found.changes_class & ~found.allowed & (found.gains > gain)).any():
-        yield "It is no class boundary, because the boundaries that gain more are not allowed."
-    if candidate.penalty:
-        outcome = (
-            "which leaves no gain"
-            if candidate.obstacle == "penalty"
-            else f"which leaves {gain - candidate.penalty:.3f}"
+    def _thresholds(self, screen: Screen) -> tuple[Rows, list[str]]:
+        explainer, found = self.explainer, self.search.boundaries(self.position)
+        middles = [float(f"{middle:.15g}") for middle in midpoints(found.values[:-1], found.values[1:]).tolist()]
+        if not middles:
+            return [], ["There are not two values here to put a threshold between."]
+        left, right, allowed = explainer.texts_of(found.left), explainer.texts_of(found.right), found.allowed
+        shown, has_boundaries = np.arange(len(middles)), bool(found.changes_class.any())
+        notes = [f"Each side is given as {left.cell_heading()}."]
+        notes[0] += " No threshold gains more than the best class boundary." * has_boundaries
+        if screen.width and len(shown) > MOST_ON_A_TERMINAL:
+            shown = np.union1d(np.linspace(0, len(shown) - 1, MOST_ON_A_TERMINAL - 1).astype(int), [found.best or 0])
+            notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; a pipe gets them all.")
+        headings = (
+            "Up to it",
+            "Above it",
+            "After",
+            capitalized(self.criterion.gain_name),
+            *["Boundary"] * has_boundaries,
         )
-        yield f"Choosing among {found.allowed.sum():,} thresholds costs {candidate.penalty:.3f}, {outcome}."
-    if narrator.config.training_thresholds and (threshold := value_text(attribute, candidate.threshold)) != middle:
-        yield f"The midpoint {middle} becomes {threshold}, because that is the largest training value not above it."
+        rows = [[f"{explainer.name(self.position)} <=", *headings, ""]]
+        for i in shown.tolist():
+            cells = [left.cell(i), right.cell(i), self.figure(found.after[i]), self.figure(found.gains[i])]
+            cells += ["yes" * bool(found.changes_class[i])] * has_boundaries
+            remark = "best" if i == found.best else "tied" if found.tied[i] else "" if allowed[i] else "not allowed"
+            rows.append([value_text(self.attribute, middles[i]), *cells, remark])
+        if found.too_small.any():
+            notes.append(f"Each side must have at least {explainer.size(found.minimum)}.")
+        if found.too_close.any():
+            notes.append(f"No threshold may lie between values that are within {MIN_DISTANCE:.5f} of each other.")
+        return rows, [*notes, *self._about_the_best(found, middles)]
 
-
-def _legend(narrator: Narrator) -> str:
-    classes = list(map(label_text, narrator.schema.classes))
-    return "/".join(classes) if len(classes) <= 6 else f"{narrator.rows_name}/errors"
-
-
-def _counts(weights: Floats) -> str:
-    """Of many classes, all the rows and those outside the majority."""
-    return "/".join(
-        map(amount, weights.tolist() if len(weights) <= 6 else (weights.sum(), weights.sum() - weights.max()))
-    )
+    def _about_the_best(self, found: Boundaries, middles: list[float]) -> Iterator[str]:
+        if (best := found.best) is None:
+            yield "No allowed threshold gains anything."
+            return
+        candidate, gain = self.candidate, found.gains[best]
+        low, high, middle, threshold = (
+            value_text(self.attribute, value)
+            for value in (*found.values[best:][:2], middles[best], candidate.threshold)
+        )
+        yield f"The best lies between {low} and {high}."
+        if found.tied.any():
+            choice = "lowest" if not found.tied[:best].any() else "one near the middle"
+            yield f"It ties with {counted(int(found.tied.sum()), 'other')}, and the {choice} is taken."
+        if not found.changes_class[best] and (found.changes_class & ~found.allowed & (found.gains > gain)).any():
+            yield "It is no class boundary, because the boundaries that gain more are not allowed."
+        yield from self._arithmetic()
+        if candidate.penalty:
+            count, left = (
+                found.allowed.sum(),
+                "no gain" if candidate.obstacle == "penalty" else f"{gain - candidate.penalty:.3f}",
+            )
+            working = f"log2({count}) / {amount(self.search.weights.sum())} = {candidate.penalty:.3f}"
+            yield f"The penalty for choosing among {count:,} thresholds is {working}, which leaves {left}."
+        if self.explainer.config.training_thresholds and threshold != middle:
+            yield f"The midpoint {middle} becomes {threshold}, because that is the largest training value not above it."

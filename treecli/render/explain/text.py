@@ -4,114 +4,109 @@ import json
 import math
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
+from treecli.analysis.criteria import ENTROPY
+from treecli.analysis.node_search import Candidate
 from treecli.analysis.trace import InductionTrace
 from treecli.render.data.rows import row_cells
-from treecli.render.explain.sentences import PRUNING, Narrator
+from treecli.render.explain.choice import explained
+from treecli.render.explain.explainer import TreeExplainer
+from treecli.render.explain.pruning import verdicts
 from treecli.render.screen import Screen, grid
 from treecli.render.tree import text
 from treecli.render.view import View
-from treecli.render.words import amount
+from treecli.render.words import amount, capitalized
 
-MOST_NODES = 20  # shown by default; of a larger tree, as many whole levels as fit
+MOST_NODES = 20  # Of a larger tree, as many whole levels as fit in this are shown by default.
 
 
 def lines(trace: InductionTrace, view: View) -> Iterator[str]:
-    narrator, screen, nodes = Narrator(trace), view.screen, shown_nodes(trace, view)
-    bold = screen.paint("bold")
+    explainer, screen, nodes = TreeExplainer(trace), view.screen, shown_nodes(trace, view)
+    defined: set[str] = set()
     for node in nodes:
-        yield from heading(narrator, node, screen)
-        candidates, notes = narrator.explained(node)
-        if candidates:
-            yield from candidate_grid(narrator.table(candidates, narrator.chosen(node)), screen)
-        yield from (line for note in notes for line in screen.wrapped(note))
+        yield from heading(explainer, node, screen)
+        choice, notes = explained(explainer, node)
+        if choice:
+            yield from choice.lines(screen)
+            definitions = [definition for definition in choice.definitions() if definition not in defined]
+            defined.update(definitions)
+            notes = definitions + notes
+        yield from screen.paragraphs(notes)
         if view.rows is not None and (view.node is not None or node == 0):
-            yield from ("", *_rows(trace, node, screen))
+            yield from ("", *rows_at(explainer, node, screen))
         yield ""
     if view.node is None and len(nodes) < len(trace.grown):
         hint = "--depth N shows more levels, and --node N one node"
-        yield from (
-            *screen.wrapped(f"These are {len(nodes):,} of the {len(trace.grown):,} nodes grown; {hint}."),
-            "",
-        )
-    shown = set(nodes)
-    decisions = [(decision, remark) for decision, remark in narrator.decisions() if decision.node in shown]
-    for method, group in groupby(decisions, lambda pair: narrator.method_of(pair[0])):
-        explanation, *headings = PRUNING[method]
-        rows = [
-            [
-                f"{d.node}: {narrator.outline.branches[d.node] or 'all rows'}{remark}",
-                *narrator.estimates(d).values(),
-                d.outcome,
-            ]
-            for d, remark in group
-        ]
-        yield from screen.wrapped(explanation)
-        yield from (*grid([["Node", *headings, ""], *rows], screen, lambda row, _: str if row else bold), "")
+        yield from screen.paragraphs([f"These are {len(nodes):,} of the {len(trace.grown):,} nodes grown; {hint}.", ""])
+    yield from _pruning(explainer, set(nodes), screen)
     if view.node is None:
         depth = None if len(nodes) == len(trace.grown) else int(trace.grown.depth[nodes].max()) + 1
         yield from text.lines(trace.final, View(screen, depth))
 
 
-def heading(narrator: Narrator, node: int, screen: Screen) -> Iterator[str]:
-    yield from map(screen.paint("bold"), screen.wrapped(f"Node {node}: {narrator.path(node)}"))
-    children = narrator.tree.children(node)
-    below = f"; its branches are nodes {children[0]} to {children[-1]}" if len(children) else ""
-    yield from screen.wrapped(narrator.contents(node) + below)
+def heading(explainer: TreeExplainer, node: int, screen: Screen) -> Iterator[str]:
+    yield from map(screen.paint("bold"), screen.wrapped(f"Node {node}: {explainer.path(node)}"))
+    yield from screen.wrapped(capitalized(explainer.contents(node)))
+    if children := explainer.tree.children(node):
+        yield f"Its branches are nodes {children[0]} {'and' if len(children) == 2 else 'to'} {children[-1]}."
 
 
-def candidate_grid(rows: list[list[str]], screen: Screen) -> list[str]:
-    bold, dim = screen.paint("bold"), screen.paint("dim")
-    return grid(
-        rows,
-        screen,
-        lambda row, _: (
-            bold if row == 0 or rows[row][-1] == "chosen" else dim if rows[row][-1] not in ("", "tied") else str
-        ),
-        gap=1 if (screen.width or 99) < 90 else 2,
-    )
+def rows_at(explainer: TreeExplainer, node: int, screen: Screen) -> list[str]:
+    """The rows that reach a node, with how much of each does."""
+    trace = explainer.trace
+    weights, sample = trace.weights_at(explainer.tree, node), trace.raw_sample
+    rows = trace.rows[weights > 0]
+    rows = sample.rows[rows] if trace.final.cuts else rows  # The binned table has only the sample's rows.
+    cells, amounts = row_cells(sample.table, rows), ["Weight", *map(amount, weights[weights > 0])]
+    return grid([[*row, weight] for row, weight in zip(cells, amounts, strict=True)], screen, screen.bold_heading())
+
+
+def _pruning(explainer: TreeExplainer, nodes: set[int], screen: Screen) -> Iterator[str]:
+    shown = (verdict for verdict in verdicts(explainer) if verdict.node in nodes)
+    for method, alike in groupby(shown, lambda verdict: verdict.method):
+        group, branches = list(alike), explainer.outline.branches
+        rows = [["Node", *group[0].figures, ""]]
+        rows += [
+            [f"{v.node}: {branches[v.node] or 'all rows'}{v.remark}", *v.figures.values(), v.outcome] for v in group
+        ]
+        yield from (*screen.wrapped(method), *grid(rows, screen, screen.bold_heading()), "")
 
 
 def as_json(trace: InductionTrace, view: View) -> list[str]:
-    narrator, tree, nodes = Narrator(trace), trace.grown, []
+    explainer, tree, nodes = TreeExplainer(trace), trace.grown, []
     for node in shown_nodes(trace, view):
-        candidates, notes = narrator.explained(node)
-        tests = [
-            {"attribute": narrator.schema.attributes[c.position].name, "test": narrator.test(c), "gain": c.gain}
-            | {
-                "penalty": c.penalty,
-                "split_information": c.information,
-                "gain_ratio": c.ratio,
-                "gini_gain": c.gini_gain,
-            }
-            | {"chosen": bool(c.position == tree.attribute[node]), "obstacle": c.obstacle or None}
-            for c in candidates
-        ]
-        facts = {"node": node, "path": narrator.path(node), "counts": tree.counts[node].tolist()}
-        nodes.append(facts | {"children": list(tree.children(node)), "candidates": tests, "notes": notes})
+        choice, notes = explained(explainer, node)
+        nodes.append(
+            {"node": node, "path": explainer.path(node), **explainer.outcomes.facts(node)}
+            | {"children": list(tree.children(node))}
+            | {"candidates": [_candidate(explainer, node, c) for c in choice.candidates] if choice else []}
+            | {"notes": [*choice.definitions(), *notes] if choice else notes}
+        )
     decisions = [d._asdict() | {"as_branch": None if math.isinf(d.as_branch) else d.as_branch} for d in trace.decisions]
-    return [json.dumps({"classes": narrator.schema.classes, "nodes": nodes, "pruning": decisions}, indent=2)]
+    return [json.dumps({"classes": explainer.schema.classes, "nodes": nodes, "pruning": decisions}, indent=2)]
+
+
+def _candidate(explainer: TreeExplainer, node: int, candidate: Candidate) -> dict[str, Any]:
+    document: dict[str, Any] = {"attribute": explainer.schema.attributes[candidate.position].name}
+    document["test"] = explainer.test(candidate)
+    for criterion in explainer.criteria:
+        document[criterion.gain_name.lower().replace(" ", "_")] = candidate.gain(criterion)
+        if criterion is ENTROPY:
+            document |= {"penalty": candidate.penalty, "split_information": candidate.split_information}
+            document["gain_ratio"] = candidate.ratio
+    document["impurity_after"] = None if candidate.test is None else candidate.after
+    chosen = bool(candidate.position == explainer.tree.attribute[node])
+    return document | {"chosen": chosen, "obstacle": candidate.obstacle or None}
 
 
 def shown_nodes(trace: InductionTrace, view: View) -> list[int]:
     tree, depth = trace.grown, view.depth
     if view.node is not None:
-        trace.weights_at(tree, view.node)
+        trace.weights_at(tree, view.node)  # This refuses a node that the tree lacks.
         return [view.node]
     if depth is None:
         depth = max(int(np.searchsorted(np.cumsum(np.bincount(tree.depth)), MOST_NODES, side="right")) - 1, 0)
     return tree.preorder[tree.depth[tree.preorder] <= depth].tolist()
-
-
-def _rows(trace: InductionTrace, node: int, screen: Screen) -> list[str]:
-    weights, sample = trace.weights_at(trace.grown, node), trace.raw_sample
-    rows = trace.rows[weights > 0]
-    rows = sample.rows[rows] if trace.final.cuts else rows  # the binned table has only the sample's rows
-    heading, *cells = row_cells(sample.table, rows)
-    table = [
-        [*heading, "Weight"],
-        *([*row, amount(weight)] for row, weight in zip(cells, weights[weights > 0], strict=True)),
-    ]
-    return grid(table, screen, lambda row, _: str if row else screen.paint("bold"))

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from treecli.analysis.rule_measures import MeasuredRule
 from treecli.data.parsing import java
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.outcomes import Distributions, majority
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
@@ -16,10 +17,12 @@ from treecli.render.screen import Screen, colour_of
 from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, label_text, percent
 
 MOST_CLASSES = 3  # An inner node lists this many.
+MOST_IN_A_CELL = 6
 
 
 class ClassTexts(OutcomeTexts):
     average, score_name, json_key = "class frequencies", "accuracy", "class"
+    loss_name, pure = "errors", "one class"
 
     outcomes: Distributions
 
@@ -56,6 +59,28 @@ class ClassTexts(OutcomeTexts):
             texts[shown] += (self.names + " ")[classes[shown]] + amounts(weights[shown])
         texts[counts.max(axis=1, initial=0) >= LEAST_AMOUNT] += ", …"
         return texts
+
+    def summary(self, place: int) -> str:
+        return ", ".join(f"{self.names[code]} {amount(weight)}" for code, weight, _ in self._present(place))
+
+    def facts(self, place: int) -> dict[str, Any]:
+        return {"counts": self.outcomes.counts[place].tolist()}
+
+    def cell(self, place: int, with_rows: bool = True) -> str:
+        """Of many classes, it gives all the rows and those outside the majority."""
+        counts = self.outcomes.counts[place].tolist()
+        return "/".join(
+            map(amount, counts if len(counts) <= MOST_IN_A_CELL else (sum(counts), sum(counts) - max(counts)))
+        )
+
+    def cell_heading(self, with_rows: bool = True) -> str:
+        return "/".join(self.names) if len(self.names) <= MOST_IN_A_CELL else "rows/errors"
+
+    def loss(self, loss: float) -> str:
+        return f"{loss:.3f}"
+
+    def error(self, mean_losses: Floats) -> tuple[str, Floats]:
+        return "Error (%)", 100 * mean_losses
 
     def weka_leaves(self) -> tuple[Texts, Texts]:
         """Weka names the first of the classes that are within its tolerance of the largest."""

@@ -1,12 +1,13 @@
 """How the mean of a numeric target reads."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from treecli.analysis.rule_measures import MeasuredRule
 from treecli.data.parsing import java
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Floats, Ints
 from treecli.models.outcomes import Means
 from treecli.render.digits import Digits
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
@@ -16,6 +17,7 @@ from treecli.render.words import amount, amounts, label_text
 
 class MeanTexts(OutcomeTexts):
     average, score_name, json_key = "mean", "RMSE", "predicted"
+    loss_name, pure = "squared errors", "the same target"
 
     outcomes: Means
 
@@ -39,6 +41,25 @@ class MeanTexts(OutcomeTexts):
 
     def contents(self, places: Ints) -> Texts:
         return "mean " + self.means[places] + ", " + self._rows_and_spread(places)
+
+    def summary(self, place: int) -> str:
+        return f"mean {self.means[place]}"
+
+    def facts(self, place: int) -> dict[str, Any]:
+        arrays = {"counts": self.outcomes.counts, "mean": self.outcomes.mean, "variance": self.outcomes.impurity}
+        return {name: array[place].tolist() for name, array in arrays.items()}
+
+    def cell(self, place: int, with_rows: bool = True) -> str:
+        return f"{amount(self.outcomes.weight[place])}/" * with_rows + str(self.means[place])
+
+    def cell_heading(self, with_rows: bool = True) -> str:
+        return "rows/mean" if with_rows else "Mean"
+
+    def loss(self, loss: float) -> str:
+        return self.digits.squared(loss)
+
+    def error(self, mean_losses: Floats) -> tuple[str, Floats]:
+        return "Root mean squared error", np.sqrt(mean_losses.clip(0))
 
     def weka_leaves(self) -> tuple[Texts, Texts]:
         """The layout is J48's, with the mean squared error in place of the errors, as REPTree has it."""

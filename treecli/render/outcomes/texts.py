@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from treecli.analysis.rule_measures import MeasuredRule
-from treecli.kernels.arrays import Ints, NDArray
+from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.models.model import Model
 from treecli.models.outcomes import Outcomes
 from treecli.render.screen import Screen
@@ -21,6 +21,8 @@ class OutcomeTexts(ABC):
     average: ClassVar[str]  # It names what several places give together.
     score_name: ClassVar[str]  # It names the target's `measure`.
     json_key: ClassVar[str]  # It names a rule's prediction in JSON.
+    loss_name: ClassVar[str]  # It names what pruning counts.
+    pure: ClassVar[str]  # It says what the rows of a pure node all have.
 
     def __init__(self, model: Model, outcomes: Outcomes) -> None:
         self.model, self.outcomes = model, outcomes
@@ -44,6 +46,29 @@ class OutcomeTexts(ABC):
     @abstractmethod
     def contents(self, places: Ints) -> Texts:
         """A few words on the rows at inner nodes."""
+
+    @abstractmethod
+    def summary(self, place: int) -> str:
+        """All that is known of a place's targets but their impurity."""
+
+    @abstractmethod
+    def facts(self, place: int) -> dict[str, Any]:
+        """The same for JSON."""
+
+    @abstractmethod
+    def cell(self, place: int, with_rows: bool = True) -> str:
+        """The same for a table, with the number of rows unless another column has it."""
+
+    @abstractmethod
+    def cell_heading(self, with_rows: bool = True) -> str: ...
+
+    @abstractmethod
+    def loss(self, loss: float) -> str:
+        """A sum of errors, or of squared errors."""
+
+    @abstractmethod
+    def error(self, mean_losses: Floats) -> tuple[str, Floats]:
+        """The name and the values of the error that is plotted for those losses per row."""
 
     @abstractmethod
     def weka_leaves(self) -> tuple[Texts, Texts]:

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from treecli.analysis.trace import InductionTrace
 from treecli.models.model import Model
 from treecli.models.tree import Tree
 from treecli.render.data.rows import row_cells
+from treecli.render.explain.choice import explained
+from treecli.render.explain.explainer import TreeExplainer
+from treecli.render.explain.pruning import verdicts
 from treecli.render.rules import text as rules_text
 from treecli.render.tree.drawing import boxes
 from treecli.render.tree.outline import Outline, summary
@@ -17,12 +21,10 @@ from treecli.render.view import View
 from treecli.support.text import printable
 
 if TYPE_CHECKING:
-    from treecli.analysis.trace import InductionTrace
     from treecli.evaluate.metrics import Evaluation
-    from treecli.render.explain.sentences import Narrator
 
 MOST_ROWS = 5_000
-MOST_CANDIDATES, MOST_SURVEYED_CELLS = 40_000, 1_000_000_000  # past these, light nodes go without their tables
+MOST_CANDIDATES, MOST_SEARCHED_CELLS = 40_000, 1_000_000_000  # Past these, small nodes go without their tables.
 
 
 def of_model(model: Model, view: View) -> list[str]:
@@ -39,15 +41,13 @@ def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
     return _page(content)
 
 
-def of_workings(trace: "InductionTrace", view: View) -> list[str]:
+def of_explanation(trace: InductionTrace, view: View) -> list[str]:
     """The final tree, with what pruning took from the grown one hung on it as `cut` boxes."""
-    from treecli.render.explain.sentences import Narrator
-
-    narrator, counterparts = Narrator(trace), trace.counterparts()
-    content, grown = _content(trace.final, view), _content(narrator.outline.model, view)
-    kept, notes = content["boxes"], _notes(narrator)
+    explainer, counterparts = TreeExplainer(trace), trace.counterparts()
+    content, grown = _content(trace.final, view), _content(explainer.outline.model, view)
+    kept, notes = content["boxes"], _notes(explainer)
     by_node = {counterparts[box["node"]]: box for box in kept if box["node"] >= 0}
-    below: dict[int, list[dict[str, Any]]] = defaultdict(list)  # by the id of a box
+    below: dict[int, list[dict[str, Any]]] = defaultdict(list)  # It goes by the id of a box.
     for box in kept[1:]:
         below[id(kept[box["parent"]])].append(box)
     for box in grown["boxes"]:
@@ -71,23 +71,22 @@ def of_workings(trace: "InductionTrace", view: View) -> list[str]:
     return _page(content)
 
 
-def _notes(narrator: "Narrator") -> dict[int, dict[str, Any]]:
-    """The workings at each node of the grown tree."""
-    tree, columns = narrator.tree, max(len(narrator.schema.inputs), 1)
-    most = max(min(MOST_CANDIDATES // columns, MOST_SURVEYED_CELLS // (columns * len(narrator.trace.rows))), 1)
+def _notes(explainer: TreeExplainer) -> dict[int, dict[str, Any]]:
+    """What `explain` says of each node of the grown tree."""
+    tree, columns = explainer.tree, max(len(explainer.schema.inputs), 1)
+    most = max(min(MOST_CANDIDATES // columns, MOST_SEARCHED_CELLS // (columns * len(explainer.trace.rows))), 1)
     found: dict[int, dict[str, Any]] = {}
     for place, node in enumerate(np.argsort(-tree.weight, kind="stable").tolist()):
-        elsewhere = f"`treecli explain --node {node}` shows the workings here."
-        candidates, notes = narrator.explained(node) if place < most else ([], [elsewhere])
+        elsewhere = f"`treecli explain --node {node}` explains this node."
+        choice, notes = explained(explainer, node) if place < most else (None, [elsewhere])
         found[node] = {
-            "candidates": narrator.table(candidates, narrator.chosen(node)) if candidates else None,
-            "notes": [f"Node {node}, as grown: {narrator.contents(node)}.", *notes],
+            "candidates": choice and choice.table(),
+            "notes": [f"Node {node}, as grown: {explainer.contents(node)}.", *notes],
+            "definitions": choice and list(choice.definitions()),
         }
-    for decision, remark in narrator.decisions():
-        figures = ", ".join(
-            f"{name.lower()} {figure}" for name, figure in narrator.estimates(decision).items() if figure
-        )
-        found[decision.node]["notes"].append(f"{decision.outcome.capitalize()}{remark}: {figures}.")
+    for verdict in verdicts(explainer):
+        figures = ", ".join(f"{name.lower()} {figure}" for name, figure in verdict.figures.items() if figure)
+        found[verdict.node]["notes"].append(f"{verdict.outcome.capitalize()}{verdict.remark}: {figures}.")
     return found
 
 

@@ -97,6 +97,7 @@ function choose(box) {
   for (const note of box.notes ?? []) add(details, "p", note);
   if (box.cut) add(details, "p", "This branch is not in the final tree.");
   if (box.candidates) addTable(details, box.candidates);
+  for (const definition of box.definitions ?? []) add(details, "p", definition);
   if (content.rows) highlightRows(box);
 }
 

@@ -10,9 +10,11 @@ from matplotlib.patches import Patch
 from treecli.analysis.importance import importance
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.table import Table
-from treecli.kernels.arrays import Floats
+from treecli.data.target import Target
+from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.models.cuts import Cuts
 from treecli.models.model import Model
+from treecli.render.data.cuts import class_codes
 from treecli.render.plots.marks import add_legend, hatch, label_axis, marker, short
 from treecli.render.screen import colour_of
 from treecli.support.errors import DataError, OptionError, notice
@@ -21,49 +23,59 @@ RESOLUTION, MOST_POINTS, MOST_PANELS = 300, 2_000, 12
 
 
 def regions(figure: Any, model: Model, table: Table, names: Sequence[str]) -> None:
+    """Colour a plane of two attributes by what the model predicts there, and put the rows on top."""
     schema, positions = table.schema, _axes_of(model, table, names)
     (x_range, x_steps), (y_range, y_steps) = (_steps(table, position) for position in positions)
     mesh = np.meshgrid(x_steps, y_steps)
     size = mesh[0].size
     probed = {position: values.ravel() for position, values in zip(positions, mesh, strict=True)}
     probes = Table.of(schema, list(map(probed.get, range(len(schema.attributes)))), np.ones(size), ranked=False)
-    tints = 0.75 + 0.25 * to_rgba_array([colour_of(label) for label in range(len(schema.classes))])
     figure.set_size_inches(8, 5.2)
     axes = figure.subplots()
-    picture = tints[model.predict(probes).predicted].reshape(*mesh[0].shape, 4)
-    axes.imshow(picture, origin="lower", extent=(*x_range, *y_range), aspect="auto", interpolation="nearest")
     random = np.random.default_rng(0)
-    rows = random.permutation(len(table))[:MOST_POINTS]
-    points = [table.column(position, rows).astype(float) for position in positions]
+    rows = table.target.labelled(random.permutation(table.all_rows()))[:MOST_POINTS]
+    points = np.array([table.column(position, rows) for position in positions], float)
     for position, values in zip(positions, points, strict=True):
-        if schema.attributes[position].is_nominal:  # spread over the label's band, or they would all coincide
+        if schema.attributes[position].is_nominal:  # Rows are spread over their value's band, or they would coincide.
             values[:] = np.where(values < 0, np.nan, values + random.uniform(-0.35, 0.35, len(values)))
-    handles = [
-        axes.scatter(
-            *(values[table.classes[rows] == label] for values in points),
-            s=26 if len(rows) < 500 else 10,
-            color=colour_of(label),
-            marker=marker(label),
-            edgecolors="black",
-            linewidths=0.3,
-        )
-        for label in range(len(schema.classes))
-    ]
-    add_legend(figure, handles, list(map(short, schema.classes)))
+    style = {"s": 26 if len(rows) < 500 else 10, "edgecolors": "black", "linewidths": 0.3}
+    scatter = _scatter_classes if schema.classes else _scatter_numbers
+    colours = scatter(axes, table.target, rows, points, model.predict(probes).predicted, style)
+    picture = colours.reshape(*mesh[0].shape, 4)
+    axes.imshow(picture, origin="lower", extent=(*x_range, *y_range), aspect="auto", interpolation="nearest")
     for axis, position in zip((axes.xaxis, axes.yaxis), positions, strict=True):
         label_axis(axis, schema.attributes[position])
     others = ", with the other attributes unknown" if model.tested() - set(positions) else ""
-    axes.set(xlim=x_range, ylim=y_range, title=f"What the tree predicts{others}")
+    axes.set(xlim=x_range, ylim=y_range, title=f"What the model predicts{others}")
+
+
+def _scatter_classes(axes: Any, target: Target, rows: Ints, points: FloatGrid, predicted: Ints, style: Any) -> Any:
+    """Draw the rows and their key, and return the colours of the predictions."""
+    codes = range(target.class_count)
+    handles = [
+        axes.scatter(*points[:, target.classes[rows] == code], color=colour_of(code), marker=marker(code), **style)
+        for code in codes
+    ]
+    add_legend(axes.figure, handles, list(map(short, target.attribute.values)))
+    return (0.75 + 0.25 * to_rgba_array(list(map(colour_of, codes))))[predicted]
+
+
+def _scatter_numbers(axes: Any, target: Target, rows: Ints, points: FloatGrid, predicted: Floats, style: Any) -> Any:
+    """Rows and predictions share one scale of colours, so a row that is predicted well blends in."""
+    low, high = _range(target.values[rows], 0.001)
+    dots = axes.scatter(*points, c=target.values[rows], cmap="viridis", vmin=low, vmax=high, **style)
+    label_axis(axes.figure.colorbar(dots).ax.yaxis, target.attribute)
+    return dots.to_rgba(predicted)
 
 
 def bins(figure: Any, cuts: Cuts, table: Table) -> None:
     names = sorted(cuts.bins, key=lambda name: not len(cuts.bins[name].cuts))[:MOST_PANELS]
     if not names:
-        raise DataError("there are no numbers to plot", table.source)
+        raise DataError("there are no numeric attributes to plot", table.source)
     if len(names) < len(cuts.bins):
         notice(f"the plot has {len(names)} of the {len(cuts.bins)} attributes; --columns picks others")
-    classes = table.schema.classes if table.schema.target is not None else ("rows",)
-    codes = table.classes if table.schema.target is not None else np.zeros(len(table), np.int32)
+    classes, codes = class_codes(table)
+    classes = classes or ("rows",)
     across = 1 if len(names) == 1 else 2 if len(names) <= 4 else 3
     figure.set_size_inches(2.5 + 3.4 * across, max(2.5 * -(-len(names) // across), 4))
     styles = [

@@ -13,20 +13,20 @@ from treecli.render.words import label_text, value_text
 MOST_IN_A_LEGEND = 32
 
 
-def short(label: str, width: int = 28) -> str:
-    return shortened(label_text(label), width)
+def short(name: str, width: int = 28) -> str:
+    return shortened(label_text(name), width)
 
 
-def marker(label: int) -> str:
-    return "os^DvP<X>"[label % 9]
+def marker(code: int) -> str:
+    return "os^DvP<X>"[code % 9]
 
 
-def dashes(label: int) -> str:
-    return ("-", "--", ":", "-.")[label // len(CLASS_COLOURS) % 4]
+def dashes(code: int) -> str:
+    return ("-", "--", ":", "-.")[code // len(CLASS_COLOURS) % 4]
 
 
-def hatch(label: int) -> str:
-    return ("", "////", "....", "xxxx")[label // len(CLASS_COLOURS) % 4]
+def hatch(code: int) -> str:
+    return ("", "////", "....", "xxxx")[code // len(CLASS_COLOURS) % 4]
 
 
 def add_legend(figure: Any, handles: Sequence[Any], labels: Sequence[str]) -> None:
@@ -59,4 +59,4 @@ def label_axis(axis: Any, attribute: Attribute) -> None:
         turned = (
             {"rotation": 40, "ha": "right"} if axis.axis_name == "x" and len("".join(attribute.values)) > 45 else {}
         )
-        axis.set_ticks(range(len(attribute.values)), [short(label, 20) for label in attribute.values], **turned)
+        axis.set_ticks(range(len(attribute.values)), [short(value, 20) for value in attribute.values], **turned)

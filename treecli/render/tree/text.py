@@ -8,13 +8,14 @@ from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
 from treecli.render import importance
 from treecli.render.outcomes.texts import Texts
-from treecli.render.screen import Screen, unpainted, width_of
+from treecli.render.screen import Screen, unpainted, width_of, wrap
 from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
 from treecli.render.words import counted, label_text
 
 # On a terminal, a tree with more lines than the first figure is folded to fit the second.
 VERY_LARGE, FOLDED = 400, 150
+LEAST_ROOM = 20  # A branch that is too deep for the terminal still gets this many cells.
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
@@ -27,7 +28,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield ""
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield outline.size()
-    yield from (line for note in outline.outcomes.footnotes() for line in screen.wrapped(note))
+    yield from screen.paragraphs(outline.outcomes.footnotes())
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")
 
@@ -41,7 +42,7 @@ def _fitting_depth(outline: Outline, screen: Screen) -> int:
 
 def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
     tree, dim = outline.tree, screen.paint("dim")
-    predictions = ": " + outline.outcomes.painted(screen) + " "
+    predictions = outline.outcomes.painted(screen)
     texts = _node_texts(outline, screen, depth, predictions)
     order = tree.preorder[tree.depth[tree.preorder] <= depth][1:]
     parent = tree.parent[order]
@@ -58,43 +59,49 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         while owed and owed[-1][0] > level:
             yield owed.pop()[1]
         indent = indents[level]
-        if screen.width:
-            text = text.replace("\n", "\n" + indent + (blank if is_last and owner < 0 else bar) + "  ")
         if owner >= 0:
-            line, ending = indent + elbow + outline.empty_branch(owner), f"{predictions[owner]}(0)"
-            fits = not screen.width or width_of(unpainted(line + ending)) <= screen.width
-            owed.append((level, line + ending if fits else f"{line}\n{indent}{blank}  {ending}"))
-        elif is_last:
-            indents[level + 1] = indent + blank
-            yield indent + elbow + text
-            continue
-        indents[level + 1] = indent + bar
-        yield indent + tee + text
+            line = _fitted(f"{outline.empty_branch(owner)}:", f" {predictions[owner]} (0)", screen, level, "  ")
+            owed.append((level, indent + elbow + line.replace("\n", "\n" + indent + blank)))
+        ends = is_last and owner < 0
+        indents[level + 1] = below = indent + (blank if ends else bar)
+        yield indent + (elbow if ends else tee) + (text.replace("\n", "\n" + below) if screen.width else text)
     while owed:
         yield owed.pop()[1]
 
 
 def _node_texts(outline: Outline, screen: Screen, depth: int, predictions: Texts) -> Texts:
-    tree, dim = outline.tree, screen.paint("dim")
-    texts: Texts = outline.branches.copy()
-    texts[0] = label_text(outline.schema.class_attribute.name)
-    inner = np.flatnonzero(~outline.is_leaf() & (tree.depth <= depth)).astype(np.int32)
-    notes = "  [" + outline.outcomes.contents(inner) + "]"
+    """Each node's condition and what follows it: a leaf's outcome, or an inner node's contents."""
+    tree, dim, is_leaf = outline.tree, screen.paint("dim"), outline.is_leaf()
+    leaves, inner = (np.flatnonzero(kind & (tree.depth <= depth)).astype(np.int32) for kind in (is_leaf, ~is_leaf))
+    conditions, endings = outline.branches.copy(), np.full(len(tree), "", object)
+    conditions[0] = label_text(outline.schema.class_attribute.name)
+    conditions[leaves] += ":"
+    endings[leaves] = " " + predictions[leaves] + " " + outline.outcomes.evidence(leaves)
+    endings[inner] = "  [" + outline.outcomes.contents(inner) + "]"
     if screen.width:
-        for i, node in enumerate(inner.tolist()):
-            fits = 4 * tree.depth[node] + width_of(texts[node] + notes[i]) + 14 * (tree.depth[node] == depth)
-            notes[i] = dim(notes[i]) if fits <= screen.width else ""
-    texts[inner] += notes
-    leaves = outline.is_leaf()
-    endings = np.full(len(tree), "", object)
-    endings[leaves] = predictions[leaves] + outline.outcomes.evidence(np.flatnonzero(leaves).astype(np.int32))
+        endings[inner] = ["  " + dim(ending.lstrip()) for ending in endings[inner]]
     if len(folded := inner[tree.depth[inner] == depth]):
-        below = (leaves + outline.empty_branches)[:, None].astype(np.float64)
+        below = (is_leaf + outline.empty_branches)[:, None].astype(np.float64)
         subtrees.add_up(tree.nodes, below)
-        endings[folded] = np.array([f" … {counted(int(n), 'leaf', 'leaves')}" for n in below[folded, 0]], object)
-    for node in (
-        np.flatnonzero((tree.depth > 0) & (tree.depth <= depth) & (endings != "")).tolist() if screen.width else ()
-    ):
-        if 4 * tree.depth[node] + width_of(unpainted(texts[node] + endings[node])) > (screen.width or 0):
-            endings[node] = "\n" + endings[node].lstrip()
-    return texts + endings
+        endings[folded] += np.array([f" … {counted(int(n), 'leaf', 'leaves')}" for n in below[folded, 0]], object)
+    texts: Texts = conditions + endings
+    for node in (*leaves.tolist(), *inner.tolist()) if screen.width else ():
+        level = tree.depth.item(node)
+        margin = "  " if is_leaf[node] or level == depth else dim("│ ")
+        texts[node] = _fitted(conditions[node], endings[node], screen, level, margin)
+    return texts
+
+
+def _fitted(condition: str, ending: str, screen: Screen, level: int, margin: str) -> str:
+    """On a terminal, what does not fit goes on below, behind a margin that keeps the tree's lines whole."""
+    if not screen.width:
+        return condition + ending
+    room = max(screen.width - 4 * level, LEAST_ROOM)
+    lines = wrap(condition, room, "  ")
+    if width_of(lines[-1] + unpainted(ending)) <= room:
+        lines[-1] += ending
+    elif width_of(plain := unpainted(ending).lstrip()) + 2 <= room:
+        lines.append(ending)
+    else:
+        lines += wrap(plain, room - 2)
+    return f"\n{margin}".join(line.lstrip() for line in lines)

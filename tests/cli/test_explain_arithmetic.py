@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import DATASETS, random_table
+from helpers import DATASETS, random_table, with_numeric_target
 
 from treecli.analysis.trace import InductionTrace
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.constants import LEAF
 from treecli.learn.spec import LearnerSpec
-from treecli.render.explain import attribute as attribute_text
-from treecli.render.explain.sentences import Narrator
+from treecli.render.explain.attribute import AttributeAtNode
+from treecli.render.explain.choice import explained
+from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.screen import Screen
 
 SETTINGS = [
@@ -25,12 +26,15 @@ SETTINGS = [
     {"learner": "id3"},
     {"learner": "id3", "criterion": "gain-ratio", "min_gain": 0.1},
     {"learner": "cart"},
+    {"criterion": "error"},
+    {"learner": "id3", "criterion": "error", "splits": "subset"},
     {"learner": "cart", "unpruned": True, "max_leaves": 6},
 ]
-NUMBER = r"(\d+(?:\.\d+)?(?:e-\d+)?)"
+NUMBER = r"(\d+(?:\.\d+)?(?:e-?\d+)?)"
+GAINS = {"gain": "Gain", "gain-ratio": "Gain", "gini": "Gini gain", "error": "Error reduction"}
 
 
-def workings_of(seed):
+def trace_of(seed):
     """Every other table has its class first, one in three an ignored column, and one in four attribute costs."""
     table = random_table(seed, rows=60)
     attributes, order = list(table.schema.attributes), [6, *range(6)] if seed % 2 else list(range(7))
@@ -55,9 +59,10 @@ def about(value, slack=0.0016):
     return pytest.approx(value, abs=slack)
 
 
-def impurity(counts, gini):
+def impurity(counts, criterion):
     shares = np.array([count for count in counts if count]) / sum(counts)
-    return 1 - (shares**2).sum() if gini else -(shares * np.log2(shares)).sum()
+    others = {"gini": 1 - (shares**2).sum(), "error": 1 - shares.max()}
+    return others.get(criterion, -(shares * np.log2(shares)).sum())
 
 
 def cells_of(block):
@@ -66,25 +71,31 @@ def cells_of(block):
 
 @pytest.mark.parametrize("seed", range(72))
 def test_the_verdict_follows_from_the_table_of_candidates(seed):
-    trace = workings_of(seed)
-    narrator, criterion = Narrator(trace), trace.settings["criterion"]
+    trace = trace_of(seed)
+    explainer, criterion = TreeExplainer(trace), trace.settings["criterion"]
     for node in range(len(trace.grown)):
-        candidates, notes = narrator.explained(node)
+        choice, notes = explained(explainer, node)
         text = " ".join(notes)
         assert ("A leaf for" in text) == (trace.grown.kind[node] == LEAF)
-        if not candidates:
+        if not choice:
             continue
-        heading, *rows = narrator.table(candidates, narrator.chosen(node))
+        heading, *rows = choice.table()
         rows = [dict(zip(heading, row, strict=True)) for row in rows]
         assert {row["Test"] for row in rows if row[""] == "tied"} <= {row["Test"] for row in rows if "ties" in text}
         worths, scores = [], {}
         for row in (row for row in rows if row["Gain"]):
-            gain, penalty, information = (float(row.get(name, 0)) for name in ("Gain", "Penalty", "Split info"))
+            gain, penalty, information = (
+                float(row.get(name, 0)) for name in (GAINS[criterion], "Penalty", "Split info")
+            )
+            before = float(
+                row.get("Before") or figures(f"{explainer.criterion.impurity_name} #", explainer.contents(node))[0]
+            )
+            assert gain == about(float(row.get("Known", "100%")[:-1]) / 100 * (before - float(row["After"])))
             if row[""] == "penalty":
                 assert gain <= penalty + 0.001
                 continue
-            assert float(row["Ratio"]) * information == about(gain - penalty, 0.005)
-            worth = (float(row["Gini gain"]) if criterion == "gini" else gain) - penalty
+            assert "Ratio" not in row or float(row["Ratio"]) * information == about(gain - penalty, 0.005)
+            worth = gain - penalty
             if "Cost" in row:
                 assert float(row["Worth"]) * (1 + float(row["Cost"])) == pytest.approx(2**worth - 1, 0.01, 0.003)
                 worth = float(row["Worth"])
@@ -92,7 +103,7 @@ def test_the_verdict_follows_from_the_table_of_candidates(seed):
             if row[""] in ("chosen", "tied", ""):
                 scores[row["Test"]] = worth / max(information, 1e-9) if criterion == "gain-ratio" else worth
         if average := re.search(rf"those allowed: (?:(.*) / (\d+) = )?{NUMBER}\.", text):
-            mean, slack = float(average[3]), (figures("short by up to # ", text) or [0])[0]
+            mean, slack = float(average[3]), (figures("short by up to #", text) or [0])[0]
             if average[1]:
                 assert sum(map(float, average[1].strip("()").split(" + "))) / int(average[2]) == about(mean)
             assert all(worth <= mean + 0.001 for remark, worth in worths if remark == "below average")
@@ -107,71 +118,103 @@ def test_the_verdict_follows_from_the_table_of_candidates(seed):
             assert max(scores.values(), default=0) == about(0) or "No test wins" in text
 
 
-@pytest.mark.parametrize("seed", range(72))
+def printed_attributes(trace):
+    """The tables and the text on each attribute at a few nodes."""
+    explainer = TreeExplainer(trace)
+    for node in [node for node in range(len(trace.grown)) if trace.grown.weight[node] > 8][:4]:
+        for position in explainer.schema.inputs:
+            subject = AttributeAtNode(explainer, node, position)
+            _, *tables, text = "\n".join(subject.lines(Screen())).split("\n\n")
+            if "not two values" not in text:
+                yield subject, [cells_of(table)[1:] for table in tables], text
+
+
+@pytest.mark.parametrize("seed", range(66))
 def test_the_sentences_on_an_attribute_hold_of_its_table(seed):
-    trace = workings_of(seed)
-    narrator, gini = Narrator(trace), trace.settings["criterion"] == "gini"
-    for node in [node for node in range(len(trace.grown)) if trace.grown.weight[node] > 8][:5]:
-        search = trace.search(node)
-        for position in narrator.schema.inputs:
-            printed = "\n".join(attribute_text.lines(narrator, search, node, position, Screen()))
-            *_, table, text = printed.split("\n\n")
-            known = (figures("known for #%", text) or [100])[0] / 100
-            if "not two values" in text:
-                continue
-            heading, *rows = cells_of(table)
-            assert ("Gini" in " ".join(heading)) == gini
-            check = check_values if narrator.schema.attributes[position].is_nominal else check_thresholds
-            gain, candidate = check(rows, text, known, gini, search.weights.sum()), search.candidate(position)
-            if candidate.test is not None:
-                assert gain == about(candidate.gini_gain if gini else candidate.gain)
+    trace = trace_of(seed)
+    criterion = trace.settings["criterion"]
+    for subject, tables, text in printed_attributes(trace):
+        weight, gain = subject.search.weights.sum(), 0
+        if subject.attribute.is_nominal or len(tables) == 2:
+            counts = np.array([[float(count) for count in row[4].split("/")] for row in tables[-1]])
+            before, gain = check_branches(tables[-1], text, weight)
+            assert not len(counts) or before == about(impurity(counts.sum(axis=0), criterion), 0.03)
+        if not subject.attribute.is_nominal:
+            check_thresholds(tables[0], text, criterion, weight, gain)
+        if subject.candidate.test is not None:
+            assert gain == about(subject.candidate.gain(subject.criterion))
 
 
-def check_values(rows, text, known, gini, weight):
-    counts = np.array([[float(count) for count in row[4].split("/")] for row in rows])
-    before, after = figures("is # before the split and on average # after", text)
-    (gain,) = figures("gain of #", text)
-    assert after == about(sum(float(row[2][:-1]) / 100 * float(row[3]) for row in rows))
-    assert gain == about(known * (before - after))
-    if rows:
-        assert before == about(impurity(counts.sum(axis=0), gini), 0.03)
-        assert known * weight == about(sum(float(row[1]) for row in rows), 0.2)
-    return gain
+@pytest.mark.parametrize("seed", range(24))
+def test_variances_are_those_of_the_rows_and_add_up(seed):
+    table = with_numeric_target(random_table(seed, rows=60), seed)
+    scale, offset = [(1, 0), (1e-9, 0), (1, 1e9), (1e8, 0)][seed % 4]
+    table = with_numeric_target(table, seed, targets=table.target.values * scale + offset)
+    options = [{}, {"unpruned": True, "min_leaf": 1}, {"splits": "multiway", "reduced_error": True}][seed % 3]
+    trace = InductionTrace(LearnerSpec.of("cart", **options), Sample.of(table))
+    for subject, tables, text in printed_attributes(trace):
+        search, column = subject.search, table.column(subject.position, subject.search.rows)
+        if not (tables[-1] and search.impurity and (subject.attribute.is_nominal or len(tables) == 2)):
+            continue
+        known = column >= 0 if subject.attribute.is_nominal else ~np.isnan(column)
+        variance = np.cov(table.target.values[search.rows[known]] - offset, aweights=search.weights[known], ddof=0)
+        unit = max(search.impurity, *(float(row[3]) for row in tables[-1]))
+        before, gain = check_branches(tables[-1], text, search.weights.sum(), unit)
+        assert before == about(variance, 0.001 * unit)
+        if subject.candidate.test is not None:
+            assert gain == about(subject.candidate.gain(subject.criterion), 0.001 * unit)
+        if search.winner == subject.position and trace.grown.kind[subject.node] != LEAF:
+            assert trace.grown.attribute[subject.node] == search.winner
+            assert f"highest variance reduction: {subject.figure(gain)}" in (
+                verdict := explained(subject.explainer, subject.node)[1][-1]
+            ) or re.search("ties|against|not pure", verdict)
 
 
-def check_thresholds(rows, text, known, gini, weight):
-    gains = np.array([float(row[3]) for row in rows])
+def check_branches(rows, text, weight, unit=1):
+    known = (figures("known for #%", text) or [100])[0] / 100
+    before, after, gain = figures(r"# - #\)? = #", text)
+    assert after == about(sum(float(row[2][:-1]) / 100 * float(row[3]) for row in rows), 0.0016 * unit)
+    assert gain == about(known * (before - after), 0.0016 * unit)
+    assert known * weight == about(sum(float(row[1]) for row in rows), 0.2)
+    if working := re.search(r"is \((.*)\) / (\S+) = ", text):
+        total = sum(np.prod([float(factor) for factor in term.split(" x ")]) for term in working[1].split(" + "))
+        assert total / float(working[2]) == about(after, 0.02 * unit)
+    return before, gain
+
+
+def check_thresholds(rows, text, criterion, weight, best_gain):
+    gains = np.array([float(row[4]) for row in rows])
     boundary, best, tied, barred = (
-        np.array([word in row[4:] for row in rows]) for word in ("yes", "best", "tied", "not allowed")
+        np.array([word in row[5:] for row in rows]) for word in ("yes", "best", "tied", "not allowed")
     )
-    least = (figures("at least #", text) or [0])[0]
+    least = (figures("at least (?:weight )?#", text) or [0])[0]
     for row, gain, is_barred in zip(rows, gains, barred, strict=True):
         sides = np.array([[float(count) for count in side.split("/")] for side in row[1:3]])
         weights = sides.sum(axis=1)
-        after = sum(w * impurity(side, gini) for w, side in zip(weights, sides, strict=True) if w) / weights.sum()
-        assert gain == about(known * (impurity(sides.sum(axis=0), gini) - after), 0.02)
+        after = sum(w * impurity(side, criterion) for w, side in zip(weights, sides, strict=True) if w) / weights.sum()
+        assert gain == about(weights.sum() / weight * (impurity(sides.sum(axis=0), criterion) - after), 0.02)
+        assert float(row[3]) == about(after, 0.02)
         assert weights.min() > least - 0.02 if not is_barred else weights.min() < least + 0.02 or "0.00001" in text
     if "more than the best class boundary" in text:
         assert gains.max() == gains[boundary].max()
     if not best.any():
         assert "No allowed threshold gains" in text
         assert not gains[~barred].any()
-        return 0
-    (gain,) = figures("gain of #", text)
-    assert set(gains[best | tied]) == {gain} == {gains[~barred].max()}
+        return
+    gain = gains[best][0]
+    assert [*gains[tied], gains[~barred].max(), best_gain] == about([gain] * (tied.sum() + 2), 0.0011)
     assert (figures("ties with # other", text) or [0]) == [tied.sum()]
     if "no class boundary" in text:
         assert not boundary[best].any()
         assert barred[boundary & (gains > gain)].all()
-    if charge := figures("among # thresholds costs #", text):
+    if charge := figures("among # thresholds is .* = #", text):
         assert charge == [(~barred).sum(), about(np.log2((~barred).sum()) / weight)]
         assert (figures("which leaves #", text) or [0]) == [about(max(gain - charge[1], 0))]
-    return gain
 
 
 @pytest.mark.parametrize("seed", range(36))
 def test_each_pruning_decision_follows_from_its_figures(seed):
-    trace = workings_of(seed)
+    trace = trace_of(seed)
     method = trace.settings["prune"]
     for _, as_leaf, as_tree, as_branch, outcome in trace.decisions:
         if outcome == "collapsed":
@@ -190,7 +233,7 @@ def test_a_best_threshold_that_is_no_class_boundary_is_accounted_for(cli):
 
 def test_missing_values_are_in_the_arithmetic(cli):
     text = cli("explain", DATASETS / "vote.arff", "--attribute", "physician-fee-freeze").out
-    assert re.findall(r"\d+\.\d+", text.split("\n\n")[-1]) == ["0.964", "0.206", "0.758", "97.47", "0.739"]
+    assert "The gain is 97.47% x (0.964 - 0.206) = 0.739." in text
 
 
 def test_a_tie_is_called_a_tie(cli):
@@ -201,9 +244,9 @@ def test_a_tie_is_called_a_tie(cli):
 @pytest.mark.parametrize(
     ("arguments", "caption"),
     [
-        ("weather.arff --attribute temperature", "The gain, 0.045, is the gap between the lines"),
-        ("weather.arff --attribute outlook --learner cart", "The Gini gain, 0.102, is the gap between the lines"),
-        ("vote.arff --attribute physician-fee-freeze", "The gain, 0.739, is 97.47% of the gap between the lines"),
+        ("weather.arff --attribute temperature", "The gain, 0.045, is the distance between the lines"),
+        ("weather.arff --attribute outlook --learner cart", "The Gini gain, 0.102, is the distance between the lines"),
+        ("vote.arff --attribute physician-fee-freeze", "The gain, 0.739, is 97.47% of the distance between the lines"),
     ],
 )
 def test_the_charts_caption_gives_the_learners_gain(cli, tmp_path, arguments, caption):

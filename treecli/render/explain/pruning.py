@@ -1,0 +1,54 @@
+"""The decisions to keep or cut back each node, with the figures that they went by."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treecli.kernels.constants import PRUNING_SLACK
+from treecli.learn.tree.pruning import Decision
+from treecli.render.explain.explainer import TreeExplainer
+
+LEAF_AND_TREE = "As a leaf", "As a tree"
+# For each kind of pruning: what it compares, and the headings of its figures.
+METHODS = {
+    "collapsed": ("Collapsing undoes a split that leaves as many training errors as before.", LEAF_AND_TREE),
+    "pessimistic": (
+        "Pruning compares estimated errors: the upper end of each leaf's confidence interval. The smaller tree wins "
+        f"unless it is more than {PRUNING_SLACK} worse. Raising puts the largest branch in the node's place.",
+        (*LEAF_AND_TREE, "Raised"),
+    ),
+    "reduced-error": ("Pruning compares the {losses} on the held-out rows. The leaf wins a tie.", LEAF_AND_TREE),
+    "cost-complexity": (
+        "Cost-complexity pruning minimizes the training {losses} + alpha x leaves, with the alpha that did best on "
+        "unseen rows. A split stays if it takes a higher alpha to prune it, or a split above it.",
+        ("Pruned at", "Alpha"),
+    ),
+}
+
+
+class Verdict(NamedTuple):
+    node: int
+    method: str  # This is the sentence on how it was reached.
+    figures: dict[str, str]
+    outcome: str
+    remark: str
+
+
+def verdicts(explainer: TreeExplainer) -> Iterator[Verdict]:
+    """A raised subtree has more rows than it grew on, so its nodes are weighed again."""
+    seen = set()
+    for decision in explainer.trace.decisions:
+        method, headings = METHODS[
+            "collapsed" if decision.outcome == "collapsed" else explainer.trace.settings["prune"]
+        ]
+        figures = dict(zip(headings, _figures(explainer, decision), strict=False))
+        remark = " after raising" * (decision.node in seen)
+        yield Verdict(
+            decision.node, method.format(losses=explainer.outcomes.loss_name), figures, decision.outcome, remark
+        )
+        seen.add(decision.node)
+
+
+def _figures(explainer: TreeExplainer, decision: Decision) -> list[str]:
+    losses = decision.as_leaf, decision.as_tree, decision.as_branch
+    return ["" if math.isinf(loss) else explainer.outcomes.loss(loss) for loss in losses]
