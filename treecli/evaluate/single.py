@@ -23,7 +23,7 @@ def evaluate_learner(spec: LearnerSpec, table: Table, plan: Resampling, reading:
     spec = spec.for_table(table, reading)
     title = f"{spec} on {table.schema.relation}: {plan.description(table)}"
     evaluation = evaluation_of(table, run_plan(spec, table, plan), title, spec.files.get("cost_matrix"))
-    evaluation.full_model = partial(spec.train, table, reading)
+    evaluation.full_model = partial(spec.full_model, table)
     return evaluation
 
 

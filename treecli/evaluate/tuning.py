@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
-from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.evaluate.metrics import evaluation_of
@@ -84,8 +83,8 @@ class TunedSpec(LearnerSpec):
         plain = LearnerSpec(self.learner, self.settings, self.files, self.target, self.named)
         return [replace(plain, given=self.given | point) for point in _points(self, self.grid)]
 
-    def train(self, table: Table, reading: ReadOptions) -> Model:
-        model = super().train(table, reading)
+    def full_model(self, table: Table) -> Model:
+        model = super().full_model(table)
         notice(f"--tune chose {LearnerSpec(model.learner, model.settings, target=table.target.kind)}")
         return model
 
@@ -148,7 +147,7 @@ def _parsed(option: Option, word: str) -> Any:
     try:
         if option.kind is bool:
             return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[word.lower()]
-        if option.kind is not str:
+        if option.kind in (int, float):
             return option.kind(word)
     except (KeyError, ValueError):
         pass

@@ -15,7 +15,7 @@ ANY_TARGET = (*NOMINAL, *NUMERIC)
 
 
 class LearnerEntry(NamedTuple):
-    family: str  # "tree", "ensemble" or "rules"
+    family: str  # It is "tree", "ensemble" or "rules".
     summary: str
     options: tuple[Option, ...] = ()
     targets: tuple[str, ...] = NOMINAL
@@ -41,9 +41,22 @@ LEARNERS = {
 ALIASES = {"jrip": "ripper"}
 DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
 
-# What can be put around any learner.
+# These choose the attributes that a learner sees. A model's schema shows their effect, so its settings lack them.
+CHOICE_OF_ATTRIBUTES = (
+    Option(("--only",), list, "Learn from these columns and no others."),
+    Option(("--ignore",), list, "Inside a learner's quotes, leave these columns out for that learner alone."),
+    Option(
+        ("--binary",),
+        bool,
+        "For evaluate, make a two-valued attribute of each cut.",
+        needs=("discretize", ()),
+        excludes=("attribute_costs",),
+    ),
+)
+# These can be put around any learner.
 WRAPPERS = (
     *discretize.BEFORE_LEARNING,
+    *CHOICE_OF_ATTRIBUTES,
     Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same.", needs_classes=True),
     Option(
         ("-m", "--cost-matrix"),

@@ -41,4 +41,4 @@ class BaseLearner(Learner):
 
 def check_trainable(sample: Sample) -> None:
     if sample.weight < EPSILON:
-        raise DataError("no row to train on has a class and a weight", sample.table.source)
+        raise DataError("no row to train on has a target and a weight", sample.table.source)

@@ -12,17 +12,17 @@ Settings = Mapping[str, Any]
 
 
 class Option(NamedTuple):
-    flags: tuple[str, ...]  # the first long one is also the name of the setting
-    kind: type | tuple[str, ...]  # bool for a switch, int, float, str for a file, or the words to choose from
+    flags: tuple[str, ...]  # The first long one is also the name of the setting.
+    kind: type | tuple[str, ...]  # It is bool, int, float, str for a file, list for columns, or the words to pick from.
     help: str
     default: Any = None
     low: float = -math.inf
     high: float = math.inf
-    means: tuple[str, Any] | None = None  # a switch that is short for another setting's value
-    needs: tuple[str, tuple[Any, ...]] | None = None  # it has no effect unless that setting has one of those values
-    word: str | None = None  # that may stand in place of a number
-    excludes: tuple[str, ...] = ()  # settings that cannot be given with it
-    whole_as_int: bool = False  # a float that is printed and saved as 2, not 2.0
+    means: tuple[str, Any] | None = None  # The switch is short for this value of another setting.
+    needs: tuple[str, tuple[Any, ...]] | None = None  # It has no effect unless that setting has one of those values.
+    word: str | None = None  # This word may stand in place of a number.
+    excludes: tuple[str, ...] = ()  # These settings cannot be given with it.
+    whole_as_int: bool = False  # A whole float is printed and saved as 2, not 2.0.
     needs_classes: bool | tuple[str, ...] = False  # A numeric target refuses the option, or these values of it.
     numeric_default: Any = None  # It takes the place of `default` where the target is numeric.
 
@@ -41,6 +41,11 @@ class Option(NamedTuple):
         differs = kind == "numeric" and self.numeric_default is not None
         return self._replace(default=self.numeric_default) if differs else self
 
+    def as_typed(self, value: Any) -> str:
+        """The option with a value, by its shortest flag."""
+        flag = self.flags[0] if len(self.flags[0]) == 2 else self.long_flag
+        return flag if value is True else f"{flag} {','.join(value) if self.kind is list else value}"
+
     def checked(self, value: Any) -> Any:
         if self.word and value == self.word:
             return value
@@ -48,6 +53,8 @@ class Option(NamedTuple):
             if value not in self.kind:
                 raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")
             return value
+        if self.kind is list:
+            return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
         if self.kind is str and isinstance(value, str | os.PathLike):
             return os.fspath(value)
         if self.kind is bool and value in (True, False):
@@ -79,7 +86,7 @@ def resolve(options: Iterable[Option], given: Settings, learner: str) -> dict[st
     table = {option.name: option for option in options}
     defaults = {name: bool(o.default) if o.kind is bool else o.default for name, o in table.items() if not o.means}
     settings = dict(defaults)
-    spelled: dict[str, str] = {}  # how the user asked for each setting
+    spelled: dict[str, str] = {}  # This says how the user asked for each setting.
     for name, value in given.items():
         if name not in table:
             raise OptionError(f"{learner} has no option --{name.replace('_', '-')}")

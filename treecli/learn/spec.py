@@ -13,6 +13,7 @@ from treecli.data.target import Target
 from treecli.learn.algorithms import algorithm
 from treecli.learn.catalog import (
     ANY_TARGET,
+    CHOICE_OF_ATTRIBUTES,
     DEFAULT_LEARNERS,
     LEARNERS,
     learner_name,
@@ -23,9 +24,11 @@ from treecli.learn.catalog import (
 from treecli.learn.ensembles.wrappers import ENSEMBLE_WRAPPERS
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import Option, resolve
-from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized
+from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized, Restricted
 from treecli.models.model import Model
 from treecli.support.errors import DataError, OptionError
+
+ONLY_FOR_EVALUATION = "--binary is for an evaluation; `treecli discretize --binary` writes such a table to learn from"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +75,7 @@ class LearnerSpec(Learner):
         for option in self.options:
             value = self.settings.get(option.name)
             if value not in (None, option.default) and value is not False:
-                flag = option.flags[0] if len(option.flags[0]) == 2 else option.long_flag
-                words += [flag] if value is True else [flag, str(value)]
+                words.append(option.as_typed(value))
         return " ".join(words)
 
     @property
@@ -114,14 +116,17 @@ class LearnerSpec(Learner):
 
     def build(self) -> Learner:
         """Put the wrappers around the algorithm, from the inside out."""
-        settings = self.settings
+        chosen = {option.name: self.settings[option.name] for option in CHOICE_OF_ATTRIBUTES}
+        settings = {name: value for name, value in self.settings.items() if name not in chosen}
         ensemble = ENSEMBLE_WRAPPERS.get(self.learner)
         inner = algorithm(settings["tree"] if ensemble else self.learner)
         learner: Learner = BaseLearner(self.learner, inner, settings, self.files.get("attribute_costs", {}))
         if ensemble:
             learner = ensemble(learner, settings)
         if settings["discretize"]:
-            learner = Discretized(learner, settings["discretize"], settings)
+            learner = Discretized(learner, settings["discretize"], settings, chosen["binary"])
+        if chosen["only"] or chosen["ignore"]:
+            learner = Restricted(learner, chosen["only"] or (), chosen["ignore"] or ())
         if settings["balance"]:
             learner = Balanced(learner)
         if settings["minimize_cost"]:
@@ -129,14 +134,22 @@ class LearnerSpec(Learner):
         return learner
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        if observer and self.settings["binary"]:
+            raise OptionError(ONLY_FOR_EVALUATION)
         if (validation := self.files.get("validation")) is not None:
             sample = replace(sample, validation=Sample.of(validation))
         return self._for_target_of(sample.table).build().fit(sample, observer)
 
     def train(self, table: Table, reading: ReadOptions) -> Model:
         """Learn a model of the whole table, which knows its score on that table."""
+        if self.settings["binary"]:
+            raise OptionError(ONLY_FOR_EVALUATION)
+        return self.for_table(table, reading).full_model(table)
+
+    def full_model(self, table: Table) -> Model:
+        """The model that `train` gives, from a spec that is already for the table."""
         sample = Sample.of(table)
-        return self.for_table(table, reading).fit(sample).scored(sample)
+        return self.fit(sample).scored(sample)
 
 
 def _refusal(unfit: str, target: Target) -> str:

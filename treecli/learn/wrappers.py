@@ -1,16 +1,20 @@
 """Learners that change what another learner sees, or how its model decides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
 from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.learner import Learner, Observer, check_trainable
 from treecli.learn.options import Settings
 from treecli.models.cuts import Cuts
 from treecli.models.model import Model, Training
+from treecli.support.errors import DataError
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,41 @@ class Discretized(Learner):
     learner: Learner
     method: str
     settings: Settings
+    binary: bool = False  # Each cut then becomes an attribute of its own.
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         check_trainable(sample)
         cuts = learn_cuts(sample, sample.schema.inputs, self.method, self.settings)
-        return replace(self.learner.fit(_binned(sample, cuts), observer), schema=sample.schema, cuts=cuts)
+        if self.binary:
+            cuts = BinaryCuts(cuts.bins)
+        model = replace(self.learner.fit(_binned(sample, cuts), observer), schema=sample.schema, cuts=cuts)
+        return BinaryModel(**vars(model)) if self.binary else model
+
+
+@dataclass(frozen=True)
+class Restricted(Learner):
+    """It hides some attributes from its learner."""
+
+    learner: Learner
+    only: Sequence[str]  # If any columns are named here, all the others are hidden.
+    ignore: Sequence[str]
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        schema, source = sample.schema, sample.table.source
+        columns = ColumnNames([attribute.name for attribute in schema.attributes], source)
+        kept = set(columns.several(self.only, "--only") if self.only else schema.inputs)
+        if schema.target in (ignored := columns.several(self.ignore, "--ignore")):
+            raise DataError(f"--ignore names the target, {schema.class_attribute.name!r}", source)
+        for attribute in (schema.attributes[position] for position in sorted(kept)):
+            if attribute.left_out:
+                raise DataError(f"--only names {attribute.name!r}, which is left out: {attribute.left_out}", source)
+        hidden = set(schema.inputs) - kept.difference(ignored)
+        attributes = tuple(
+            attribute._replace(left_out="not chosen for this learner") if position in hidden else attribute
+            for position, attribute in enumerate(schema.attributes)
+        )
+        table = replace(sample.table, schema=replace(schema, attributes=attributes))
+        return self.learner.fit(replace(sample, table=table), observer)
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,11 @@ class Bins(NamedTuple):
         ends = pairwise(["-inf", *texts, "inf"])
         return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
 
-    def one_per_cut(self) -> list["Bins"]:
-        return [Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in range(len(self.cuts))]
+    def as_binary(self, name: str) -> dict[str, "Bins"]:
+        """An attribute for each cut, by the name that Weka gives it. Without cuts the attribute stays whole."""
+        places = range(len(self.cuts))
+        parts = {f"{name}_{i + 1}": Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in places}
+        return parts or {name: self}
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     description: str
+    first_run: str  # This describes the run that `evaluations` are of.
     measure: str
     learners: list[str]
     rows: list[Row]
@@ -74,7 +75,8 @@ def compare(experiment: Experiment) -> Comparison:
     averaged_over = "folds" if has_folds else "runs" if experiment.runs > 1 else ""
     is_tested = bool(averaged_over) and experiment.test is None
     return Comparison(
-        _description(experiment),
+        _description(experiment, experiment.runs),
+        _description(experiment, 1),
         experiment.measure,
         experiment.learners,
         [_row(results, experiment.measure, is_tested) for results in finished],
@@ -86,8 +88,8 @@ def compare(experiment: Experiment) -> Comparison:
     )
 
 
-def _description(experiment: Experiment) -> str:
-    plan, runs = experiment.plan, experiment.runs
+def _description(experiment: Experiment, runs: int) -> str:
+    plan = experiment.plan
     seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
     if experiment.test is not None:
         return f"tested on {name_of(experiment.test)}" + f", {seeds}" * experiment.learning_curve

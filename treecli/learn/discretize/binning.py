@@ -89,9 +89,7 @@ class Binning:
 
     def _columns(self, name: str) -> Replacement:
         whole, values = self.saved.cuts.bins[name], self.table.column(self.table.schema.positions[name])
-        parts = {name: whole}
-        if self.saved.binary and len(whole.cuts):
-            parts = {f"{name}_{number}": bins for number, bins in enumerate(whole.one_per_cut(), 1)}
+        parts = whole.as_binary(name) if self.saved.binary else {name: whole}
         labels = {part: bins.labels(self.saved.labels) for part, bins in parts.items()}
         return [
             (Attribute(p, Kind.NOMINAL, labels[p]), TextColumn(labels[p], bins.codes(values)))

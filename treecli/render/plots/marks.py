@@ -11,6 +11,7 @@ from treecli.render.screen import CLASS_COLOURS, shortened
 from treecli.render.words import label_text, value_text
 
 MOST_IN_A_LEGEND = 32
+GUIDE_LINE = {"color": "#999999", "linewidth": 0.7, "zorder": 0}
 
 
 def short(name: str, width: int = 28) -> str:
