@@ -39,7 +39,7 @@ def test_statistics_are_scikit_learns(seed):
     table = random_table(seed, rows=200)
     ours = evaluate_learner(LearnerSpec.of(), table, Resampling(), ReadOptions())
     rows, predicted, probabilities = (
-        np.concatenate([getattr(trial, field) for trial in ours.trials]) for field in ("rows", "predicted", "scores")
+        np.concatenate([getattr(fold, field) for fold in ours.folds]) for field in ("rows", "predicted", "scores")
     )
     known = table.classes[rows] >= 0
     actual, predicted, weights = (

@@ -36,7 +36,7 @@ def test_several_learners_or_a_grid_against_one_test_file(cli, results):
     text = cli("evaluate", CHALLENGE, "-T", SEGMENT_TEST, *learners).out
     assert "96.17" in text
     assert "±" not in text
-    assert "t-test" not in text
+    assert "resampled" not in text
 
 
 def test_a_test_file_has_no_folds_to_repeat(cli):

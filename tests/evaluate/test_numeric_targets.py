@@ -69,9 +69,9 @@ def test_the_offset_and_scale_of_the_target_change_no_relative_figure(offset, sc
 
 def test_a_constant_target_has_no_error_and_no_relative_figures(cli):
     data = ("@relation r\n@attribute x numeric\n@attribute y numeric\n@data\n" + "1,0.1\n2,0.1\n" * 9).encode()
-    found = as_json(cli, "-", stdin=data)
+    found = as_json(cli, "-", "--numeric", "y", stdin=data)
     assert [found[name] for name in ("rmse", "correlation", "r2", "rae", "rrse")] == [0, 0, None, None, None]
-    assert cli("evaluate", "-", stdin=data).status == 0
+    assert cli("evaluate", "-", "--numeric", "y", stdin=data).status == 0
 
 
 def test_the_target_chooses_the_learner_and_its_defaults(cli):
@@ -108,8 +108,6 @@ def test_a_learner_that_needs_classes_names_those_that_do_not(cli, name):
         "--prune pessimistic",
         "--discretize mdl",
         "-m costs",
-        "-O",
-        "--no-raising",
         "--tree j48 --learner tree",
         "--grid C=0.1,0.2 --tune",
     ],

@@ -12,7 +12,7 @@ def test_prints_what_weka_prints(cli, answer):
     arguments = [DATASETS / f"{name}.arff", *flags, *["--no-shuffle"] * ("-R" in flags), "--format", "weka"]
     tree, evaluation = answer.read_text().split("\n=== Stratified")
     assert cli("train", *arguments).out == tree
-    ours, theirs = cli("evaluate", *arguments).out.splitlines(), f"=== Stratified{evaluation}".splitlines()
+    ours, theirs = cli("evaluate", *arguments).out.split("=== Stratified")[1].splitlines(), evaluation.splitlines()
     if name == "soybean" or (name == "labor" and flags):  # Weka lets rounding noise break ties in the two areas
         ours, theirs = ([line[:75] for line in lines] for lines in (ours, theirs))
     assert ours == theirs

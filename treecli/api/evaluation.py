@@ -39,7 +39,7 @@ class Report(JsonResult):
         from treecli.render.predictions import tested_columns
 
         table = self._evaluation.table
-        return frame_of([tested_columns(table, self._evaluation.trials)], table.schema.class_attribute)
+        return frame_of([tested_columns(table, self._evaluation.folds)], table.schema.class_attribute)
 
     @public
     def write_predictions(self, path: FilePath) -> None:
@@ -47,7 +47,7 @@ class Report(JsonResult):
         from treecli.render.predictions import ColumnWriter, tested_columns
 
         with output_file(arguments.path(path)) as stream:
-            ColumnWriter(stream).write(tested_columns(self._evaluation.table, self._evaluation.trials))
+            ColumnWriter(stream).write(tested_columns(self._evaluation.table, self._evaluation.folds))
 
     @public
     def plot(self, chart: str | None = None) -> "Figure":

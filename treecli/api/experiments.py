@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from treecli.api import arguments
 from treecli.api.arguments import FilePath, public
 from treecli.api.evaluation import take_resampling
 from treecli.api.formats import EXPERIMENT
 from treecli.api.learners import LearnerChoice, learner_specs
-from treecli.api.options import RUNS
+from treecli.api.options import CHARTS, RUNS
 from treecli.api.reading import take_reading
 from treecli.api.result import JsonResult
 from treecli.data.table import Table
+from treecli.evaluate.experiment.checks import check_experiment
 from treecli.evaluate.experiment.comparison import compare
-from treecli.evaluate.experiment.measures import ALIASES, MEASURES
+from treecli.evaluate.experiment.measures import measure_name
 from treecli.evaluate.experiment.processes import on_this_machine
 from treecli.evaluate.experiment.results_file import ResultsFile
 from treecli.evaluate.experiment.run import Experiment
@@ -26,8 +27,11 @@ from treecli.evaluate.resampling import FoldPredictions
 from treecli.render.predictions import ColumnWriter, tested_columns
 from treecli.render.screen import Screen
 from treecli.render.view import View
-from treecli.support.errors import DataError, OptionError, notice
+from treecli.support.errors import DataError, notice
 from treecli.support.files import check_outputs, output_file, until_reader_leaves
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class NoResults(DataError):
@@ -41,6 +45,15 @@ class Comparison(JsonResult):
         self._experiment = finished
         self.errors = {results.name: results.error for results in finished.results if results.error}
 
+    @public
+    def plot(self, chart: str | None = None) -> "Figure":
+        """Draw the learning curves or, after `experiment(plot=True)`, one chart with all the learners."""
+        from treecli.render.plots import draw
+        from treecli.render.plots.comparison import comparison
+
+        chart = None if chart is None else arguments.one_of("chart", CHARTS, chart)
+        return draw(comparison, compare(self._experiment), chart)
+
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         arguments.refuse_rest(options, "export")
         return EXPERIMENT.lines(compare(self._experiment), format, View(screen))
@@ -53,6 +66,9 @@ def experiment(
     *,
     runs: int = 1,
     metric: str | None = None,
+    test: FilePath | None = None,
+    learning_curve: bool = False,
+    plot: bool = False,
     timings: bool = False,
     results: FilePath | None = None,
     predictions: FilePath | None = None,
@@ -62,6 +78,7 @@ def experiment(
 ) -> Comparison:
     """Compare learners on the same folds of each data set, and test each against the first.
 
+    `test` is a file that takes the place of the folds. `plot` keeps the predictions that `Comparison.plot` draws.
     `results` is a file that records each fold, to resume from. `scheduler` is the address of a Dask cluster. A data
     set that cannot be used is left out, and `on_error` is told why.
     """
@@ -69,40 +86,21 @@ def experiment(
     reading, resampling = take_reading(options), take_resampling(options)
     several = isinstance(learners, Sequence) and not isinstance(learners, str)
     specs = learner_specs(cast(Any, learners if several else [learners]), options)
-    if not (paths and specs):
-        raise OptionError("an experiment needs a data set and a learner")
     runs, timings = arguments.checked(RUNS, runs), arguments.switch("timings", timings)
-    results, predictions = (None if path is None else arguments.path(path) for path in (results, predictions))
-    check_outputs((results, predictions), [*paths, *(path for spec in specs for path in spec.paths.values())])
-    planned = Experiment(paths, specs, resampling, runs, reading, _measure(metric), timings)
-    planned.on_error = on_error
-    _check(planned, results)
+    test, results, predictions = (
+        None if path is None else arguments.path(path) for path in (test, results, predictions)
+    )
+    inputs = [*paths, *filter(None, [test]), *(path for spec in specs for path in spec.paths.values())]
+    check_outputs((results, predictions), inputs)
+    measure = "" if metric is None else measure_name(arguments.text("metric", metric))
+    planned = Experiment(paths, specs, resampling, runs, reading, measure, timings, test, on_error=on_error)
+    planned.learning_curve = arguments.switch("learning_curve", learning_curve)
+    planned.keeps_predictions = arguments.switch("plot", plot) and not planned.learning_curve
+    check_experiment(planned, results)
     _run(planned, results, predictions, None if scheduler is None else arguments.text("scheduler", scheduler))
-    return Comparison(replace(planned, on_error=notice, on_trial=None, journal=None))  # It can then be pickled.
-
-
-def _measure(metric: Any) -> str:
-    """Without a metric, the experiment picks one by its target."""
-    if metric is None:
-        return ""
-    name = arguments.text("metric", metric).lower().replace("-", "_")
-    if ALIASES.get(name, name) not in MEASURES:
-        raise OptionError(f"--metric must be one of {', '.join(MEASURES)}, not {metric!r}")
-    return ALIASES.get(name, name)
-
-
-def _check(planned: Experiment, results: str | None) -> None:
-    """Refuse what cannot be done, or would have no effect, before any work is."""
-    specs, resampling = planned.specs, planned.plan
-    if planned.measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
-        raise OptionError("--metric average_cost needs --cost-matrix")
-    reports_costs = planned.measure == "average_cost" or results
-    if not reports_costs and any(spec.settings["cost_matrix"] and not spec.learns_from_costs for spec in specs):
-        notice("an experiment shows the costs of -m (--cost-matrix) only with --metric average_cost")
-    if planned.runs > 1 and (resampling.preserve_order or resampling.leave_one_out):
-        raise OptionError(f"--runs would repeat the same {'split' if resampling.preserve_order else 'folds'}")
-    if results == "-":
-        raise OptionError("--results needs a file, to resume from")
+    return Comparison(
+        replace(planned, on_error=notice, on_predictions=None, results_file=None)
+    )  # It can then be pickled.
 
 
 def _run(planned: Experiment, results: str | None, predictions: str | None, scheduler: str | None) -> None:
@@ -113,12 +111,12 @@ def _run(planned: Experiment, results: str | None, predictions: str | None, sche
 
             execute = stack.enter_context(Cluster(scheduler))
         if results:
-            planned.journal = ResultsFile(results)
+            planned.results_file = ResultsFile(results)
         if predictions:
             # The results file must be finished even if the reader of the predictions leaves.
             guard = until_reader_leaves if predictions == "-" and results else nullcontext
             writer = ColumnWriter(stack.enter_context(output_file(predictions)))
-            planned.on_trial = partial(_write_fold, writer, guard, len(planned.paths) == 1)
+            planned.on_predictions = partial(_write_fold, writer, guard, len(planned.paths) == 1)
         planned.run(execute)
         if all(own.error for own in planned.results):
             raise NoResults(planned.results[0].error)

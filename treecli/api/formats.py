@@ -117,7 +117,10 @@ def _evaluation(evaluation: "Evaluation", name: str, view: View) -> Iterable[str
         case "weka":
             from treecli.render.evaluation import weka
 
-            return weka.lines(evaluation, view)
+            assert evaluation.full_model
+            model = evaluation.full_model()
+            shown = render_model(model, name, view) if name in OF_MODELS[model.hypothesis.family].names else ()
+            return weka.lines(evaluation, list(shown))
         case "json":
             from treecli.render.evaluation import json
 

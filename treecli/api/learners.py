@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from treecli.api import arguments
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
+from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import OptionError
 
@@ -56,11 +57,15 @@ def _with_options(learner: LearnerChoice, shared: Mapping[str, Any]) -> tuple[st
         raise OptionError(f"learner must be a name such as 'j48', not {arguments.described(name)}; {remedy}")
     tree = arguments.single("tree", {**shared, **own}.get("tree"))
     candidates = DEFAULT_LEARNERS.values() if name is None else [learner_name(name)]
-    known = {option.name for candidate in candidates for option in options_of(candidate, tree)}
+    known = {option.name: option for candidate in candidates for option in options_of(candidate, tree)}
     if unknown := [option for option in own if option not in known]:
         raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")
     given = {option: value for option, value in shared.items() if option in known} | own
-    return name, {option: arguments.single(option, value) for option, value in given.items()}
+    return name, {option: _checked(known[option], value) for option, value in given.items()}
+
+
+def _checked(option: Option, value: Any) -> Any:
+    return arguments.texts(option.name, value) or None if option.kind is list else arguments.single(option.name, value)
 
 
 def _grid_text(grid: Grid) -> str:

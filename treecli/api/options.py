@@ -98,7 +98,7 @@ RANKING = Keyword(
     "What to rank the attributes by.  [default: gain]",
     spellings=("--criterion", "--rank"),
 )
-CHARTS = ("confusion", "roc", "pr")
+CHARTS = ("confusion", "roc", "pr", "predictions", "residuals")
 BIN_LABELS = ("readable", "weka", "numbered")
 RUNS = Keyword("runs", int, "Repeat, with the next seed each time.", "N", low=1, high=10_000)
 JOBS = Keyword("jobs", int, "Use at most this many cores.  [default: all]", "N", low=1, high=1024)

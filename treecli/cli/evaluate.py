@@ -40,6 +40,7 @@ TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
         Grouped(
             ["--results"], EXPERIMENTS, type=OUTPUT, metavar="FILE", help="Record each fold as CSV, to resume from."
         ),
+        Grouped(["--learning-curve"], EXPERIMENTS, is_flag=True, help="Train on 1% to 100% of the training rows."),
         Grouped(["--timings"], EXPERIMENTS, is_flag=True, help="Also report the time that each fold takes."),
         Grouped(["--scheduler"], EXPERIMENTS, metavar="tcp://HOST:PORT", help="Run on this Dask cluster."),
         *learning.tuning_options(),
@@ -51,15 +52,16 @@ TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
     treecli evaluate january.csv -T february.csv --format json
     treecli evaluate --model churn.json february.csv --plot curves.svg
     treecli evaluate data/*.arff --learner j48 --learner 'j48 -M 10' --learner ripper --runs 10
+    treecli evaluate iris.arff --learner j48 --learner oner --learning-curve --plot curve.svg
     """,
 )
 @click.argument("data", type=FILE, nargs=-1)
 @options.training_file_option
 @click.option("-T", "--test", type=FILE, metavar="FILE", help="Train on DATA and test on this file.")
 @click.option("-l", "--model", type=FILE, metavar="FILE", help="Test this saved model on DATA.")
-@click.option("--predictions", type=OUTPUT, metavar="FILE", help="Write what each row was given when it was tested.")
+@click.option("--predictions", type=OUTPUT, metavar="FILE", help="Write each test row's actual and predicted target.")
 @options.format_option(format_names(EVALUATION, EXPERIMENT))
-@options.plot_option("the confusion matrix and the ROC and precision-recall curves")
+@options.plot_option("the confusion matrix and curves, the residuals, or the learning curve")
 @click.option("--chart", type=click.Choice(CHARTS), help="Plot only this one.")
 @options.rows_option
 @options.jobs_option
@@ -78,7 +80,7 @@ def command(
 ) -> None:
     """Estimate how well learners or a saved model do on new rows.
 
-    The default is stratified 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
+    The default is 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
     sets or learners, or any of the options for experiments, give a table of comparisons.
     """
     from treecli.api.learners import learner_specs
@@ -91,13 +93,13 @@ def command(
     if predictions == "-" and format_name not in ("text", "csv"):
         raise OptionError("--format has no effect with --predictions -, which prints only the predictions")
     held_out = "--model" if model else "--test" if test else ""
-    if held_out and (rivals := given(ctx, TEST_ROWS) | given(ctx, EXPERIMENTS)):
+    several = len(data) > 1 or len(specs) > 1 or given(ctx, EXPERIMENTS) or format_name not in EVALUATION.names
+    if held_out and (model or not several) and (rivals := given(ctx, TEST_ROWS) | given(ctx, EXPERIMENTS)):
         raise OptionError(f"{held_out} and --{next(iter(rivals)).replace('_', '-')} contradict each other")
-    several = len(data) > 1 or len(specs) > 1 or given(ctx, EXPERIMENTS)
-    if data and (several or (format_name not in EVALUATION.names and not held_out)):
+    if data and several and not (model and len(data) == len(specs) == 1):
         cause = "is for one data set and one learner, not for an experiment"
-        refuse(cause, model=model, test=test, plot=plot, rows=with_rows)
-        _experiment(ctx, data, specs, predictions, format_name)
+        refuse(cause, model=model, rows=with_rows)
+        _experiment(ctx, data, specs, test, predictions, format_name, plot, chart)
         return
     report = _report(ctx, next(iter(data), None), test, model, specs[0], with_rows)
     lines = list(report.lines(format_name, screen(), {"rows": with_rows}))
@@ -126,16 +128,27 @@ def _report(
 
 
 def _experiment(
-    ctx: click.Context, data: Sequence[str], specs: list["LearnerSpec"], predictions: str | None, format_name: str
+    ctx: click.Context,
+    data: Sequence[str],
+    specs: list["LearnerSpec"],
+    test: str | None,
+    predictions: str | None,
+    format_name: str,
+    plot: str | None,
+    chart: str | None,
 ) -> None:
     from treecli.api.experiments import NoResults, experiment
 
     EXPERIMENT.check(format_name, View())
     chosen = given(ctx, EXPERIMENTS) | given(ctx, TEST_ROWS) | options.reading(ctx)
     try:
-        comparison = experiment(data, specs, predictions=predictions, on_error=complain, **chosen)
+        comparison = experiment(
+            data, specs, test=test, plot=bool(plot), predictions=predictions, on_error=complain, **chosen
+        )
     except NoResults:
         ctx.exit(1)
+    if plot:
+        save_plot(comparison.plot(chart), plot)
     if predictions != "-":
         show(comparison, format_name)
     if comparison.errors:

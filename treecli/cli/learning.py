@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
+from treecli.cli.options import listed
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError
@@ -145,10 +146,20 @@ def parameters(options: Iterable[Option], taken: Collection[str] = (), section: 
             }
         elif isinstance(option.kind, tuple):
             attributes = {"type": click.Choice(option.kind)}
+        elif option.kind is list:
+            attributes = {"multiple": True, "metavar": "COLUMNS"}
         elif option.kind in (bool, str):
             attributes = {"is_flag": True} if option.kind is bool else {"type": FILE, "metavar": "FILE"}
         if flags:
-            found.append(Grouped([*flags, option.name], section, help=option.help + shown, **attributes))
+            found.append(
+                Grouped(
+                    [*flags, option.name],
+                    section,
+                    listed if option.kind is list else None,
+                    help=option.help + shown,
+                    **attributes,
+                )
+            )
     return found
 
 

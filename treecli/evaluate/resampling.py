@@ -92,7 +92,7 @@ class FoldPredictions(NamedTuple):
     test_costs: Floats | None  # Where attributes have costs, this is what each row's tests cost.
 
 
-def try_model(model: Model, test: Sample) -> FoldPredictions:
+def predict_fold(model: Model, test: Sample) -> FoldPredictions:
     table, rows = test.table, test.rows
     predicted, scores, _ = model.predict(table, rows)
     costs = model.test_costs(table, rows) if model.attribute_costs else None
@@ -101,16 +101,16 @@ def try_model(model: Model, test: Sample) -> FoldPredictions:
 
 
 def run_fold(learner: Learner, fold: Fold) -> FoldPredictions:
-    return try_model(learner.fit(fold.training), fold.test)
+    return predict_fold(learner.fit(fold.training), fold.test)
 
 
-def run_plan(learner: Learner, table: Table, plan: Resampling) -> list[FoldPredictions]:
-    count = plan.fold_count(table)
+def run_folds(learner: Learner, table: Table, resampling: Resampling) -> list[FoldPredictions]:
+    count = resampling.fold_count(table)
     if count == 1:  # It runs on this thread, so that its tree can use all the others.
-        return [run_fold(learner, fold) for fold in plan.folds_of(table)]
-    trials = []
+        return [run_fold(learner, fold) for fold in resampling.folds_of(table)]
+    folds = []
     with progress.task("Cross-validating", count) as task:
-        for trial in in_threads(lambda fold: run_fold(learner, fold), plan.folds_of(table)):
-            trials.append(trial)
+        for fold in in_threads(lambda fold: run_fold(learner, fold), resampling.folds_of(table)):
+            folds.append(fold)
             task.advance()
-    return trials
+    return folds

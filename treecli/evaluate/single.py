@@ -12,17 +12,17 @@ from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.evaluate.metrics import Evaluation, evaluation_of
-from treecli.evaluate.resampling import Resampling, run_plan, try_model
+from treecli.evaluate.resampling import Resampling, predict_fold, run_folds
 from treecli.kernels.arrays import FloatGrid
 from treecli.learn.spec import LearnerSpec
 from treecli.models.model import Model
 from treecli.support.errors import DataError
 
 
-def evaluate_learner(spec: LearnerSpec, table: Table, plan: Resampling, reading: ReadOptions) -> Evaluation:
+def evaluate_learner(spec: LearnerSpec, table: Table, resampling: Resampling, reading: ReadOptions) -> Evaluation:
     spec = spec.for_table(table, reading)
-    title = f"{spec} on {table.schema.relation}: {plan.description(table)}"
-    evaluation = evaluation_of(table, run_plan(spec, table, plan), title, spec.files.get("cost_matrix"))
+    title = f"{spec} on {table.schema.relation}: {resampling.description(table)}"
+    evaluation = evaluation_of(table, run_folds(spec, table, resampling), title, spec.files.get("cost_matrix"))
     evaluation.full_model = partial(spec.full_model, table)
     return evaluation
 
@@ -44,7 +44,7 @@ def evaluate_model(
     optional = model.schema.inputs if all_columns else ()
     table = read_test_table(test, model.schema, reading, model.tested(), optional, [mistake_costs])
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
-    evaluation = evaluation_of(table, [try_model(model, Sample.of(table))], title, mistake_costs)
+    evaluation = evaluation_of(table, [predict_fold(model, Sample.of(table))], title, mistake_costs)
     evaluation.full_model = partial(copy, model)  # Unlike a lambda, this can be pickled.
     return evaluation
 

@@ -54,7 +54,7 @@ class Option(NamedTuple):
                 raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")
             return value
         if self.kind is list:
-            return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
+            return (value,) if isinstance(value, str) else tuple(value)
         if self.kind is str and isinstance(value, str | os.PathLike):
             return os.fspath(value)
         if self.kind is bool and value in (True, False):

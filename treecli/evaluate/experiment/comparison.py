@@ -71,7 +71,7 @@ class Comparison:
 def compare(experiment: Experiment) -> Comparison:
     assert experiment.evaluation, "no data set could be used"
     finished = [results for results in experiment.results if not results.error]
-    has_folds = experiment.test is None and experiment.plan.split is None
+    has_folds = experiment.test is None and experiment.resampling.split is None
     averaged_over = "folds" if has_folds else "runs" if experiment.runs > 1 else ""
     is_tested = bool(averaged_over) and experiment.test is None
     return Comparison(
@@ -89,13 +89,13 @@ def compare(experiment: Experiment) -> Comparison:
 
 
 def _description(experiment: Experiment, runs: int) -> str:
-    plan = experiment.plan
-    seeds = f"seed {plan.seed}" if runs == 1 else f"seeds {plan.seed} to {plan.seed + runs - 1}"
+    resampling = experiment.resampling
+    seeds = f"seed {resampling.seed}" if runs == 1 else f"seeds {resampling.seed} to {resampling.seed + runs - 1}"
     if experiment.test is not None:
         return f"tested on {name_of(experiment.test)}" + f", {seeds}" * experiment.learning_curve
-    if plan.split:
-        return f"{runs} x {plan.split:g}% split, {seeds}"
-    kind = "leave-one-out" if plan.leave_one_out else f"{plan.folds or DEFAULT_FOLDS}-fold cross-validation"
+    if resampling.split:
+        return f"{runs} x {resampling.split:g}% split, {seeds}"
+    kind = "leave-one-out" if resampling.leave_one_out else f"{resampling.folds or DEFAULT_FOLDS}-fold cross-validation"
     return f"{runs} x {kind}, {seeds}"
 
 

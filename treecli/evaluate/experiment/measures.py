@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from treecli.support.errors import OptionError
+
 
 class Measure(NamedTuple):
     title: str
@@ -35,3 +37,10 @@ MEASURES = {
     "size": Measure("Leaves or rules", lambda e: e.size, False, decimals=1),
 }
 ALIASES = {"auc": "roc_area", "f1": "f_measure", "cost": "average_cost"}
+
+
+def measure_name(spelling: str) -> str:
+    name = spelling.lower().replace("-", "_")
+    if ALIASES.get(name, name) not in MEASURES:
+        raise OptionError(f"--metric must be one of {', '.join(MEASURES)}, not {spelling!r}")
+    return ALIASES.get(name, name)

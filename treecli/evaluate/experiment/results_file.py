@@ -21,6 +21,13 @@ from treecli.support.version import __version__
 VERSION = "1"
 FIRST_COLUMNS = ["dataset", "learner", "run", "fold", "training_rows", "test_rows"]
 LAST_COLUMNS = ["seconds", "key", "version"]
+# Keys are stored, so the text that they hash is part of the format, and must not follow the names in the code.
+RESAMPLING_IN_KEY = (
+    "Plan(folds={folds}, seed={seed}, leave_one_out={leave_one_out}, split={split}, preserve_order={preserve_order})"
+)
+ATTRIBUTE_IN_KEY = (
+    "Attribute(name={name!a}, kind={kind!a}, labels={values!a}, date_format={date_format!a}, left_out={left_out!a})"
+)
 
 
 class ResultsFile:
@@ -89,14 +96,15 @@ def _is_header(line: str) -> bool:
     return any(",".join(header).startswith(",".join(names)) for header in headers)
 
 
-def fingerprint(workload: Workload) -> str:
+def workload_hash(workload: Workload) -> str:
     return _digest(*(table for table in (workload.table, workload.test) if table is not None))
 
 
-def run_key(table_print: str, spec: LearnerSpec, plan: Resampling, percent: int) -> str:
+def run_key(table_hash: str, spec: LearnerSpec, resampling: Resampling, percent: int) -> str:
     """A hash of all that a run's results depend on."""
+    folds = RESAMPLING_IN_KEY.format(**vars(resampling)).encode()
     share = [percent] * (percent < 100)
-    return _digest(__version__, table_print, str(spec), *spec.files.values(), plan, *share)[:20]
+    return _digest(__version__, table_hash, str(spec), *spec.files.values(), folds, *share)[:20]
 
 
 def _digest(*parts: Any) -> str:
@@ -106,9 +114,13 @@ def _digest(*parts: Any) -> str:
             attributes = part.schema.attributes
             numbers = (part.column(position) for position, a in enumerate(attributes) if a.is_number)
             codes = (part.column(position) for position, a in enumerate(attributes) if a.is_nominal)
-            part = _digest(attributes, part.schema.target, numbers, codes, part.weights, part.groups)
+            schema = f"({', '.join(ATTRIBUTE_IN_KEY.format(**a._asdict()) for a in attributes)})".encode()
+            part = _digest(schema, part.schema.target, numbers, codes, part.weights, part.groups)
         own = hashlib.sha256()
         for piece in part if isinstance(part, Iterator) else [part]:
-            own.update(piece.ravel().data if isinstance(piece, np.ndarray) else ascii(piece).encode())
+            if isinstance(piece, np.ndarray):
+                own.update(piece.ravel().data)
+            else:
+                own.update(piece if isinstance(piece, bytes) else ascii(piece).encode())
         digest.update(own.digest())
     return digest.hexdigest()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
-from treecli.evaluate.experiment.results_file import ResultsFile, fingerprint, run_key
+from treecli.evaluate.experiment.results_file import ResultsFile, run_key, workload_hash
 from treecli.evaluate.experiment.tasks import Executor, FoldResult, Task, Workload
 from treecli.evaluate.metrics import Evaluation, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, Resampling
@@ -56,7 +56,7 @@ class SentTask(NamedTuple):
 class Experiment:
     paths: Sequence[str]
     specs: Sequence[LearnerSpec]
-    plan: Resampling
+    resampling: Resampling
     runs: int
     reading: ReadOptions
     measure: str = ""  # The default is the first measure of the target's kind.
@@ -64,9 +64,9 @@ class Experiment:
     test: str | None = None  # This file takes the place of the folds.
     learning_curve: bool = False
     keeps_predictions: bool = False  # Those of the first run stay in the results, for a plot.
-    journal: ResultsFile | None = None
+    results_file: ResultsFile | None = None
     on_error: Callable[[str], None] = lambda message: None
-    on_trial: PredictionsListener | None = None
+    on_predictions: PredictionsListener | None = None
     results: list[DatasetResults] = field(default_factory=list)
     evaluation: type[Evaluation] | None = None  # The first table that can be used settles it.
     learners: list[str] = field(default_factory=list)  # These are the specs as that table makes them.
@@ -86,16 +86,16 @@ class Experiment:
         for index, (path, name) in enumerate(zip(self.paths, _short_names(self.paths), strict=True)):
             try:
                 workload = self._workload(path)
-                count = workload.fold_count(self.plan)
+                count = workload.fold_count(self.resampling)
                 self._suit(workload)
             except DataError as error:
                 self.results.append(DatasetResults(name, []))
                 self._fail(self.results[-1], str(error))
                 continue
-            table_print = fingerprint(workload) if self.journal else ""
+            table_hash = workload_hash(workload) if self.results_file else ""
             rows = [DatasetResults(name, [{} for _ in self.specs], share) for share in self._percents(workload.table)]
             self.results += rows
-            tasks = [(row, *task) for row in rows for task in self._tasks(workload, count, table_print, row)]
+            tasks = [(row, *task) for row in rows for task in self._tasks(workload, count, table_hash, row)]
             for number, (results, task, key) in enumerate(tasks, 1):
                 if not results.error:
                     sent.append(SentTask(results, workload.tested, task, key, index + number / len(tasks)))
@@ -120,54 +120,54 @@ class Experiment:
             measures = ", ".join(evaluation.measures)
             raise DataError(f"{target}, so --metric is one of {measures}, not {self.measure}", table.source)
         measure = self.measure or evaluation.measures[0]
-        if self.journal:
-            self.journal.begin(evaluation.measures, measure)
+        if self.results_file:
+            self.results_file.begin(evaluation.measures, measure)
         self.evaluation, self.measure = evaluation, measure
         self.learners = list(map(str, workload.specs))
 
     def _percents(self, table: Table) -> Sequence[int | None]:
         if not self.learning_curve:
             return [None]
-        size = (table.weights.sum() if table.counted else len(table)) * (self.plan.split or 100) / 100
+        size = (table.weights.sum() if table.counted else len(table)) * (self.resampling.split or 100) / 100
         return [percent for percent in CURVE_PERCENTS if size * percent / 100 >= FEWEST_CURVE_ROWS or percent == 100]
 
     def _tasks(
-        self, workload: Workload, count: int, table_print: str, results: DatasetResults
+        self, workload: Workload, count: int, table_hash: str, results: DatasetResults
     ) -> Iterator[tuple[Task, str]]:
         """Take what the results file already has, and make tasks of the other folds."""
         table, percent = workload.table, results.percent or 100
-        measures = self.journal.measures if self.journal else (self.measure, "size")
+        measures = self.results_file.measures if self.results_file else (self.measure, "size")
         for run in range(self.runs):
-            plan = replace(self.plan, seed=self.plan.seed + run)
-            needs_predictions = bool(self.on_trial) or (self.keeps_predictions and run == 0)
-            recorded = self.journal.known if self.journal and not needs_predictions else {}
+            resampling = replace(self.resampling, seed=self.resampling.seed + run)
+            needs_predictions = bool(self.on_predictions) or (self.keeps_predictions and run == 0)
+            recorded = self.results_file.known if self.results_file and not needs_predictions else {}
             for learner, spec in enumerate(workload.specs):
-                key = run_key(table_print, spec, plan, percent) if self.journal else ""
+                key = run_key(table_hash, spec, resampling, percent) if self.results_file else ""
                 for fold in range(count) if recorded else ():
                     if (known := recorded.get((key, fold))) and not (self.timed and math.isnan(known.seconds)):
                         results.folds[learner][run, fold] = known
                 folds = [fold for fold in range(count) if (run, fold) not in results.folds[learner]]
                 parts = min(1 + len(folds) * len(table) * len(table.schema.inputs) // CELLS_PER_TASK, 50)
                 for start, end in spans(len(folds), parts):
-                    yield Task(learner, plan, tuple(folds[start:end]), measures, needs_predictions, percent), key
+                    yield Task(learner, resampling, tuple(folds[start:end]), measures, needs_predictions, percent), key
 
     def _record(self, sent: SentTask, folds: list[FoldResult]) -> None:
         results, tested, task, key, _ = sent
-        run, learner = task.plan.seed - self.plan.seed, self.learners[task.learner]
+        run, learner = task.resampling.seed - self.resampling.seed, self.learners[task.learner]
         new = {}
         for fold, result in zip(task.folds, folds, strict=True):
-            if self.on_trial and result.predictions:
-                self.on_trial(tested, results.name, learner, run, fold, result.predictions)
+            if self.on_predictions and result.predictions:
+                self.on_predictions(tested, results.name, learner, run, fold, result.predictions)
             if self.keeps_predictions and run == 0:
                 results.tested = tested
             else:
                 result = result._replace(predictions=None)
             result = result._replace(seconds=round(result.seconds, 6) if self.timed else math.nan)
             results.folds[task.learner][run, fold] = result
-            if self.journal and (self.timed or (key, fold) not in self.journal.known):
+            if self.results_file and (self.timed or (key, fold) not in self.results_file.known):
                 new[fold] = result
-        if self.journal:
-            self.journal.record(results.name, learner, run, key, new)
+        if self.results_file:
+            self.results_file.record(results.name, learner, run, key, new)
 
     def _fail(self, results: DatasetResults, message: str) -> None:
         if not results.error:

@@ -28,18 +28,18 @@ class Workload(NamedTuple):
         """The table that the test rows are in."""
         return self.table if self.test is None else self.test
 
-    def fold_count(self, plan: Resampling) -> int:
-        return plan.fold_count(self.table) if self.test is None else 1
+    def fold_count(self, resampling: Resampling) -> int:
+        return resampling.fold_count(self.table) if self.test is None else 1
 
-    def folds(self, plan: Resampling) -> Iterator[Fold]:
+    def folds(self, resampling: Resampling) -> Iterator[Fold]:
         if self.test is None:
-            return plan.folds_of(self.table)
+            return resampling.folds_of(self.table)
         return iter([Fold(Sample.of(self.table), Sample.of(self.test))])
 
 
 class Task(NamedTuple):
     learner: int
-    plan: Resampling  # It has the run's seed.
+    resampling: Resampling  # It has the run's seed.
     folds: tuple[int, ...]
     measures: tuple[str, ...]
     keep_predictions: bool
@@ -60,7 +60,7 @@ Executor = Callable[[Iterable[tuple[Workload, Task]]], Iterator[TaskResult]]
 
 def run_task(workload: Workload, task: Task) -> TaskResult:
     try:
-        folds = enumerate(islice(workload.folds(task.plan), task.folds[-1] + 1))
+        folds = enumerate(islice(workload.folds(task.resampling), task.folds[-1] + 1))
         return [_measure(workload.specs[task.learner], fold, task) for index, fold in folds if index in task.folds]
     except DataError as error:
         return str(error)
@@ -68,7 +68,7 @@ def run_task(workload: Workload, task: Task) -> TaskResult:
 
 def _measure(spec: LearnerSpec, fold: Fold, task: Task) -> FoldResult:
     if task.percent < 100:  # With one seed, each smaller share is a part of the larger ones.
-        fold = fold._replace(training=percentage_split(fold.training, task.percent, task.plan.seed).training)
+        fold = fold._replace(training=percentage_split(fold.training, task.percent, task.resampling.seed).training)
     started = time.perf_counter()
     predictions = run_fold(spec, fold)
     seconds = time.perf_counter() - started

@@ -107,7 +107,7 @@ class ClassEvaluation(Evaluation):
 
     @property
     def _training_counts(self) -> FloatGrid:
-        return np.array([fold.prior.counts[0] for fold in self.trials])
+        return np.array([fold.prior.counts[0] for fold in self.folds])
 
     def _errors(self, distributions: FloatGrid, of_row: Longs) -> Errors:
         """The mean absolute and the root mean squared error, where each row has one of the distributions."""

@@ -27,16 +27,16 @@ class Evaluation(ABC):
     in_target_units: ClassVar[tuple[str, ...]] = ()  # These measures cannot be averaged over data sets.
 
     def __init__(
-        self, table: Table, trials: Sequence[FoldPredictions], title: str = "", mistake_costs: FloatGrid | None = None
+        self, table: Table, folds: Sequence[FoldPredictions], title: str = "", mistake_costs: FloatGrid | None = None
     ) -> None:
         self.table = table
-        self.trials = trials
+        self.folds = folds
         self.title = title
         self.full_model: Callable[[], Model] | None = None  # It gives the model of all the training rows.
         self.mistake_costs = mistake_costs
-        rows = np.concatenate([fold.rows for fold in trials])
+        rows = np.concatenate([fold.rows for fold in folds])
         self._labelled = table.classes[rows] >= 0
-        weights = np.concatenate([fold.weights for fold in trials])
+        weights = np.concatenate([fold.weights for fold in folds])
         self.unlabelled = float(weights[~self._labelled].sum())
         self.actual = table.target.values[rows[self._labelled]]
         self.weights = weights[self._labelled]
@@ -88,14 +88,14 @@ class Evaluation(ABC):
     @property
     def size(self) -> float:
         """The mean number of non-empty leaves, or of rules."""
-        return sum(fold.size for fold in self.trials) / len(self.trials)
+        return sum(fold.size for fold in self.folds) / len(self.folds)
 
     @property
     def mean_test_cost(self) -> float | None:
-        return None if self.trials[0].test_costs is None else self._mean(self._pooled("test_costs"))
+        return None if self.folds[0].test_costs is None else self._mean(self._pooled("test_costs"))
 
     def _pooled(self, field: str) -> NDArray[Any]:
-        values = np.concatenate([getattr(fold, field) for fold in self.trials])
+        values = np.concatenate([getattr(fold, field) for fold in self.folds])
         return values if len(values) == len(self.actual) else values[self._labelled]
 
     def _mean(self, by_row: NDArray[Any]) -> float:
@@ -103,4 +103,4 @@ class Evaluation(ABC):
 
     @cached_property
     def _fold_of_row(self) -> Longs:
-        return np.repeat(np.arange(len(self.trials)), [len(fold.rows) for fold in self.trials])[self._labelled]
+        return np.repeat(np.arange(len(self.folds)), [len(fold.rows) for fold in self.folds])[self._labelled]

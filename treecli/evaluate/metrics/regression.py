@@ -24,7 +24,7 @@ class NumericEvaluation(Evaluation):
 
     @cached_property
     def prior_errors(self) -> Errors:
-        means = np.array([fold.prior.votes[0, 0] for fold in self.trials])
+        means = np.array([fold.prior.votes[0, 0] for fold in self.folds])
         return self._errors(self.actual - means[self._fold_of_row])
 
     @property

@@ -57,7 +57,7 @@ def sections(evaluation: Evaluation) -> list[Section]:
 
 
 def summary_rows(evaluation: Evaluation) -> list[Row]:
-    mean = f"mean of {len(evaluation.trials)} folds" if len(evaluation.trials) > 1 else ""
+    mean = f"mean of {len(evaluation.folds)} folds" if len(evaluation.folds) > 1 else ""
     rows = [*_figures(evaluation), ("Leaves or rules", amount(evaluation.size), mean)]
     if evaluation.mean_test_cost is not None:
         rows.append(("Mean cost of classifying a row", _figure(evaluation.mean_test_cost, 4), ""))

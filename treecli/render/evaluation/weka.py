@@ -1,40 +1,46 @@
 """An evaluation in Weka's layout, for scripts that read that."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import singledispatch
 
 from treecli.data.parsing.java import fixed
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
-from treecli.render.view import View
 from treecli.render.words import label_text
 
 COLUMN_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
+def lines(evaluation: Evaluation, model: Sequence[str]) -> Iterator[str]:
+    """`model` is the model of all the training rows in Weka's layout, or nothing if it has no such layout."""
+    if model:
+        yield from ("=== Classifier model (full training set) ===", "", "\n".join(model).rstrip("\n"), "", "")
+    yield from _statistics(evaluation)
+
+
 @singledispatch
-def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
+def _statistics(evaluation: Evaluation) -> Iterator[str]:
     raise NotImplementedError
 
 
-@lines.register
-def _of_numbers(evaluation: NumericEvaluation, view: View) -> Iterator[str]:
-    tested = "split" if len(evaluation.trials[0].rows) < len(evaluation.table) else "data"
-    yield from (f"=== {'Cross-validation' if len(evaluation.trials) > 1 else f'Error on test {tested}'} ===", "")
+@_statistics.register
+def _of_numbers(evaluation: NumericEvaluation) -> Iterator[str]:
+    tested = "split" if len(evaluation.folds[0].rows) < len(evaluation.table) else "data"
+    yield from (f"=== {'Cross-validation' if len(evaluation.folds) > 1 else f'Error on test {tested}'} ===", "")
     yield f"{'Correlation coefficient':<35}{_figure(evaluation.correlation)}"
     yield from _errors(evaluation)
 
 
-@lines.register
-def _of_classes(evaluation: ClassEvaluation, view: View) -> Iterator[str]:
-    yield from (f"=== {'Stratified cross-validation' if len(evaluation.trials) > 1 else 'Error on test data'} ===", "")
+@_statistics.register
+def _of_classes(evaluation: ClassEvaluation) -> Iterator[str]:
+    yield from (f"=== {'Stratified cross-validation' if len(evaluation.folds) > 1 else 'Error on test data'} ===", "")
     yield from _summary(evaluation)
     yield from _errors(evaluation)
     yield from ("", "", "=== Detailed Accuracy By Class ===", "")
     yield "                 TP Rate  FP Rate  Precision  Recall   F-Measure  MCC      ROC Area  PRC Area  Class"
-    for label, name in enumerate(evaluation.classes):
-        yield " " * 17 + _measures(values[label] for values in evaluation.per_class.values()) + label_text(name)
+    for code, name in enumerate(evaluation.classes):
+        yield " " * 17 + _measures(values[code] for values in evaluation.per_class.values()) + label_text(name)
     yield "Weighted Avg.    " + _measures(evaluation.weighted_average.values())
     yield from ("", "", "=== Confusion Matrix ===", "")
     yield from _confusion(evaluation)
@@ -78,12 +84,12 @@ def _confusion(evaluation: ClassEvaluation) -> Iterator[str]:
     decimals = 3 * any(point for row in cells for _, point, _ in row)
     digits = max(len(letters[-1]) - decimals, *(len(whole) for row in cells for whole, _, _ in row))
     yield "".join(f" {name:>{digits}}{'':{decimals}}" for name in letters) + "   <-- classified as"
-    for name, label, row in zip(letters, evaluation.classes, cells, strict=True):
+    for letter, name, row in zip(letters, evaluation.classes, cells, strict=True):
         figures = "".join(f" {whole:>{digits}}{point + rest:<{decimals}}" for whole, point, rest in row)
-        yield f"{figures} | {name:>{digits + decimals}} = {label_text(label)}"
+        yield f"{figures} | {letter:>{digits + decimals}} = {label_text(name)}"
 
 
 def _letters(position: int) -> str:
-    """a to z, then aa, ab and so on."""
+    """Weka names the classes a to z, then aa, ab and so on."""
     earlier, last = divmod(position, 26)
     return (_letters(earlier - 1) if earlier else "") + chr(ord("a") + last)

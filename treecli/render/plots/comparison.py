@@ -20,10 +20,12 @@ MOST_PANELS = 12
 
 def comparison(figure: Any, result: Comparison, chart: str | None) -> None:
     if result.is_learning_curve:
+        if chart:
+            raise OptionError("--chart and --learning-curve contradict each other")
         _learning_curves(figure, result)
         return
     if not result.evaluations:
-        raise OptionError("this experiment kept no predictions to plot")
+        raise OptionError("an experiment keeps the predictions to draw only with --plot")
     names = chart_names(result.evaluations[0], chart)
     name = "roc" if "roc" in names else names[0]
     if name in classification.CURVES:
