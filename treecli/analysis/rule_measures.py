@@ -11,6 +11,7 @@ from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.models.conditions import Condition
 from treecli.models.hypothesis import Combination
+from treecli.models.linear import LinearModels
 from treecli.models.model import Model
 from treecli.models.outcomes import Distributions, Means, Outcomes, Points
 from treecli.support.errors import OptionError
@@ -22,7 +23,7 @@ class MeasuredRule(NamedTuple):
     number: int
     place: int  # This is its place in the hypothesis's outcomes.
     conditions: Sequence[Condition]
-    predicted: Any  # This is a class's name, or a number.
+    predicted: Any  # This is a class's name, a number, or a linear model as plain data.
     points: int | None
     measures: dict[str, float]  # They are those of `measure_names`, and NaN where no row is covered.
 
@@ -42,6 +43,10 @@ def _mean_measures(model: Model, covered: Means, totals: Floats) -> list[Floats]
     return [np.where(covered.weight > 0, measure, np.nan) for measure in (covered.mean, covered.deviation, rmse)]
 
 
+def _linear_measures(model: Model, covered: LinearModels, totals: Floats) -> list[Floats]:
+    return [np.where(covered.weight > 0, each, np.nan) for each in (covered.mean, covered.deviation, covered.error)]
+
+
 class Measures(NamedTuple):
     names: tuple[str, ...]
     of: Callable[[Model, Any, Floats], list[Floats]]  # It takes the covered rows' outcomes, and the class totals.
@@ -52,6 +57,7 @@ MEASURES: dict[type[Outcomes], Measures] = {
     Distributions: OF_CLASSES,
     Points: OF_CLASSES,
     Means: Measures(("mean", "deviation", "rmse"), _mean_measures),
+    LinearModels: Measures(("mean", "deviation", "rmse"), _linear_measures),
 }
 
 
@@ -68,6 +74,8 @@ def measured_rules(model: Model, test: Table | None = None) -> list[MeasuredRule
         measures = np.column_stack([covered.weight, covered.weight / totals.sum(), *own]).tolist()
     names, decisions = measure_names(model), model.decisions(outcomes).tolist()
     predicted = [classes[code] for code in decisions] if classes else decisions
+    if isinstance(outcomes, LinearModels):
+        predicted = outcomes.described(model.binned_schema())
     points = outcomes.points.tolist() if isinstance(outcomes, Points) else [None] * len(outcomes)
     return [
         MeasuredRule(

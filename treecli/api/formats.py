@@ -62,9 +62,10 @@ def _tree(model: "Model", name: str, view: View) -> Iterable[str]:
 
             return text.lines(model, view)
         case "weka":
+            from treecli.render import m5_weka
             from treecli.render.tree import weka
 
-            return weka.lines(model, view)
+            return (m5_weka if m5_weka.suits(model) else weka).lines(model, view)
         case "json":
             from treecli.render import model_json
 
@@ -87,9 +88,10 @@ def _rules(model: "Model", name: str, view: View) -> Iterable[str]:
 
             return text.lines(model, view)
         case "weka":
+            from treecli.render import m5_weka
             from treecli.render.rules import weka
 
-            return weka.lines(model, view)
+            return (m5_weka if m5_weka.suits(model) else weka).lines(model, view)
         case "csv" | "markdown" | "json":
             from treecli.render.rules import tables
 

@@ -9,6 +9,10 @@ def algorithm(name: str) -> Algorithm:
         from treecli.learn.ensembles.forest import forest
 
         return forest
+    if name in ("m5p", "m5rules"):
+        from treecli.learn.m5.algorithms import M5_ALGORITHMS
+
+        return M5_ALGORITHMS[name]
     if LEARNERS[name].family == "tree":
         from treecli.learn.tree.algorithms import TREE_ALGORITHMS
 

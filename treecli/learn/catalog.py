@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from treecli.learn.discretize import options as discretize
 from treecli.learn.ensembles import options as ensembles
+from treecli.learn.m5.options import M5
 from treecli.learn.options import Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
@@ -27,6 +28,7 @@ LEARNERS = {
     "cart": LearnerEntry("tree", "Gini or least squares, binary, cost-complexity pruning", tree.CART, ANY_TARGET),
     "stump": LearnerEntry("tree", "a single test", tree.STUMP, ANY_TARGET),
     "compact": LearnerEntry("tree", "a small tree, found by a wider search", tree.COMPACT),
+    "m5p": LearnerEntry("tree", "Weka's M5P, with a linear model in each leaf", M5, NUMERIC),
     "forest": LearnerEntry("ensemble", "a random forest", ensembles.FOREST, ANY_TARGET),
     "bagging": LearnerEntry("ensemble", "the mean of trees on bootstrap samples", ensembles.BAGGING, ANY_TARGET),
     "adaboost": LearnerEntry("ensemble", "AdaBoost.M1 around a tree learner", ensembles.ADABOOST),
@@ -35,6 +37,7 @@ LEARNERS = {
     "pruned": LearnerEntry("rules", "a few of a tree's rules, simplified", rules.PRUNED),
     "part": LearnerEntry("rules", "Weka's PART", rules.PART),
     "ripper": LearnerEntry("rules", "Weka's JRip", rules.RIPPER),
+    "m5rules": LearnerEntry("rules", "Weka's M5Rules, with a linear model in each rule", M5, NUMERIC),
     "oner": LearnerEntry("rules", "the best single attribute", rules.ONER),
     "zeror": LearnerEntry("rules", "the majority class, or the mean", targets=ANY_TARGET),
 }

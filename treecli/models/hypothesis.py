@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
@@ -12,7 +13,8 @@ from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.models.conditions import Condition
-from treecli.models.outcomes import Outcomes, outcomes_of
+from treecli.models.linear import LinearModels
+from treecli.models.outcomes import Means, Outcomes, outcomes_of
 
 
 class Hypothesis(ABC):
@@ -85,6 +87,10 @@ class RuleBased(Hypothesis):
     def rule_at(self, place: int) -> Rule:
         """The rule for one of the places that `predict` names."""
 
+    def number_at(self, place: int) -> int | None:
+        """The `number` of the rule at a place."""
+        return place + 1
+
     @abstractmethod
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         """Add labelled rows to the statistics of the places that they reach."""
@@ -99,4 +105,9 @@ class RuleBased(Hypothesis):
         scaling = target.scaling(rows)
         sums = np.zeros((len(self.outcomes), target.width))
         self.add_statistics(sample.table, rows, target.scaled(scaling), sample.weights, sums)
-        return outcomes_of(target, sums, scaling)
+        plain = outcomes_of(target, sums, scaling)
+        if not (isinstance(self.outcomes, LinearModels) and isinstance(plain, Means)):
+            return plain
+        # A linear model's error does not follow from the sums of the target.
+        models = replace(self.outcomes, counts=plain.counts, mean=plain.mean, deviation=plain.deviation)
+        return models.with_errors(sample, rows, self.predict(sample.table, rows)[1])

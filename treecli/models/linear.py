@@ -7,13 +7,17 @@ reaches exactly one place, since all the shares of missing values are 0 or 1.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from treecli.data.sample import Sample
+from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.models.outcomes import Means
+
+EXACT = 1e-7  # An error below this share of the target's deviation comes from the ridge and from rounding alone.
 
 
 class Term(NamedTuple):
@@ -50,13 +54,38 @@ class LinearModels(Means):
         return {term.attribute for term in self.terms}
 
     def scores(self, summed_votes: FloatGrid, table: Table, rows: Ints, places: Ints) -> FloatGrid:
+        return self.predict(table, rows, places)[:, None]
+
+    def predict(self, table: Table, rows: Ints, places: Ints) -> Floats:
+        """Apply to each row the model of its place."""
         predicted = self.intercept[places]
         for term, entries in zip(self.terms, self._entries_by_term, strict=True):
             by_place = np.zeros(len(self))
             by_place[self._owner[entries]] = self.coefficient[entries]
             with np.errstate(over="ignore", invalid="ignore"):  # An infinite input is held as the largest number.
                 predicted += by_place[places] * self._column(term, table, rows)
-        return predicted[:, None]
+        return predicted
+
+    def with_errors(self, sample: Sample, rows: Ints, places: Ints) -> Self:
+        """Measure `error` on some labelled rows, at their places. A place without rows gets its `deviation`."""
+        weights, unit = sample.weights[rows], float(self.deviation.max()) or 1.0
+        with np.errstate(over="ignore"):
+            squares = ((self.predict(sample.table, rows, places) - sample.target.values[rows]) / unit) ** 2
+        sums, totals = (np.bincount(places, each, len(self)) for each in (weights * squares, weights))
+        error = np.sqrt(np.divide(sums, totals, out=(self.deviation / unit) ** 2, where=totals > 0))
+        return replace(self, error=np.where(error < EXACT, 0, error * unit))
+
+    def described(self, schema: Schema) -> list[dict[str, Any]]:
+        """Each place's model as plain data, with the names of attributes and values."""
+        terms: dict[Term, dict[str, Any]] = {}
+        for term in self.terms:
+            attribute = schema.attributes[term.attribute]
+            values = [attribute.values[code] for code in sorted(self.values_of(term))]
+            terms[term] = {"attribute": attribute.name, **({"in": values} if values else {}), "fill": term.fill}
+        return [
+            {"intercept": intercept, "terms": [{"coefficient": c, **terms[term]} for c, term in self.terms_at(place)]}
+            for place, intercept in enumerate(self.intercept.tolist())
+        ]
 
     def importance(self, attributes: int) -> Floats:
         """Share the squared error that each model removes among its terms, by their standardized coefficients."""

@@ -224,6 +224,9 @@ class Tree(RuleBased):
         others = Condition(self.attribute.item(place), None, None, tuple(self.values_of(place)), True)
         return Rule(list(with_condition(self.path_to(place), others).values()), place, None)
 
+    def number_at(self, place: int) -> int | None:
+        return self._leaf_numbers.item(place) if self.kind.item(place) == LEAF else None
+
     @cached_property
     def _paths(self) -> dict[int, Path]:
         return {0: {}}

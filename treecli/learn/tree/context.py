@@ -77,12 +77,16 @@ class TrainingContext:
     def load(self, rows: Ints, weights: Floats, may_sort_at_nodes: bool = False) -> Workspace:
         """A workspace of some rows of the table. Only `growth.grow` can work on one that sorts at the nodes."""
         presorted = not may_sort_at_nodes or len(rows) * len(self.columns.ordered) <= MOST_PRESORTED_CELLS
-        workspace = Workspace(self.columns, len(rows), 0 if presorted else thread_count())
-        threads = threads_for(len(rows) * len(self.columns.inputs))
-        in_parts(partial(workspace.load, rows, weights), threads)
-        if presorted:
-            in_parts(lambda part, parts: Sorter(workspace).fill_indexes(part, parts), threads)
-        return workspace
+        return load_workspace(self.columns, rows, weights, presorted)
+
+
+def load_workspace(columns: Columns, rows: Ints, weights: Floats, presorted: bool = True) -> Workspace:
+    workspace = Workspace(columns, len(rows), 0 if presorted else thread_count())
+    threads = threads_for(len(rows) * len(columns.inputs))
+    in_parts(partial(workspace.load, rows, weights), threads)
+    if presorted:
+        in_parts(lambda part, parts: Sorter(workspace).fill_indexes(part, parts), threads)
+    return workspace
 
 
 def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | None = None) -> TrainingContext:

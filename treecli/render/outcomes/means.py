@@ -7,6 +7,7 @@ import numpy as np
 
 from treecli.analysis.rule_measures import MeasuredRule
 from treecli.data.parsing import java
+from treecli.data.parsing.numbers import number_text
 from treecli.kernels.arrays import Floats, Ints
 from treecli.models.outcomes import Means
 from treecli.render.digits import Digits
@@ -35,6 +36,9 @@ class MeanTexts(OutcomeTexts):
 
     def _predictions(self) -> Texts:
         return self.means
+
+    def in_full(self, place: int, exact: bool = False) -> str:
+        return number_text(self.outcomes.mean.item(place)) if exact else self.means[place]
 
     def evidence(self, places: Ints) -> Texts:
         return "(" + self._rows_and_spread(places) + ")"

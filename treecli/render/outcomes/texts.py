@@ -35,6 +35,14 @@ class OutcomeTexts(ABC):
     @abstractmethod
     def _predictions(self) -> Texts: ...
 
+    def in_full(self, place: int, exact: bool = False) -> str:
+        """What a place predicts, spelled out where `predictions` has only a name for it."""
+        return self.predictions[place]
+
+    def definition(self, place: int) -> list[str]:
+        """Lines that say what such a name stands for."""
+        return []
+
     def painted(self, screen: Screen) -> Texts:
         """The predictions in a terminal's colours."""
         return self.predictions
@@ -97,6 +105,10 @@ class OutcomeTexts(ABC):
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         """What a reader must be told below the tree or the rules."""
         return []
+
+    def how_to_read(self, usual: str) -> str:
+        """How the rules combine, given what is usually said of rules like these."""
+        return usual
 
     @abstractmethod
     def target(self) -> str:

@@ -26,7 +26,9 @@ class RuleListing:
         self.conditions = ConditionTexts(model.binned_schema())
         self.outcomes = outcome_texts(model, hypothesis.outcomes)
         self.has_points = hypothesis.combination is Combination.ALL
-        self.how_to_read = HOW_TO_READ[hypothesis.combination].format(average=self.outcomes.average)
+        self.how_to_read = self.outcomes.how_to_read(
+            HOW_TO_READ[hypothesis.combination].format(average=self.outcomes.average)
+        )
         self._columns = self.outcomes.rule_columns(view.test is not None)
         self.figure_names = ["coverage", *self._columns.values()]
 

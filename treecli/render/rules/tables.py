@@ -22,7 +22,7 @@ def as_csv(model: Model, view: View) -> Iterator[str]:
     listing = RuleListing(model, view)
     rows = [["rule", "if", "then", *["points"] * listing.has_points, *measure_names(model)]]
     for rule in listing.rules:
-        predicted = rule.predicted if isinstance(rule.predicted, str) else number_text(rule.predicted)
+        predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.in_full(rule.place, True)
         measures = map(_cell, rule.measures, rule.measures.values())
         points = [str(rule.points)] * listing.has_points
         rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *measures])
@@ -33,7 +33,7 @@ def as_markdown(model: Model, view: View) -> list[str]:
     listing = RuleListing(model, view)
     rows = [["Rule", "If", "Then", *["Points"] * listing.has_points, *map(capitalized, listing.figure_names)]]
     for rule in listing.rules:
-        predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.predictions[rule.place]
+        predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.in_full(rule.place)
         points = [str(rule.points)] * listing.has_points
         rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *listing.figures(rule)])
     notes = [*listing.outcomes.footnotes(view.test is not None), listing.how_to_read]

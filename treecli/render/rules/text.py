@@ -35,7 +35,7 @@ def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:
     target = label_text(model.schema.class_attribute.name)
     for rule in listing.rules:
         opening = f"IF {listing.antecedent(rule)} THEN" if rule.conditions else listing.antecedent(rule).upper()
-        prediction = listing.outcomes.predictions[rule.place] + f" +{rule.points}" * listing.has_points
+        prediction = listing.outcomes.in_full(rule.place) + f" +{rule.points}" * listing.has_points
         measures = ", ".join(map("{} {}".format, listing.figure_names, listing.figures(rule)))
         yield f"{rule.number}. {opening} {target} = {prediction}  ({measures})"
 
@@ -53,7 +53,7 @@ def _table(listing: RuleListing, screen: Screen) -> list[str]:
         table.add_column(heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text)
     for rule in listing.rules[:MOST_ON_A_TERMINAL]:
         conditions = "\nAND ".join(map(listing.conditions.of, rule.conditions)) or listing.antecedent(rule)
-        prediction = Text(listing.outcomes.predictions[rule.place], style=listing.outcomes.colour(rule.place))
+        prediction = Text(listing.outcomes.in_full(rule.place), style=listing.outcomes.colour(rule.place))
         points = [f"+{rule.points}"] * listing.has_points
         table.add_row(str(rule.number), Text(conditions), prediction, *points, *listing.figures(rule))
     with screen.console.capture() as captured:

@@ -25,6 +25,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield from screen.wrapped(summary(model))
     yield ""
     yield from _branches(outline, screen, depth)
+    yield from (line for text in outline.definitions(depth) for line in screen.wrapped(text) or [""])
     yield ""
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield outline.size()
