@@ -13,7 +13,7 @@ import pytest
 from helpers import INPUTS
 
 import treecli
-from treecli.learn.catalog import LEARNERS
+from treecli.learn.catalog import learners_for
 
 WEATHER = treecli.sample("weather")
 X = np.arange(40) % 8
@@ -64,7 +64,9 @@ def test_an_unknown_python_type_is_damage(tmp_path):
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
-@pytest.mark.parametrize("options", [*({"learner": name} for name in LEARNERS), {"discretize": "width"}], ids=str)
+@pytest.mark.parametrize(
+    "options", [*({"learner": name} for name in learners_for("nominal")), {"discretize": "width"}], ids=str
+)
 def test_models_and_reports_can_be_copied(duplicate, options):
     model = treecli.train(WEATHER, **options)
     predicted = model.predict(WEATHER, probabilities=True, why=True)

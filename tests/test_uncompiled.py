@@ -39,7 +39,8 @@ def test_the_split_search_agrees_with_its_slow_twin(uncompiled):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_gives_the_same_results(cli, uncompiled, learner):
-    arguments = "evaluate", DATASETS / "labor.arff", "--learner", learner, "-x", 2
+    data = "labor.arff" if "nominal" in LEARNERS[learner].targets else "cpu.arff"
+    arguments = "evaluate", DATASETS / data, "--learner", learner, "-x", 2
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
