@@ -11,7 +11,7 @@ from helpers import DATASETS
 def on_terminal(command, name, *flags):
     arguments = ["-m", "treecli", command, str(DATASETS / f"{name}.arff"), *flags]
     shown = pexpect.spawn(sys.executable, arguments, encoding="utf-8", dimensions=(50, 80)).read()
-    shown = shown.rpartition("\x1b[2K")[2]  # On a busy machine a progress bar comes first, and is erased.
+    shown = shown.rpartition("\r\x1b[K")[2]  # On a busy machine a progress bar comes first, and is erased.
     lines = [line.rstrip() for line in re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", shown).splitlines()]
     assert max(map(len, lines)) <= 80
     return lines
