@@ -42,4 +42,4 @@ def test_bad_options_are_named(options):
 
 def test_none_is_the_default_and_one_name_will_do_for_a_list(weather):
     model = treecli.train(weather, target=None, weight=None, ignore=None)
-    assert '"day", ' in model.export("sql", keep="day")
+    assert 'AS "day",' in model.export("sql", keep="day")

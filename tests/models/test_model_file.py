@@ -108,9 +108,9 @@ def test_a_saved_regression_tree_is_the_same_model(seed):
             assert changed.schema != table.schema or not np.isnan(changed.predict(table).predicted).any()
 
 
-def test_it_keeps_the_positive_class_and_the_spellings_of_missing_values():
-    loaded = reloaded(replace(train(dataset("weather")), positive=1, threshold=0.3, missing=("-999", "windy=x")))
-    assert (loaded.positive, loaded.threshold, loaded.missing) == (1, 0.3, ("-999", "windy=x"))
+def test_it_keeps_the_positive_class_and_its_threshold():
+    loaded = reloaded(replace(train(dataset("weather")), positive=1, threshold=0.3))
+    assert (loaded.positive, loaded.threshold) == (1, 0.3)
 
 
 def test_explicit_shares_send_a_missing_value_down_one_branch():

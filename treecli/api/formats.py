@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
+from treecli.support.text import printable
 
 if TYPE_CHECKING:
     from treecli.analysis.inspection import Profile
@@ -44,15 +45,17 @@ class Formats(NamedTuple):
 
 
 def _export(model: "Model", name: str, view: View) -> Iterable[str]:
-    match name:
-        case "sql":
-            from treecli.export import sql
+    from treecli.render.tree.outline import summary
 
-            return sql.lines(model, view)
-        case _:
-            from treecli.export import python
+    if name == "python":
+        from treecli.export import python
 
-            return python.lines(model, view)
+        return python.lines(model.with_threshold(view.threshold), summary(model))
+    from treecli.export.sql import query
+
+    options = view.table, view.keep, view.dialect, view.probabilities, view.segment
+    lines = query.lines(model.with_threshold(view.threshold), summary(model), *options)
+    return map(printable, "\n".join(lines).split("\n")) if view.screen.console else lines
 
 
 def _tree(model: "Model", name: str, view: View) -> Iterable[str]:
@@ -156,7 +159,7 @@ def _profile(profile: "Profile", name: str, view: View) -> Iterable[str]:
     return (inspection.text if name == "text" else inspection.as_json)(profile, view)
 
 
-_OF_SQL = {"table": ("sql",), "keep": ("sql",)}
+_OF_SQL = dict.fromkeys(("table", "keep", "dialect", "probabilities", "segment"), ("sql",)) | {"threshold": EXPORTS}
 _RULE_LISTS = ("text", "weka", "csv", "markdown", "json")
 
 TREE = Formats(

@@ -68,6 +68,8 @@ PREDICTING = (
     Keyword("why", bool, "Add the deciding rule; where several blend, the one with the largest share."),
 )
 
+DIALECTS = ("portable", "sqlite", "duckdb", "postgresql", "mysql", "spark", "bigquery", "snowflake", "sqlserver")
+
 # These are fields of `View`.
 SHOWING_TREES = (
     Keyword("depth", int, "Fold the tree below this depth.", "N", low=0),
@@ -83,6 +85,10 @@ SHOWING_ANY_MODEL = (
     Keyword("importance", bool, "Also chart how much each attribute matters."),
     Keyword("table", str, "The table that SQL reads.  [default: data]", "NAME"),
     Keyword("keep", list, "The columns that SQL passes on.", "COLUMNS"),
+    Keyword("dialect", DIALECTS, "The engine that runs the SQL.  [default: portable]"),
+    Keyword("probabilities", bool, "Give SQL a column p_LABEL for each class."),
+    Keyword("segment", bool, "Give SQL a column with the number of the deciding rule."),
+    Keyword("threshold", float, "Make an export predict the positive class from this probability up.", "P", (), 0, 1),
 )
 SHOWING_MODELS = (*SHOWING_TREES, *SHOWING_RULES, *SHOWING_ANY_MODEL)
 SHOWING_EXPLANATIONS = (

@@ -25,6 +25,7 @@ class Attribute(NamedTuple):
     date_format: str = ""
     left_out: str = ""  # why learners must not use this column, if so
     python_type: str = ""  # of the values in a typed table, one of PYTHON_TYPES; "" for text and for files of text
+    missing: tuple[str, ...] = ()  # These are the spellings of a missing value that --missing gave it in training.
 
     @property
     def is_number(self) -> bool:

@@ -1,19 +1,21 @@
 """The conditions of rules."""
 
 import math
+import sys
 from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from treecli.data.schema import Attribute
 from treecli.kernels.arrays import Floats
 from treecli.models.thresholds import shortened
 
 
 class Bound(NamedTuple):
     value: float
-    shown: float  # with as few decimals as send every training value the same way
+    shown: float  # It has as few decimals as send every training value the same way.
     inclusive: bool
 
     def last_below(self, is_high: bool) -> float:
@@ -25,21 +27,21 @@ def bound(value: float, values: Floats, is_high: bool, inclusive: bool) -> Bound
     """A rule's bound on an attribute with those training values."""
     if round(value, 6) == value:
         return Bound(value, value, inclusive)
-    sign = 1 if inclusive == is_high else -1  # x >= t is -x <= -t
+    sign = 1 if inclusive == is_high else -1  # The test x >= t is -x <= -t.
     return Bound(
         value, sign * float(shortened(np.array([sign * value]), values if sign > 0 else -values[::-1])[0]), inclusive
     )
 
 
 class Condition(NamedTuple):
-    """On one attribute: a range of numbers, or a set of labels."""
+    """A test of one attribute, for a range of numbers or a set of nominal values."""
 
     attribute: int
     low: Bound | None = None
     high: Bound | None = None
     values: tuple[int, ...] | None = None
-    negated: bool = False  # any label but those
-    share: float = 0.0  # of a row whose value is missing, that passes
+    negated: bool = False  # Then any value but those passes.
+    share: float = 0.0  # This much of a row passes if its value is missing.
 
     def __and__(self, other: "Condition") -> "Condition":
         """Both at once, for the same attribute."""
@@ -51,8 +53,21 @@ class Condition(NamedTuple):
         if self.negated and not other.negated:
             return other & self
         mine, theirs = set(self.values), set(other.values)
-        labels = mine | theirs if self.negated else mine - theirs if other.negated else mine & theirs
-        return Condition(self.attribute, values=tuple(sorted(labels)), negated=self.negated, share=share)
+        values = mine | theirs if self.negated else mine - theirs if other.negated else mine & theirs
+        return Condition(self.attribute, values=tuple(sorted(values)), negated=self.negated, share=share)
+
+    def passes_no_value(self, attribute: Attribute) -> bool:
+        """If so, and it has a share, it is the test that a value is missing."""
+        if self.values is None:
+            return self.low is not None and self.low.last_below(False) >= sys.float_info.max
+        return len(self.values) == (len(attribute.values) if self.negated else 0)
+
+    def passes_every_value(self, attribute: Attribute) -> bool:
+        """If so, and it has no share, it is the test that a value is known."""
+        if self.values is None:
+            no_low = self.low is None or self.low.last_below(False) == -math.inf
+            return no_low and (self.high is None or self.high.last_below(True) >= sys.float_info.max)
+        return len(self.values) == (0 if self.negated else len(attribute.values))
 
 
 Path = dict[int, Condition]  # It holds one condition for each attribute, in the order in which they were first tested.

@@ -20,7 +20,7 @@ class Bins(NamedTuple):
     """A value goes to the first bin whose cut is not below it, or else to the last."""
 
     cuts: Floats
-    shown: Floats  # the cuts with as few decimals as put every training value in the same bin
+    shown: Floats  # These are the cuts with as few decimals as put every training value in the same bin.
     kind: Kind
 
     @classmethod
@@ -31,7 +31,7 @@ class Bins(NamedTuple):
     def codes(self, values: Floats) -> Ints:
         if len(self.cuts) > 32:
             codes = np.searchsorted(self.cuts, values).astype(np.int32)
-        else:  # several times faster than searching
+        else:  # This is several times faster than searching.
             codes = sum(((values > cut).view(np.int8) for cut in self.cuts), np.zeros(len(values), np.int8)).astype(
                 np.int32
             )
@@ -48,7 +48,7 @@ class Bins(NamedTuple):
             texts, form = [java.fixed(cut, 6) for cut in self.cuts.tolist()], "'({}-{}{}'"
         else:
             texts, form = [text_of(self.kind, cut) for cut in self.shown.tolist()], "({}, {}{}"
-        if len(set(texts)) < len(texts):  # or a bin's two ends would read the same
+        if len(set(texts)) < len(texts):  # Otherwise a bin's two ends would read the same.
             texts = list(map(number_text, self.shown.tolist()))
         ends = pairwise(["-inf", *texts, "inf"])
         return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
@@ -62,7 +62,7 @@ class Bins(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
-    bins: dict[str, Bins]  # by attribute name
+    bins: dict[str, Bins]  # They go by the attribute's name.
     _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)
 
     def names(self, kind: Kind) -> tuple[str, ...]:

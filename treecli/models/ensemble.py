@@ -1,5 +1,6 @@
 """Many trees that predict together: a forest, or the result of bagging or boosting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON
-from treecli.models.hypothesis import Hypothesis
+from treecli.models.hypothesis import Hypothesis, RuleBased
 from treecli.models.impurity import shares_of
 from treecli.models.outcomes import first_best
 
@@ -47,6 +48,9 @@ class Ensemble(Hypothesis):
     @property
     def has_own_estimate(self) -> bool:
         return self.out_of_bag is not None
+
+    def committee(self) -> tuple[Sequence[RuleBased], Floats | None]:
+        return [own for member in self.members for own in member.committee()[0]], self.votes
 
     def tested(self) -> set[int]:
         return set().union(*(member.tested() for member in self.members))

@@ -43,6 +43,10 @@ class Hypothesis(ABC):
     def importance(self, attributes: int) -> Floats:
         """How much each of the schema's attributes matters, in any unit."""
 
+    @abstractmethod
+    def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+        """Its members, and their votes unless their scores are averaged. A tree or a rule set is its only member."""
+
     @property
     def has_own_estimate(self) -> bool:
         """Whether it carries a fair score of its own, beside which one on the training rows would only mislead."""
@@ -70,6 +74,14 @@ class Rule(NamedTuple):
     number: int | None  # It counts from 1 in the order of printing. A tree's empty branches have none.
 
 
+class Branch(NamedTuple):
+    """A step from a fork. It leads to a place's outcome if it is final, and otherwise to the fork at that place."""
+
+    conditions: Sequence[Condition]
+    place: int
+    is_final: bool
+
+
 class RuleBased(Hypothesis):
     """A hypothesis that can be read as rules: a rule set, or a tree."""
 
@@ -94,6 +106,13 @@ class RuleBased(Hypothesis):
     @abstractmethod
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         """Add labelled rows to the statistics of the places that they reach."""
+
+    def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+        return [self], None
+
+    def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
+        """The `rules` as forks by place, from place 0, so that rules which begin alike can share their first tests."""
+        yield 0, [Branch(rule.conditions, rule.place, True) for rule in self.rules(schema)]
 
     def learned_conditions(self, place: int) -> Sequence[Condition]:
         """A rule's conditions as they were learned, perhaps several on one attribute. Weka prints these."""

@@ -15,7 +15,7 @@ from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
-from treecli.models.outcomes import Means
+from treecli.models.outcomes import Addend, Means
 
 EXACT = 1e-7  # An error below this share of the target's deviation comes from the ridge and from rounding alone.
 
@@ -49,6 +49,13 @@ class LinearModels(Means):
     def values_of(self, term: Term) -> tuple[int, ...]:
         """The nominal values for which an indicator is 1. For a numeric attribute there are none."""
         return self.orders[term.attribute][term.first :] if term.first else ()
+
+    @property
+    def constants(self) -> FloatGrid:
+        return self.intercept[:, None]
+
+    def addends(self, place: int) -> list[Addend]:
+        return [Addend(own, term.attribute, self.values_of(term), term.fill) for own, term in self.terms_at(place)]
 
     def attributes(self) -> set[int]:
         return {term.attribute for term in self.terms}

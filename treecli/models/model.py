@@ -10,8 +10,8 @@ from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.models.cuts import Cuts
-from treecli.models.hypothesis import Hypothesis, RuleBased
-from treecli.models.outcomes import Outcomes, outcome_of_rows
+from treecli.models.hypothesis import Combination, Hypothesis, RuleBased
+from treecli.models.outcomes import TIE, Outcomes, first_best, outcome_of_rows
 from treecli.support.errors import OptionError
 from treecli.support.threads import in_threads, spans
 
@@ -53,7 +53,6 @@ class Model:
     mistake_costs: FloatGrid | None = None  # [actual, predicted]. If they are given, it predicts the cheapest class.
     attribute_costs: dict[str, float] = field(default_factory=dict)
     cuts: Cuts | None = None
-    missing: tuple[str, ...] = ()  # These are the spellings of a missing value that training was given by --missing.
     positive: int | None = None  # This is the code of the class of interest.
     threshold: float | None = None  # If it is given, the positive class is predicted from this probability upward.
 
@@ -86,11 +85,30 @@ class Model:
 
     def decide(self, scores: FloatGrid) -> NDArray[Any]:
         """The class or the number to predict from each row of scores."""
-        return self.training.prior.decide(scores, self.relative_costs)
+        costs = self.relative_costs
+        if self.threshold is None:
+            return self.training.prior.decide(scores, costs)
+        merits = scores.copy() if costs is None else -(scores @ costs)
+        merits[:, self.positive] = np.where(scores[:, self.positive] >= self.threshold - TIE, np.inf, -np.inf)
+        return first_best(merits, TIE)
+
+    def with_threshold(self, threshold: float | None) -> "Model":
+        """This model, predicting the positive class from that probability upward, and else the best of the others."""
+        if threshold is None:
+            return self
+        if not self.schema.classes:
+            raise OptionError(f"--threshold needs classes, but {self.schema.class_attribute.name!r} is numeric")
+        if self.positive is None:
+            raise OptionError("--threshold needs the class of interest; name it with --positive")
+        if not 0 <= threshold <= 1:
+            raise OptionError(f"--threshold must be from 0 to 1, not {threshold}")
+        return replace(self, threshold=threshold)
 
     def decisions(self, outcomes: Outcomes) -> NDArray[Any]:
         """What is predicted for a row that reaches each of the places and no other."""
-        return outcomes.decisions(self.relative_costs)
+        if self.threshold is None or self.rule_based.combination is Combination.ALL:
+            return outcomes.decisions(self.relative_costs)
+        return self.decide(outcomes.votes)
 
     def predict(self, table: Table, rows: Ints | None = None) -> Prediction:
         """The table must have this model's schema."""
@@ -115,7 +133,7 @@ class Model:
         """This model with its score on the sample that trained it."""
         if self.hypothesis.has_own_estimate:
             return self
-        hits = self.hypothesis.training_hits(sample, self.relative_costs)
+        hits = self.hypothesis.training_hits(sample, self.relative_costs) if self.threshold is None else None
         score = self.score(sample) if hits is None else sample.target.score(hits / sample.weight)
         return replace(self, training=replace(self.training, score=score))
 

@@ -5,10 +5,10 @@ row's scores are the sum of those places' votes, each times the row's share ther
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,15 @@ def majority(counts: FloatGrid) -> Ints:
 def weight_tolerance(weights: Floats | FloatGrid) -> float:
     """Weka's tolerance for sums of weights, unless they are so large that it would be rounded away."""
     return EPSILON * max(float(weights.max(initial=0)) / 1e8, 1.0)
+
+
+class Addend(NamedTuple):
+    """A coefficient times a numeric attribute, or times an indicator that is 1 for some nominal `values`."""
+
+    coefficient: float
+    attribute: int
+    values: tuple[int, ...]
+    fill: float  # It stands for the attribute, or the indicator, where the value is missing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +91,15 @@ class Outcomes(ABC):
     def scores(self, summed_votes: FloatGrid, table: Table, rows: Ints, places: Ints) -> FloatGrid:
         """The scores of rows that have those votes, and most of whose weight went to those places."""
         return self.finish(summed_votes)
+
+    @property
+    def constants(self) -> FloatGrid:
+        """[place, score]: the part of what a row gets there that does not depend on the row."""
+        return self.votes
+
+    def addends(self, place: int) -> Sequence[Addend]:
+        """The rest of what a row gets at a place."""
+        return ()
 
     def attributes(self) -> set[int]:
         """The attributes that the scores depend on, once a row's places are known."""

@@ -17,7 +17,7 @@ from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
 from treecli.kernels.tree.predictor import TreePredictor
 from treecli.models.conditions import Bound, Condition, Path, with_condition
-from treecli.models.hypothesis import Combination, Rule, RuleBased
+from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
 from treecli.models.outcomes import Outcomes
 
 
@@ -221,8 +221,18 @@ class Tree(RuleBased):
     def rule_at(self, place: int) -> Rule:
         if self.kind.item(place) == LEAF:
             return Rule(list(self.path_to(place).values()), place, self._leaf_numbers.item(place))
-        others = Condition(self.attribute.item(place), None, None, tuple(self.values_of(place)), True)
-        return Rule(list(with_condition(self.path_to(place), others).values()), place, None)
+        return Rule(list(with_condition(self.path_to(place), self._empty_branches_at(place)).values()), place, None)
+
+    def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
+        is_leaf, empty = (self.kind == LEAF).tolist(), self.empty_branches(schema)
+        if is_leaf[0]:
+            yield from super().forks(schema)
+        for node in self.preorder[self.kind[self.preorder] != LEAF].tolist():
+            branches = [Branch([self.condition_into(child)], child, is_leaf[child]) for child in self.children(node)]
+            yield node, branches + ([Branch([self._empty_branches_at(node)], node, True)] if empty[node] else [])
+
+    def _empty_branches_at(self, node: int) -> Condition:
+        return Condition(self.attribute.item(node), None, None, tuple(self.values_of(node)), True)
 
     def number_at(self, place: int) -> int | None:
         return self._leaf_numbers.item(place) if self.kind.item(place) == LEAF else None

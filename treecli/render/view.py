@@ -17,6 +17,10 @@ class View:
     depth: int | None = None  # A tree is folded below this.
     table: str = "data"  # Exported SQL reads this table.
     keep: tuple[str, ...] = ()  # It passes these columns on.
+    dialect: str = "portable"
+    probabilities: bool = False
+    segment: bool = False
+    threshold: float | None = None
     test: "Table | None" = None  # Rules are measured on this, not on the training rows.
     rows: "Table | None" = None  # These go into a page.
     node: int | None = None  # Only this one is explained.

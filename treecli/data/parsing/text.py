@@ -35,3 +35,9 @@ def cleaned(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
     return unguarded(text.strip())
+
+
+def loosely(value: str) -> str:
+    """Spreadsheets turn True into TRUE, databases turn it into 1, and pandas turns 1 into 1.0."""
+    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(cleaned(value)))
+    return {"true": "1", "false": "0"}.get(text, text)

@@ -1,6 +1,5 @@
 """Reading new data as a model's training data was read: columns by name, and with the model's types."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from treecli.data.formats.reader import Block, Column, Reader, TextColumn
 from treecli.data.limits import MAX_CLASSES, check_limit, check_size, check_target_range, checked_weights
 from treecli.data.parsing.dates import order_of, read_java_dates
 from treecli.data.parsing.numbers import number_text
-from treecli.data.parsing.text import MISSING_NUMBERS, cleaned, folded
+from treecli.data.parsing.text import MISSING_NUMBERS, loosely
 from treecli.data.reading.buffers import ColumnBuffer
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.reading.notices import ColumnNotice, report, rows_text
@@ -102,6 +101,9 @@ class Matching:
             raise DataError(cause, reader.source)
         found |= {position: self.column_names.by_name(schema.attributes[position].name) for position in optional}
         self.columns = {position: column for position, column in found.items() if column is not None}
+        for position, column in self.columns.items():
+            own = self.column_options[column]
+            self.column_options[column] = replace(own, missing=(*own.missing, *schema.attributes[position].missing))
         self.weight = None
         if schema.target in needed:
             self.weight = self._weight_column(options.weight) if options.weight else reader.weight
@@ -271,7 +273,7 @@ class Matching:
         return codes
 
     def _respelled(self, position: int, value: str) -> int:
-        if (code := self._codes[position].get(("alike", _loosely(value)), -1)) >= 0:
+        if (code := self._codes[position].get(("alike", loosely(value)), -1)) >= 0:
             return code
         is_missing = not self.reader.declared and value.lower() in MISSING_NUMBERS - {"none", "nil", "unknown"}
         return MISSING_CODE if is_missing else _UNSEEN
@@ -286,15 +288,9 @@ def _value_codes(attribute: Attribute) -> dict[object, int]:
     """By value, and by ("alike", loose spelling) where only one value has that spelling."""
     codes: dict[object, int] = {}
     for code, value in enumerate(attribute.values):
-        loose = "alike", _loosely(value)
+        loose = "alike", loosely(value)
         codes[value], codes[loose] = code, -1 if loose in codes else code
     return codes
-
-
-def _loosely(value: str) -> str:
-    """Spreadsheets turn True into TRUE, databases turn it into 1, and pandas turns 1 into 1.0."""
-    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(cleaned(value)))
-    return {"true": "1", "false": "0"}.get(text, text)
 
 
 def _as_text(content: Column) -> TextColumn:

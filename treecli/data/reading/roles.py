@@ -95,7 +95,8 @@ class ColumnRoles:
             if columns[column].attribute.is_nominal and not columns[column].attribute.values:
                 del columns[column]
         target = None if self.target is None else list(columns).index(self.target)
-        schema = Schema(reader.relation, tuple(typed.attribute for typed in columns.values()), target)
+        attributes = (typed.attribute._replace(missing=self.column_options[c].missing) for c, typed in columns.items())
+        schema = Schema(reader.relation, tuple(attributes), target)
         weights = raw.weights
         weight = next((column for column, flag in self.roles.items() if flag == "--weight"), None)
         if weight is not None:

@@ -8,7 +8,7 @@ from treecli.models.storage.fields import member
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     """Version 1 knew only classes, so it did not name the type of its outcomes."""
-    upgraded: dict[str, Any] = document | {"positive": None, "threshold": None, "missing": []}
+    upgraded: dict[str, Any] = document | {"positive": None, "threshold": None}
     for family in document.keys() & {"tree", "tree_rules", "rules"}:
         hypothesis = member(document, family, dict)
         upgraded[family] = hypothesis | {

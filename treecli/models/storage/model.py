@@ -22,7 +22,6 @@ from treecli.models.storage.fields import (
     parse,
     plain_values,
     require,
-    texts,
 )
 from treecli.models.storage.migration import VERSION, migrated
 from treecli.support.errors import DataError
@@ -42,7 +41,6 @@ def model_text(model: Model) -> str:
         "learner": model.learner,
         "settings": model.settings,
         "schema": schema_storage.to_document(model.schema),
-        "missing": model.missing,
         "training": _training_document(model.training),
         "positive": None if model.positive is None else model.schema.classes[model.positive],
         "threshold": model.threshold,
@@ -98,7 +96,6 @@ def _from_document(document: Any) -> Model:
         _read_costs(document, len(schema.classes)),
         {name: number(attribute_costs, name, low=0) for name in attribute_costs},
         cuts,
-        texts(document, "missing"),
         positive,
         threshold,
     )

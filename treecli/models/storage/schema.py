@@ -37,6 +37,8 @@ def _attribute_document(attribute: Attribute) -> dict[str, Any]:
         document["python_type"] = attribute.python_type
     if attribute.date_format:
         document["date_format"] = attribute.date_format
+    if attribute.missing:
+        document["missing"] = attribute.missing
     return document
 
 
@@ -49,4 +51,5 @@ def _read_attribute(document: Any) -> Attribute:
     python_type = member(document, "python_type", str) if "python_type" in document else ""
     require(python_type in ("", *PYTHON_TYPES), f"attribute {name!r} has an unknown Python type")
     left_out = "left out of training" if "left_out" in document else ""
-    return Attribute(name, Kind(kind), values, date_format, left_out, python_type)
+    missing = texts(document, "missing") if "missing" in document else ()
+    return Attribute(name, Kind(kind), values, date_format, left_out, python_type, missing)

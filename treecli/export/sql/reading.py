@@ -1,0 +1,62 @@
+"""The first stages of a query, which turn the cells of the user's table into values, or NULL for missing ones.
+
+They take a column of any type, since each loader guesses its own. A cell that they cannot read stops the query.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from treecli.data.schema import Kind
+from treecli.export.inputs import Input
+from treecli.export.sql.dialects import Dialect
+from treecli.export.sql.expressions import case, number, threshold
+from treecli.export.sql.stages import Stages
+from treecli.export.sql.times import TimeParser
+
+
+def read_inputs(stages: Stages, inputs: Iterable[Input], kept: Mapping[str, str]) -> None:
+    """Leave a column for each input under its own name, beside the `kept` expressions."""
+    dialect = stages.dialect
+    named = {dialect.name(own.attribute.name): own for own in inputs}
+    cells = {column: _read(dialect, f"source.{column}", own) for column, own in named.items()}
+    stages.add("inputs", {**kept, **cells}, comment="Missing and unknown values become NULL, and bad ones an error.")
+    parser = TimeParser(stages)
+    parsed = {c: parser.parse(c, own.attribute) for c, own in named.items() if own.attribute.kind in parser.KINDS}
+    stages.add("parts", parser.parts)
+    stages.add("times", parsed, drop=parser.parts, comment="Dates and times become milliseconds.")
+    stages.add("bins", {column: _binned(dialect, column, own) for column, own in named.items() if own.bins})
+
+
+def _read(dialect: Dialect, cell: str, own: Input) -> str:
+    """The value of a nominal or numeric cell, or the text of a date or time."""
+    spelled = dialect.text.format(cell)
+    text, name = f"LOWER(TRIM({spelled}))", own.attribute.name
+    if own.attribute.is_nominal:
+        value = _nominal(dialect, spelled, text, own)
+        if own.needs_text:
+            failure = dialect.text.format(dialect.failure(f"{name} must be loaded as text, but has ", text))
+            value = case([(f"{cell} IS NOT NULL AND {dialect.not_text.format(cell=cell)}", failure)], value)
+        return dialect.exact.format(value)
+    value = text
+    if own.attribute.kind is Kind.NUMERIC:
+        failure = dialect.failure(f"{name} is not a plain number: ", text)
+        value = dialect.number.format(cell=cell, text=text, fail=failure, double=dialect.double)
+        for missing in own.missing_numbers:
+            value = f"NULLIF({value}, {number(missing)})"
+    return case([(f"{text} NOT IN ({', '.join(map(dialect.literal, own.missing_texts))})", value)])
+
+
+def _nominal(dialect: Dialect, spelled: str, text: str, own: Input) -> str:
+    literal = dialect.literal
+    if own.by_text and all(spelling == value for spelling, value in own.by_text.items()):
+        value = case([(f"{text} IN ({', '.join(map(literal, own.by_text))})", text)])
+    else:
+        value = case([(literal(spelling), literal(value)) for spelling, value in own.by_text.items()], of=text)
+    listed = ", ".join(map(literal, own.exact))
+    return case([(f"{form} IN ({listed})", form) for form in (spelled, f"TRIM({spelled})") if listed], value)
+
+
+def _binned(dialect: Dialect, column: str, own: Input) -> str:
+    assert own.bins
+    tests = [f"{column} <= {threshold(own.attribute.kind, cut)}" for cut in own.bins.cuts.tolist()]
+    labels = map(dialect.literal, own.bins.labels())
+    return case(list(zip([*tests, f"{column} IS NOT NULL"], labels, strict=True)))
