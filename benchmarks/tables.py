@@ -1,4 +1,4 @@
-"""Seeded tables for the benchmarks. All have noisy labels, tied values and irrelevant columns."""
+"""Seeded tables for the benchmarks. All have a noisy target, tied values and irrelevant columns."""
 
 import gzip
 import sys
@@ -17,9 +17,9 @@ class Shape:
     rows: int
     numeric: int = 0
     nominal: int = 0
-    classes: int = 2
+    classes: int = 2  # With 0, the target is numeric.
     missing: float = 0.0
-    noise: float = 0.1  # the share of rows whose class is drawn at random
+    noise: float = 0.1  # the share of rows whose class is drawn at random, or of a numeric target's variance
     labels: int = 0  # of the first nominal column; the others have from 2 to 8
     decimals: int = 4
     in_order: bool = False  # rows sorted by the first column
@@ -46,6 +46,8 @@ SHAPES = {
     "dates": Shape(100_000, numeric=20, dates=5),
     "sparse": Shape(20_000, numeric=500, zeros=0.95),
     "precise": Shape(100_000, numeric=20, decimals=15),
+    "regression": Shape(100_000, numeric=20, classes=0),
+    "regression-mixed": Shape(200_000, numeric=12, nominal=12, classes=0, missing=0.02),
 }
 
 
@@ -79,14 +81,23 @@ def _generate(shape: Shape, seed: int) -> pa.Table:
         columns[f"c{i}"] = pa.DictionaryArray.from_arrays(codes, names)
         signals += [random.normal(size=size)[codes]] * (i < 8)
     score = sum(random.uniform(0.3, 1) * signal for signal in signals) + signals[0] * signals[1] + np.abs(signals[2])
-    classes = np.argsort(np.argsort(score)) * shape.classes // shape.rows
-    noisy = random.random(shape.rows) < shape.noise
-    classes[noisy] = random.integers(shape.classes, size=noisy.sum())
+    target = (_classes if shape.classes else _numbers)(shape, score, random)
     for name, values in columns.items():
         missing = random.random(shape.rows) < shape.missing
         columns[name] = pa.array(values).take(pa.array(np.arange(shape.rows), mask=missing))
-    columns["class"] = pa.DictionaryArray.from_arrays(classes, [f"k{code}" for code in range(shape.classes)])
-    return pa.table(columns)
+    return pa.table(columns | {"class": target})
+
+
+def _classes(shape: Shape, score: np.ndarray, random: np.random.Generator) -> pa.Array:
+    classes = np.argsort(np.argsort(score)) * shape.classes // shape.rows
+    noisy = random.random(shape.rows) < shape.noise
+    classes[noisy] = random.integers(shape.classes, size=noisy.sum())
+    return pa.DictionaryArray.from_arrays(classes, [f"k{code}" for code in range(shape.classes)])
+
+
+def _numbers(shape: Shape, score: np.ndarray, random: np.random.Generator) -> pa.Array:
+    deviation = score.std() * np.sqrt(shape.noise / (1 - shape.noise))
+    return pa.array((score + random.normal(0, deviation, shape.rows)).round(shape.decimals))
 
 
 def _write_csv(shape: Shape, table: pa.Table, stream) -> None:
