@@ -9,9 +9,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from treecli.api.options import Keyword, Keywords
+from treecli.api.options import JOBS, Keyword, Keywords
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError, worded
+from treecli.support.threads import thread_limit
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -19,11 +20,11 @@ FilePath = str | os.PathLike[str]
 
 
 def public(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
-    """Mark a function that users call. Its errors and notices name keywords, unless a command called it."""
+    """Mark a function that users call. It takes `jobs`, and its messages name keywords unless a command called it."""
 
     @wraps(function)
     def call(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
-        with worded(in_keywords):
+        with worded(in_keywords), thread_limit(take((JOBS,), keywords).get("jobs")):
             return function(*arguments, **keywords)
 
     return call
@@ -100,8 +101,12 @@ def switch(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def is_single(value: Any) -> bool:
+    return value is None or isinstance(value, str | os.PathLike | Real | np.bool_)
+
+
 def single(name: str, value: Any) -> Any:
-    if not (value is None or isinstance(value, str | os.PathLike | Real | np.bool_)):
+    if not is_single(value):
         raise OptionError(f"{name} takes one number, word or path, not {described(value)}")
     return value
 

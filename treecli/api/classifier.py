@@ -1,13 +1,14 @@
 """A trained model. Its methods stand for several commands, so each imports the code that only it needs."""
 
 import os
+import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from treecli.api import arguments
 from treecli.api.arguments import FilePath, public
-from treecli.api.formats import render_model
+from treecli.api.formats import RULES, render_model
 from treecli.api.options import SHOWING_MODELS
 from treecli.api.reading import Data, source, take_reading
 from treecli.api.result import Result
@@ -33,6 +34,10 @@ class Classifier(Result):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """joblib would map the arrays of an ordinary pickle as read-only, and kernels take only writable ones."""
+        return _unpickled, (pickle.dumps(self.model, protocol=4),)
 
     @property
     def classes(self) -> list[str]:
@@ -77,6 +82,22 @@ class Classifier(Result):
         )
 
     @public
+    def rules(self, /, test: Data | None = None, **options: Any) -> "pd.DataFrame":
+        """Return the rules with their measures, which are on the training rows or else on those of `test`."""
+        from treecli.api.frames import rules_frame
+
+        model, view = self.to_rules().model, self._view(Screen(), options | {"test": test})
+        RULES.check("csv", view)
+        return rules_frame(model, view)
+
+    @public
+    def importance(self) -> "pd.Series[float]":
+        """Return each attribute's share of the impurity removed, or of the weight that rules cover, largest first."""
+        from treecli.api.frames import importance_series
+
+        return importance_series(self.model)
+
+    @public
     def plot(self, /, data: Data, axes: Sequence[str] = (), **options: Any) -> "Figure":
         """Draw the decision regions over two attributes, by default the most important, with these rows on top."""
         from treecli.render.plots import data as plots
@@ -94,11 +115,22 @@ class Classifier(Result):
 
         save_model(self.model, arguments.path(path))
 
+    @public
+    def export(
+        self, /, format: str = "text", *, test: Data | None = None, rows: Data | None = None, **options: Any
+    ) -> str:
+        """Return what `treecli show` prints. `test` is data to measure rules on, and `rows` data to put in a page."""
+        return super().export(format, test=test, rows=rows, **options)
+
+    def _repr_html_(self) -> str:
+        from treecli.render import notebook
+
+        return notebook.of_model(self.model, self.lines("text", Screen(), {}))
+
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         return render_model(self.model, format, self._view(screen, options))
 
     def _view(self, screen: Screen, options: dict[str, Any]) -> View:
-        """`test` is data to measure rules on, and `rows` is data to put in a page."""
         view = View(screen, **arguments.take(SHOWING_MODELS, options))
         test, rows = options.pop("test", None), options.pop("rows", None)
         reading = ReadOptions() if test is None and rows is None else take_reading(options)
@@ -125,6 +157,10 @@ def load(path: FilePath) -> Classifier:
     from treecli.models.storage.model import load_model
 
     return Classifier(load_model(arguments.path(path)))
+
+
+def _unpickled(model: bytes) -> Classifier:
+    return Classifier(pickle.loads(model))
 
 
 def model_or_data(path: str) -> Classifier | Source:

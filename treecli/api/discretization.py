@@ -21,6 +21,7 @@ from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs, output_file
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 TABLE_FORMATS = ("arff", "csv")
@@ -36,6 +37,12 @@ class Discretization(Result):
     def cuts(self) -> dict[str, list[float]]:
         """Each binned column's cut points. A value that equals one belongs to the bin below it."""
         return {name: bins.cuts.tolist() for name, bins in self._binning.saved.cuts.bins.items()}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the binned columns alone, as ordered categoricals with a DataFrame's own index."""
+        from treecli.api.frames import binned_frame
+
+        return binned_frame(self._binning)
 
     @public
     def save(self, cuts: FilePath | None = None, *, table: FilePath | None = None, format: str | None = None) -> None:

@@ -8,9 +8,8 @@ from treecli.api.arguments import FilePath, public
 from treecli.api.formats import EVALUATION
 from treecli.api.learners import LearnerChoice, one_spec
 from treecli.api.options import CHARTS, RESAMPLING
-from treecli.api.reading import Data, check_roles, source, take_reading, training_table
+from treecli.api.reading import Data, check_roles, source, take_reading, threads_for, training_table
 from treecli.api.result import JsonResult
-from treecli.data.costs import read_cost_matrix
 from treecli.data.formats.opening import Source
 from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.resampling import Resampling
@@ -57,6 +56,11 @@ class Report(JsonResult):
 
         return draw(evaluation, self._evaluation, None if chart is None else arguments.one_of("chart", CHARTS, chart))
 
+    def _repr_html_(self) -> str:
+        from treecli.render import notebook
+
+        return notebook.of_evaluation(self._evaluation)
+
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         rows = self._evaluation.table if arguments.switch("rows", options.pop("rows", None)) else None
         arguments.refuse_rest(options, "export")
@@ -68,7 +72,8 @@ def cross_validate(data: Data, learner: LearnerChoice = None, **options: Any) ->
     """Test a learner on Weka's folds or, with `split`, on one share of the rows."""
     reading, resampling = take_reading(options), take_resampling(options)
     spec = one_spec(learner, options)
-    return Report(evaluate_learner(spec, training_table(data, reading), resampling, reading))
+    with threads_for(table := training_table(data, reading)):
+        return Report(evaluate_learner(spec, table, resampling, reading))
 
 
 @public
@@ -85,8 +90,12 @@ def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, op
     reading = take_reading(options)
     arguments.refuse_rest(options, "evaluate")
     check_roles(model, reading)
-    costs = None if cost_matrix is None else read_cost_matrix(arguments.path(cost_matrix), model.schema.classes)
-    return Report(evaluate_model(model, source(data), reading, costs, rows))
+    if cost_matrix is not None:
+        from treecli.learn.setting_files import content_of
+
+        given = arguments.path(cost_matrix, "cost_matrix") if arguments.is_single(cost_matrix) else cost_matrix
+        cost_matrix = content_of("cost_matrix", given, model.schema, reading)
+    return Report(evaluate_model(model, source(data), reading, cost_matrix, rows))
 
 
 def take_resampling(options: dict[str, Any]) -> Resampling:

@@ -1,7 +1,7 @@
 """`treecli evaluate`, for several data sets, learners or runs."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -13,8 +13,9 @@ from treecli.api.evaluation import take_resampling
 from treecli.api.formats import EXPERIMENT
 from treecli.api.learners import LearnerChoice, learner_specs
 from treecli.api.options import CHARTS, RUNS
-from treecli.api.reading import take_reading
+from treecli.api.reading import source, take_reading
 from treecli.api.result import JsonResult
+from treecli.data.formats.opening import Source
 from treecli.data.table import Table
 from treecli.evaluate.experiment.checks import check_experiment
 from treecli.evaluate.experiment.comparison import compare
@@ -61,7 +62,7 @@ class Comparison(JsonResult):
 
 @public
 def experiment(
-    data: FilePath | Sequence[FilePath],
+    data: Source | Sequence[Source] | Mapping[str, Source],
     learners: LearnerChoice | Sequence[LearnerChoice] = None,
     *,
     runs: int = 1,
@@ -78,11 +79,12 @@ def experiment(
 ) -> Comparison:
     """Compare learners on the same folds of each data set, and test each against the first.
 
-    `test` is a file that takes the place of the folds. `plot` keeps the predictions that `Comparison.plot` draws.
-    `results` is a file that records each fold, to resume from. `scheduler` is the address of a Dask cluster. A data
-    set that cannot be used is left out, and `on_error` is told why.
+    `data` is a list of data sets, or a dict that names them. `test` is a file that takes the place of the folds.
+    `plot` keeps the predictions that `Comparison.plot` draws. `results` is a file that records each fold, to resume
+    from. `scheduler` is the address of a Dask cluster. A data set that cannot be used is left out, and `on_error` is
+    told why.
     """
-    paths = [arguments.path(path, "data") for path in ([data] if isinstance(data, str | os.PathLike) else data)]
+    paths, named = _data_sets(data)
     reading, resampling = take_reading(options), take_resampling(options)
     several = isinstance(learners, Sequence) and not isinstance(learners, str)
     specs = learner_specs(cast(Any, learners if several else [learners]), options)
@@ -90,17 +92,33 @@ def experiment(
     test, results, predictions = (
         None if path is None else arguments.path(path) for path in (test, results, predictions)
     )
-    inputs = [*paths, *filter(None, [test]), *(path for spec in specs for path in spec.paths.values())]
+    inputs = [
+        *arguments.paths_among([*paths, *named.values(), test]),
+        *(path for spec in specs for path in spec.paths.values()),
+    ]
     check_outputs((results, predictions), inputs)
     measure = "" if metric is None else measure_name(arguments.text("metric", metric))
-    planned = Experiment(paths, specs, resampling, runs, reading, measure, timings, test, on_error=on_error)
+    planned = Experiment(
+        paths, specs, resampling, runs, reading, measure, timings, test, named=named, on_error=on_error
+    )
     planned.learning_curve = arguments.switch("learning_curve", learning_curve)
     planned.keeps_predictions = arguments.switch("plot", plot) and not planned.learning_curve
     check_experiment(planned, results)
     _run(planned, results, predictions, None if scheduler is None else arguments.text("scheduler", scheduler))
-    return Comparison(
-        replace(planned, on_error=notice, on_predictions=None, results_file=None)
-    )  # It can then be pickled.
+    # Without the listeners and the file, it can be pickled.
+    return Comparison(replace(planned, on_error=notice, on_predictions=None, results_file=None, named={}))
+
+
+def _data_sets(data: Any) -> tuple[list[str], dict[str, Source]]:
+    """Return a path or a name for each data set, and the data sets that go by names."""
+    if isinstance(data, Mapping):
+        return list(map(str, data)), {str(name): source(own) for name, own in data.items()}
+    paths, named = [], {}
+    for number, own in enumerate(data if isinstance(data, list | tuple | Iterator) else [data], 1):
+        if not isinstance(own, str | os.PathLike):
+            named[f"data {number}"], own = source(own), f"data {number}"
+        paths.append(os.fspath(own))
+    return paths, named
 
 
 def _run(planned: Experiment, results: str | None, predictions: str | None, scheduler: str | None) -> None:

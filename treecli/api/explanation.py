@@ -56,6 +56,11 @@ class Explanation(JsonResult):
             return draw(plots.size, self.trace)
         return draw(plots.attribute, self._at_node(chosen["attribute"], chosen.get("node", 0)))
 
+    @public
+    def export(self, /, format: str = "text", **options: Any) -> str:
+        """Return what `treecli explain` prints."""
+        return super().export(format, **options)
+
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         chosen = arguments.take(SHOWING_EXPLANATIONS, options)
         arguments.refuse_rest(options, "export")

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from treecli.analysis.importance import importance
+from treecli.analysis.rule_measures import measure_names
 from treecli.api.prediction import Predictions
 from treecli.data.formats.opening import Source
 from treecli.data.formats.reader import TextColumn
 from treecli.data.schema import Attribute
+from treecli.learn.discretize.binning import Binning
+from treecli.models.model import Model
 from treecli.render.predictions import TARGET_COLUMNS, Columns
+from treecli.render.rules.listing import RuleListing
+from treecli.render.view import View
 
 
 def predictions_frame(predictions: Predictions, data: Source) -> pd.DataFrame:
@@ -33,6 +39,38 @@ def frame_of(pieces: Sequence[Columns], target: Attribute) -> pd.DataFrame:
         return classes.take(codes) if (codes >= 0).all() else np.array([*classes, None], object)[codes]
 
     return pd.DataFrame({name: joined(name) for name in pieces[0]})
+
+
+def rules_frame(model: Model, view: View) -> pd.DataFrame:
+    """Return the columns of `rules --format csv`, with the rules' numbers as the index."""
+    listing, target = RuleListing(model, view), model.schema.class_attribute
+    classes = dict(zip(target.values, class_values(target), strict=True))
+    records = [
+        [
+            listing.antecedent(rule),
+            classes.get(cast(str, rule.predicted), rule.predicted),
+            *[rule.points] * listing.has_points,
+            *rule.measures.values(),
+        ]
+        for rule in listing.rules
+    ]
+    numbers = pd.Index([rule.number for rule in listing.rules], name="rule")
+    return pd.DataFrame(records, numbers, ["if", "then", *["points"] * listing.has_points, *measure_names(model)])
+
+
+def importance_series(model: Model) -> "pd.Series[float]":
+    shares = pd.Series(importance(model), list(model.schema.positions), name="importance")
+    return shares.iloc[list(model.schema.inputs)].sort_values(ascending=False, kind="stable")
+
+
+def binned_frame(binning: Binning) -> pd.DataFrame:
+    columns = {
+        attribute.name: pd.Categorical.from_codes(column.codes.tolist(), pd.Index(column.texts), ordered=True)
+        for name in binning.saved.cuts.bins
+        for attribute, column in binning.columns_for(name)
+    }
+    index = binning.source.index if isinstance(binning.source, pd.DataFrame) else pd.RangeIndex(len(binning.table))
+    return pd.DataFrame(columns, index)
 
 
 def class_values(attribute: Attribute) -> "pd.Index[Any]":

@@ -1,6 +1,7 @@
 """From the learners and options that a user names to checked specifications."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from treecli.api import arguments
@@ -23,15 +24,18 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
         return [learner for learner in learners if isinstance(learner, LearnerSpec)]
     shared = dict(options)
     grid, tune = _grid_text(shared.pop("grid", None)), arguments.switch("tune", shared.pop("tune", None))
-    chosen = [_with_options(learner, shared) for learner in learners]
+    objects: dict[str, Any] = {}
+    chosen = [_with_options(learner, shared, objects) for learner in learners]
     if unused := [name for name in shared if not any(name in given for _, given in chosen)]:
         subject = f"{chosen[0][0] or DEFAULT} has no" if len(chosen) == 1 else "no learner has the"
         raise OptionError(f"{subject} option {unused[0]}")
-    if not (grid or tune):
-        return [LearnerSpec.of(name, **given) for name, given in chosen]
-    from treecli.evaluate.tuning import expand
+    if grid or tune:
+        from treecli.evaluate.tuning import expand
 
-    return expand(chosen, grid, tune)
+        specs = expand(chosen, grid, tune)
+    else:
+        specs = [LearnerSpec.of(name, **given) for name, given in chosen]
+    return [replace(spec, objects=objects) for spec in specs]
 
 
 def one_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> LearnerSpec:
@@ -50,7 +54,9 @@ def training_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> Learner
     return spec
 
 
-def _with_options(learner: LearnerChoice, shared: Mapping[str, Any]) -> tuple[str | None, dict[str, Any]]:
+def _with_options(
+    learner: LearnerChoice, shared: Mapping[str, Any], objects: dict[str, Any]
+) -> tuple[str | None, dict[str, Any]]:
     own = dict(learner) if isinstance(learner, Mapping) else {"learner": learner}
     if not isinstance(name := own.pop("learner", None), str | None):
         remedy = "give one table that holds the class too, and name that column with target="
@@ -61,11 +67,21 @@ def _with_options(learner: LearnerChoice, shared: Mapping[str, Any]) -> tuple[st
     if unknown := [option for option in own if option not in known]:
         raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")
     given = {option: value for option, value in shared.items() if option in known} | own
+    for option, value in given.items():
+        if known[option].kind is str and not arguments.is_single(value):
+            given[option] = _name_for(option, value, objects)
     return name, {option: _checked(known[option], value) for option, value in given.items()}
 
 
 def _checked(option: Option, value: Any) -> Any:
     return arguments.texts(option.name, value) or None if option.kind is list else arguments.single(option.name, value)
+
+
+def _name_for(option: str, value: Any, objects: dict[str, Any]) -> str:
+    """Settings are saved and printed, so an object that takes the place of a file gets a name, as a file has."""
+    name = next((name for name, known in objects.items() if known is value), f"<{option} {len(objects) + 1}>")
+    objects[name] = value
+    return name
 
 
 def _grid_text(grid: Grid) -> str:

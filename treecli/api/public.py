@@ -1,5 +1,6 @@
-"""The names that `import treecli` offers."""
+"""The names that `import treecli` offers. Here their signatures get all the keywords that they take."""
 
+from treecli.api import options
 from treecli.api.classifier import Classifier, load
 from treecli.api.discretization import Discretization, discretize
 from treecli.api.evaluation import Report, cross_validate, train_and_test
@@ -7,7 +8,9 @@ from treecli.api.experiments import Comparison, experiment
 from treecli.api.explanation import Explanation, explain
 from treecli.api.inspection import Profile, inspect
 from treecli.api.reading import sample
+from treecli.api.signatures import TUNING, describe, learner_options, of_keywords, of_options
 from treecli.api.training import train
+from treecli.learn.discretize.options import ON_ITS_OWN
 
 __all__ = [
     "Classifier",
@@ -26,3 +29,22 @@ __all__ = [
     "train",
     "train_and_test",
 ]
+
+_READING, _LEARNING = of_keywords(*options.READING, options.JOBS), learner_options()
+_RESAMPLING = of_keywords(*options.RESAMPLING)
+_PREDICTING = of_keywords(*options.PREDICTING, *options.READING_NEW_ROWS, options.JOBS)
+
+describe(train, [*_READING, *TUNING, *_LEARNING])
+describe(cross_validate, [*_RESAMPLING, *_READING, *TUNING, *_LEARNING])
+describe(train_and_test, [*_READING, *TUNING, *_LEARNING])
+describe(experiment, [*_RESAMPLING, *_READING, *TUNING, *_LEARNING])
+describe(explain, [*_READING, *learner_options(families=["tree"])])
+describe(inspect, _READING)
+describe(discretize, [*of_options(ON_ITS_OWN), *_READING])
+describe(Classifier.predict, _PREDICTING)
+describe(Classifier.write_predictions, _PREDICTING)
+describe(Classifier.evaluate, _READING)
+describe(Classifier.export, of_keywords(*options.SHOWING_MODELS, *options.READING))
+describe(Classifier.rules, of_keywords(*options.SHOWING_RULES, *options.READING))
+describe(Classifier.plot, _READING)
+describe(Explanation.export, of_keywords(*options.SHOWING_EXPLANATIONS))

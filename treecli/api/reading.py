@@ -1,6 +1,7 @@
 """The data that the functions take, and the options that say how to read it."""
 
 import io
+from contextlib import AbstractContextManager
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -16,6 +17,7 @@ from treecli.data.table import Table
 from treecli.kernels import are_compiled
 from treecli.models.model import Model
 from treecli.support.errors import OptionError, notice
+from treecli.support.threads import thread_limit
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 # A table that has been read already is taken as it is, since a command cannot read its standard input twice.
 Data: TypeAlias = Source | Table
 
-LARGE_FOR_PLAIN_PYTHON = 100_000  # cells
+TOO_SMALL_FOR_THREADS, LARGE_FOR_PLAIN_PYTHON = 10_000, 100_000  # These count cells.
 
 
 @public
@@ -53,6 +55,11 @@ def training_table(data: Data, reading: ReadOptions) -> Table:
     if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
         notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
     return table
+
+
+def threads_for(table: Table) -> AbstractContextManager[None]:
+    """On a small table threads would only wait for each other."""
+    return thread_limit(1 if len(table) * len(table.schema.inputs) < TOO_SMALL_FOR_THREADS else None)
 
 
 def read(data: Source, **options: Any) -> Table:

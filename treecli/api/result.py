@@ -24,6 +24,11 @@ class Result(ABC):
     def __repr__(self) -> str:
         return self.export()
 
+    def _repr_html_(self) -> str:
+        from treecli.render import notebook
+
+        return notebook.of_text(self.lines("text", Screen(), {}))
+
 
 class JsonResult(Result):
     """Each key of its JSON is an attribute."""

@@ -5,7 +5,7 @@ from typing import Any
 from treecli.api.arguments import public
 from treecli.api.classifier import Classifier
 from treecli.api.learners import LearnerChoice, training_spec
-from treecli.api.reading import Data, take_reading, training_table
+from treecli.api.reading import Data, take_reading, threads_for, training_table
 
 
 @public
@@ -16,4 +16,5 @@ def train(data: Data, learner: LearnerChoice = None, **options: Any) -> Classifi
     """
     reading = take_reading(options)
     spec = training_spec(learner, options)
-    return Classifier(spec.train(training_table(data, reading), reading))
+    with threads_for(table := training_table(data, reading)):
+        return Classifier(spec.train(table, reading))

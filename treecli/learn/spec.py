@@ -1,11 +1,8 @@
 """A learner as the user names it: an algorithm from the catalog, and the settings that say what goes around it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from treecli.data.costs import read_attribute_costs, read_cost_matrix
-from treecli.data.reading.matching import read_matching_table
 from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
@@ -45,9 +42,10 @@ class LearnerSpec(Learner):
     target: str = "nominal"
     named: str | None = None  # This is the learner that the user asked for, if any.
     given: dict[str, Any] = field(default_factory=dict)
+    objects: dict[str, Any] = field(default_factory=dict)  # In Python, these stand in for the files of those names.
 
     @classmethod
-    def of(cls, learner: str | None = None, **given: Any) -> "LearnerSpec":
+    def of(cls, /, learner: str | None = None, **given: Any) -> "LearnerSpec":
         """Options that suit no kind of target are refused here, before any data is read."""
         named = None if learner is None else learner_name(learner)
         unsettled, errors = cls("", {}, named=named, given=given), []
@@ -106,13 +104,11 @@ class LearnerSpec(Learner):
     def _with_files(self, table: Table, reading: ReadOptions) -> Self:
         if self.files or not self.paths:
             return self
-        schema = table.schema
-        readers: dict[str, Callable[[str], Any]] = {
-            "cost_matrix": lambda path: read_cost_matrix(path, schema.classes),
-            "attribute_costs": lambda path: read_attribute_costs(path, schema),
-            "validation": lambda path: read_matching_table(path, schema, reading, schema.inputs),
-        }
-        return replace(self, files={name: readers[name](path) for name, path in self.paths.items()})
+        from treecli.learn.setting_files import content_of
+
+        given = {name: self.objects.get(path, path) for name, path in self.paths.items()}
+        files = {name: content_of(name, own, table.schema, reading) for name, own in given.items()}
+        return replace(self, files=files, objects={})
 
     def build(self) -> Learner:
         """Put the wrappers around the algorithm, from the inside out."""

@@ -8,7 +8,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
@@ -29,6 +29,17 @@ def limit_threads(jobs: int | None) -> None:
     _limit = jobs
 
 
+@contextmanager
+def thread_limit(jobs: int | None) -> Iterator[None]:
+    """Let the calling thread spread a block's work over at most `jobs` threads. None leaves the limit as it is."""
+    outer = getattr(_here, "limit", None)
+    _here.limit = jobs or outer
+    try:
+        yield
+    finally:
+        _here.limit = outer
+
+
 def work_alone() -> None:
     """Say that the calling thread is one of many already, and should start no others."""
     _here.alone = True
@@ -43,7 +54,7 @@ def thread_count() -> int:
     if _is_alone():
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _limit or cores
+    return getattr(_here, "limit", None) or _limit or cores
 
 
 class Job(Generic[Result]):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import NamedTuple
 
+from treecli.data.formats.opening import Source
 from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
@@ -64,6 +65,7 @@ class Experiment:
     test: str | None = None  # This file takes the place of the folds.
     learning_curve: bool = False
     keeps_predictions: bool = False  # Those of the first run stay in the results, for a plot.
+    named: dict[str, Source] = field(default_factory=dict)  # In Python, a path can be the name of one of these.
     results_file: ResultsFile | None = None
     on_error: Callable[[str], None] = lambda message: None
     on_predictions: PredictionsListener | None = None
@@ -84,6 +86,7 @@ class Experiment:
 
     def _jobs(self, sent: deque[SentTask]) -> Iterator[tuple[Workload, Task]]:
         for index, (path, name) in enumerate(zip(self.paths, _short_names(self.paths), strict=True)):
+            name = path if path in self.named else name
             try:
                 workload = self._workload(path)
                 count = workload.fold_count(self.resampling)
@@ -102,7 +105,7 @@ class Experiment:
                     yield workload, task
 
     def _workload(self, path: str) -> Workload:
-        table = read_table(path, self.reading)
+        table = read_table(self.named.get(path, path), self.reading)
         specs = [spec.for_table(table, self.reading) for spec in self.specs]
         if self.test is None:
             return Workload(table, specs)

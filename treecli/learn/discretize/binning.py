@@ -84,10 +84,10 @@ class Binning:
         return self.table
 
     def file(self, format: str | None, on_terminal: bool) -> Iterator[bytes | bytearray]:
-        replacements = {name: self._columns(name) for name in self.saved.cuts.bins}
+        replacements = {name: self.columns_for(name) for name in self.saved.cuts.bins}
         return rewritten(self.source, self.options, self.table, replacements, format, on_terminal)
 
-    def _columns(self, name: str) -> Replacement:
+    def columns_for(self, name: str) -> Replacement:
         whole, values = self.saved.cuts.bins[name], self.table.column(self.table.schema.positions[name])
         parts = whole.as_binary(name) if self.saved.binary else {name: whole}
         labels = {part: bins.labels(self.saved.labels) for part, bins in parts.items()}
