@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import random
+import re
 import subprocess
 import sys
 import threading
@@ -211,3 +212,15 @@ def test_a_small_file_imports_little_and_leaves_the_csv_module_alone():
         print(csv.field_size_limit() == limit, {"pandas", "pyarrow.compute"} & set(sys.modules))
     """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True set()\n"
+
+
+@pytest.mark.parametrize("mark", [".", ",", None])
+def test_short_fields_are_numbers_exactly_when_python_says_so(mark):
+    rng = np.random.default_rng(5)
+    cells = ["".join(rng.choice(list("00112356789..,-:/é"), rng.integers(1, 11))) for _ in range(20_000)]
+    records = Records("".join(f"{cell}\n" for cell in cells).encode(), ";", 1, [0])
+    values, unread = records.values(records.select([0], records.lines[:-1]), False, mark)
+    point = re.escape(mark or "x")
+    for cell, value, is_text in zip(cells, values[0].tolist(), unread[0], strict=True):
+        assert is_text == (not re.fullmatch(rf"-?((0|[1-9]\d*)({point}\d*)?|{point}\d+)", cell)), cell
+        assert is_text or repr(value) == repr(float(cell.replace(",", "."))), cell

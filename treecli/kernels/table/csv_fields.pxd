@@ -17,6 +17,8 @@ cdef class Fields:
     cdef double value
 
     cdef Index _read_number(self, Index start, Index end, Index mark) noexcept nogil
+    cdef inline Flag _read_short(self, Index start, Index end, Index mark) noexcept nogil
+    cdef inline Bits _four_bytes(self, Index start) noexcept nogil
     cdef Index _read_date(self, Index start, Index end) noexcept nogil
     cdef Long _two_digits(self, Index start, Index end) noexcept nogil
     cdef Flag _is_blank(self, Index field) noexcept nogil

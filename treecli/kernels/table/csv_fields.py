@@ -39,7 +39,7 @@ class Fields:
                         end -= 1
                     self.value = NAN
                     outcome: Index = 0
-                    if start < end:
+                    if start < end and (dates or not self._read_short(start, end, mark)):
                         outcome = self._read_date(start, end) if dates else self._read_number(start, end, mark)
                     values[column, row] = self.value
                     outcomes[column, row] = outcome
@@ -57,6 +57,47 @@ class Fields:
         if outcome == 0:
             self.value = self.number.value
         return outcome
+
+    def _read_short(self, start: Index, end: Index, mark: Index) -> Flag:
+        """Take a number of up to eight bytes after its sign, and say whether it was one.
+
+        A loop over digits mispredicts where each number ends. Here the bytes are one word, and are converted together.
+        """
+        negative: Flag = self.text[start] == 45
+        start += negative
+        length: Index = end - start
+        if not 0 < length <= 8 or start + 8 > len(self.text):
+            return False
+        ones: Bits = 0x0101010101010101
+        mask: Bits = 0xFFFFFFFFFFFFFFFF
+        word: Bits = self._four_bytes(start) | self._four_bytes(start + 4) << 32
+        word ^= 48 * ones  # Each digit becomes its value.
+        is_code: Flag = ((word & 0xF0FF) == 0) & (length > 1)  # It begins as 007 does.
+        word = (word << 8 * (8 - length)) & mask  # The last digit is now the top byte, and zeros come first.
+        point: Bits = (((word + 118 * ones) | word) >> 7) & ones  # This is 1 in each byte that is above 9.
+        if is_code or point & (point - 1) or word & 255 * point != point * ((mark ^ 48) & 255):
+            return False
+        if point and length == 1:
+            return False
+        whole: Bits = point - (point != 0)
+        word = (word & ~(whole | 255 * point)) | (word & whole) << 8
+        places: Bits = 0x0706050403020100
+        decimals: Index = ((point * places) & mask) >> 56
+        pairs: Bits = 0x00FF00FF00FF00FF
+        fours: Bits = 0x0000FFFF0000FFFF
+        word = (10 * word + (word >> 8)) & pairs
+        word = (100 * word + (word >> 16)) & fours
+        mantissa: Long = 10000 * (word & 0xFFFF) + (word >> 32)
+        self.value = mantissa / self.number.powers[decimals] * (1 - 2 * negative)
+        return True
+
+    def _four_bytes(self, start: Index) -> Bits:
+        """The compiler makes one load of this."""
+        first: Bits = self.text[start]
+        second: Bits = self.text[start + 1]
+        third: Bits = self.text[start + 2]
+        fourth: Bits = self.text[start + 3]
+        return first | second << 8 | third << 16 | fourth << 24
 
     def _read_date(self, start: Index, end: Index) -> Index:
         """As milliseconds since 1970. It may end after the day, the minutes, the seconds or any digit of a fraction."""

@@ -3,12 +3,10 @@ cimport cython
 from treecli.kernels.arrays cimport Bits, Flag, Floats, Index, Long, Text
 
 
-cdef Floats POWERS
-
-
 @cython.final
 cdef class DecimalScanner:
     cdef Text text
+    cdef Floats powers
     cdef Index point, end
     cdef double value
 

@@ -12,6 +12,7 @@ POWERS = np.array([float(10**exponent) for exponent in range(23)])  # These are 
 class DecimalScanner:
     def __init__(self, text: Text) -> None:
         self.text = text
+        self.powers = POWERS
         self.point = self.end = 0
         self.value = 0.0
 
@@ -55,9 +56,8 @@ class DecimalScanner:
         self.point, self.end = point, position
         if digits > 19 or mantissa >> 62 or not 0 <= decimals <= 22:
             return 1
-        value: float = (
-            _divided(mantissa, POWERS[decimals]) if mantissa >> 53 else cython.cast(Long, mantissa) / POWERS[decimals]
-        )
+        power: float = self.powers[decimals]
+        value: float = _divided(mantissa, power) if mantissa >> 53 else cython.cast(Long, mantissa) / power
         self.value = value * (1 - 2 * negative)
         return 0
 

@@ -37,20 +37,25 @@ class Records:
     def __init__(self, text: Bytes, delimiter: str, width: int, columns: Iterable[int]) -> None:
         """Records of the usual `width` are the quickest to read."""
         self.text, self.delimiter = text, delimiter
-        self.line_starts = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 10) + 1)
         self.columns = sorted(columns)
         self._split(width)
         self.lines = np.arange(len(self.widths), dtype=np.int32)
         self.unclosed: int | None = None  # the first record with a quote that only another field's quote ends
-        if len(self.lines) < len(self.line_starts):
+        self.unfinished = b""
+        if b'"' in text and len(self.lines) < len(self.line_starts):
             self._count_line_breaks(width)
-        # The last record is the empty line that `_split` added or, if a quote took that in, is unfinished.
-        self.unfinished = bytes(text[self.line_starts[self.lines[-1]] :])
+            # The last record is the empty line that `_split` added or, if a quote took that in, is unfinished.
+            self.unfinished = bytes(text[self.line_starts[self.lines[-1]] :])
         self.widths = self.widths[:-1]
-        starts = self.line_starts[self.lines]
-        short = np.flatnonzero(np.diff(starts) <= 2)
-        firsts = np.frombuffer(text, np.uint8)[starts[short]]
-        self.widths[short[(firsts == 10) | (firsts == 13)]] = 0
+        # pyarrow gives an empty line empty fields, and only the text tells it from a row of empty cells.
+        blank = np.flatnonzero(self._lengths(self.fields[0, :-1]) == 0)
+        if len(blank := blank[self._lengths(self.fields[-1, blank]) == 0]):
+            firsts = np.frombuffer(text, np.uint8)[self.line_starts[self.lines[blank]]]
+            self.widths[blank[(firsts == 10) | (firsts == 13)]] = 0
+
+    @cached_property
+    def line_starts(self) -> NDArray[np.intp]:
+        return np.append(0, np.flatnonzero(np.frombuffer(self.text, np.uint8) == 10) + 1)
 
     def __len__(self) -> int:
         return len(self.widths)
@@ -143,8 +148,7 @@ class Records:
 
     def select(self, columns: Iterable[int], records: Ints) -> IntGrid:
         """The fields of some columns in some records, which are in rising order."""
-        slots = [self._slots[column] for column in columns]
-        fields = np.ascontiguousarray(self.fields[slots, :-1])
+        fields = np.array([self.fields[self._slots[column], :-1] for column in columns])
         return fields if len(records) == len(self) else fields.take(records, axis=1)
 
     def filled(self) -> Ints:
