@@ -204,3 +204,11 @@ def test_a_partitioned_folder_trains_as_the_frame_that_it_was_saved_from(tmp_pat
     frame.to_parquet(tmp_path / "parts", partition_cols=["year"], index=False)
     assert contents(tmp_path / "parts") == contents(frame)
     assert treecli.train(tmp_path / "parts").export("weka") == treecli.train(frame).export("weka")
+
+
+def test_parquet_text_keeps_its_order_of_appearance_whatever_its_dictionary(tmp_path):
+    codes = pa.array([2, None, 0, 2, 0] * 200, pa.int8())
+    stored = pa.table({"y": pa.DictionaryArray.from_arrays(codes, ["a", "unused", "c"])})
+    pq.write_table(stored, tmp_path / "t.parquet", store_schema=False)
+    table = read_table(str(tmp_path / "t.parquet"), ReadOptions(target=None))
+    assert (table.schema.attributes[0].values, table.column(0)[:5].tolist()) == (("c", "a"), [0, -1, 1, 0, 1])

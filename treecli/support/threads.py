@@ -1,18 +1,19 @@
 """One pool of threads for the whole process. Kernels release the GIL, so threads run side by side.
 
-The thread that hands out work does its share. A job runs its own parts in turn: folds in parallel do not also
-split their trees.
+A job runs its own parts in turn: folds in parallel do not also split their trees, and no job waits for another.
 """
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
-from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,59 +46,29 @@ def work_alone() -> None:
     _here.alone = True
 
 
-def _is_alone() -> bool:
-    return getattr(_here, "alone", False)
-
-
 def thread_count() -> int:
     """How many threads the caller can spread its work over."""
-    if _is_alone():
+    if getattr(_here, "alone", False):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return getattr(_here, "limit", None) or _limit or cores
 
 
 class Job(Generic[Result]):
-    """A call for whichever thread is free first. `concurrent.futures` would add a tenth to the command's start-up."""
+    """A call that the pool makes. A caller that works alone makes it at once."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        self._calls = [partial(function, *arguments)]  # whoever takes it out runs it
-        self._error: BaseException | None = None
-        self._done = threading.Event()
-        if thread_count() == 1:
-            self._result = self._calls.pop()()
-            self._done.set()
-        else:
-            self._queue = _pool(thread_count() - 1, os.getpid())
-            self._queue.put(self)
+        threads = thread_count()
+        self._future = _pool(threads, os.getpid()).submit(function, *arguments) if threads > 1 else None
+        if self._future is None:
+            self._result = function(*arguments)
 
-    def result(self, helping: bool = True) -> Result:
-        """The caller runs the job if nobody has begun it and, if `helping`, runs later ones while it waits."""
-        self._run()
-        with suppress(Empty):
-            while helping and not self._done.is_set():
-                self._queue.get_nowait()._run()
-        self._done.wait()
-        if self._error:
-            raise self._error
-        return self._result
+    def result(self) -> Result:
+        return self._result if self._future is None else self._future.result()
 
-    def _run(self) -> None:
-        try:
-            call = self._calls.pop()
-        except IndexError:
-            return
-        was_alone = _is_alone()
-        _here.alone = True
-        try:
-            self._result = call()
-        except BaseException as error:
-            self._error = error
-            if not isinstance(error, Exception) and threading.current_thread() is threading.main_thread():
-                raise  # an interrupt cannot wait its turn
-        finally:
-            _here.alone = was_alone
-            self._done.set()
+    def cancel(self) -> bool:
+        """Withdraw the call unless it has begun, and say whether it was withdrawn."""
+        return self._future is not None and self._future.cancel()
 
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -110,12 +81,16 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
         yield from map(function, items)
         return
     running: deque[Job[Result]] = deque()
-    for item in items:
-        running.append(Job(function, item))
-        if len(running) > ahead:
+    try:
+        for item in items:
+            running.append(Job(function, item))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
             yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+    finally:  # After an error or an interrupt, nobody wants the rest.
+        for job in running:
+            job.cancel()
 
 
 def threads_for(cells: int) -> int:
@@ -124,8 +99,9 @@ def threads_for(cells: int) -> int:
 
 def in_parts(work: Callable[[int, int], Result], parts: int) -> list[Result]:
     """Call `work(part, parts)` for each part, side by side."""
-    others = [Job(work, part, parts) for part in range(1, parts)]
-    return [work(0, parts), *(job.result(helping=False) for job in others)]
+    others = {part: Job(work, part, parts) for part in range(1, parts)}
+    # The caller takes back a part that is still waiting, as the pool may be busy with long jobs.
+    return [work(0, parts), *(work(part, parts) if job.cancel() else job.result() for part, job in others.items())]
 
 
 def spans(count: int, parts: int) -> list[tuple[int, int]]:
@@ -135,14 +111,8 @@ def spans(count: int, parts: int) -> list[tuple[int, int]]:
 
 
 @cache
-def _pool(size: int, process: int) -> SimpleQueue[Job[Any]]:
-    """The queue that `size` threads serve. A forked process has none of its parent's threads, and starts its own."""
-    jobs: SimpleQueue[Job[Any]] = SimpleQueue()
+def _pool(size: int, process: int) -> "Executor":
+    """A forked process has none of its parent's threads, and so gets a pool of its own."""
+    from concurrent.futures import ThreadPoolExecutor  # It brings in `logging`, which small jobs do without.
 
-    def serve() -> None:
-        while True:
-            jobs.get()._run()
-
-    for _ in range(size):
-        threading.Thread(target=serve, daemon=True).start()
-    return jobs
+    return ThreadPoolExecutor(size, initializer=work_alone)

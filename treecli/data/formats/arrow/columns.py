@@ -11,6 +11,7 @@ from treecli.data.formats.reader import TextColumn, finite
 from treecli.data.parsing.numbers import number_text
 from treecli.data.schema import Kind
 from treecli.kernels.arrays import Floats, NDArray
+from treecli.kernels.table.ranks import merge_ties, recode
 
 INTERVALS = {b"python_type": b"interval"}  # the metadata of a field whose texts stand for pandas intervals
 
@@ -69,11 +70,20 @@ def text_column(array: Any) -> TextColumn:
             array = array.dictionary_encode()
         except pa.ArrowNotImplementedError:  # extension types, such as UUIDs
             return TextColumn.of(_texts(array))
-    codes = _stored(array.indices.cast(pa.int32()), "i").copy()
+    codes = _stored(array.indices, "u" if pa.types.is_unsigned_integer(array.type.index_type) else "i").astype(np.int32)
     if array.null_count:
         codes[_is_null(array.indices)] = -1
     distinct = TextColumn.of(_texts(array.dictionary))  # NaN is missing, and 0.0 and -0.0 are one value
     return TextColumn(distinct.texts, TextColumn((), codes).recoded(distinct.codes))
+
+
+def in_order_of_appearance(column: TextColumn) -> TextColumn:
+    """A stored dictionary may be in any order, and list texts that no row has."""
+    seen, codes = np.empty(len(column.texts) + 1, np.int64), np.empty(len(column.codes), np.int32)
+    seen = seen[: merge_ties(column.codes.astype(np.int64), seen, codes)]
+    used = TextColumn.of(None if code < 0 else column.texts[code] for code in seen.tolist())
+    recode(codes, used.codes)
+    return TextColumn(used.texts, codes)
 
 
 def value_text(value: Any) -> str:

@@ -18,6 +18,8 @@ from treecli.support.errors import DataError
 # Some rows: how many, and their columns by name. A column that they lack is missing throughout.
 Batch = tuple[int, Mapping[str, Any]]
 
+BATCH_ROWS = 1 << 14
+_TEXT_TYPES = (pa.string(), pa.large_string())
 _INDEX = {b"role": b"index"}  # the metadata that marks a field
 
 
@@ -64,7 +66,7 @@ class ArrowReader(Reader):
             return arrow_columns.numbers(array)
         content = arrow_columns.text_column(array)
         if not attribute.is_nominal:
-            return content
+            return arrow_columns.in_order_of_appearance(content) if pa.types.is_dictionary(array.type) else content
         codes = self._codes[attribute.name]
         return TextColumn(
             attribute.values, content.recoded(np.array([codes[text] for text in content.texts], np.int32))
@@ -136,19 +138,36 @@ class ParquetReader(ArrowReader):
     def batches(self, names: list[str]) -> Iterator[Batch]:
         for part in self.parts:
             with _opened(part) as file:
-                stored = set(file.schema_arrow.names)
+                stored, coded = set(file.schema_arrow.names), _coded_text(file)
+            with _opened(part, coded) as file:
                 constant = {name: value for name, value in part.partition.items() if name in names}
-                for rows, arrays in map(_batch, file.iter_batches(columns=[name for name in names if name in stored])):
+                batches = file.iter_batches(
+                    BATCH_ROWS, columns=[name for name in names if name in stored], use_threads=False
+                )
+                for rows, arrays in map(_batch, batches):
                     yield rows, {name: pa.repeat(value, rows) for name, value in constant.items()} | dict(arrays)
+        pa.default_memory_pool().release_unused()
+
+
+def _coded_text(file: Any) -> list[str]:
+    """The columns of text that take so few bytes that they are stored as codes, and are quickest read as such."""
+    if not file.num_row_groups:
+        return []
+    group = file.metadata.row_group(0)
+    columns = map(group.column, range(group.num_columns))
+    small = {column.path_in_schema for column in columns if column.total_uncompressed_size < 2 * group.num_rows}
+    return [field.name for field in file.schema_arrow if field.name in small and field.type in _TEXT_TYPES]
 
 
 @contextmanager
-def _opened(part: Part) -> Iterator[Any]:
+def _opened(part: Part, coded: Sequence[str] = ()) -> Iterator[Any]:
     import pyarrow.parquet
 
     try:
         # Spark's INT96 timestamps would be read as nanoseconds, which wrap around outside the years 1677 to 2262.
-        with pyarrow.parquet.ParquetFile(part.file, pre_buffer=False, coerce_int96_timestamp_unit="us") as file:
+        with pyarrow.parquet.ParquetFile(
+            part.file, read_dictionary=coded, pre_buffer=False, buffer_size=1 << 16, coerce_int96_timestamp_unit="us"
+        ) as file:
             yield file
     except (pa.ArrowException, OSError) as error:
         raise DataError(f"this Parquet file is damaged ({error})", part.name) from None
