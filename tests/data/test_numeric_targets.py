@@ -95,3 +95,12 @@ def test_the_advice_on_binning_a_target_can_be_followed(cli):
     assert "mdl needs classes" in cli("discretize", CPU).err
     assert "mdl needs classes" in cli("train", CPU, "--learner", "cart", "--discretize", "mdl").err
     assert cli("train", CPU, "--learner", "cart", "--discretize", "frequency").status == 0
+
+
+def test_the_learner_settles_a_target_that_could_be_either(cli):
+    dozen, binary = as_arff([*range(12)] * 5).content, as_csv([0, 1] * 30).content
+    for command in (["train", "--learner", "j48"], ["train", "-C", "0.1"], ["evaluate", "--learner", "part"]):
+        run = cli(*command, "-", stdin=dozen)
+        assert run.status == 0 and "taken as nominal" in run.err
+    assert "taken as numeric" in cli("train", "-", stdin=dozen).err
+    assert cli("train", "-", "--learner", "m5p", stdin=binary).status == 0

@@ -72,7 +72,7 @@ def cross_validate(data: Data, learner: LearnerChoice = None, **options: Any) ->
     """Test a learner on Weka's folds or, with `split`, on one share of the rows."""
     reading, resampling = take_reading(options), take_resampling(options)
     spec = one_spec(learner, options)
-    with threads_for(table := training_table(data, reading)):
+    with threads_for(table := training_table(data, reading, spec)):
         return Report(evaluate_learner(spec, table, resampling, reading))
 
 
@@ -83,7 +83,9 @@ def train_and_test(
     """Learn from one table and test on another. `rows` is as for `Classifier.evaluate`."""
     reading = take_reading(options)
     spec, test = one_spec(learner, options), source(test, "test")
-    return Report(evaluate_on_test(spec, training_table(data, reading), test, reading, arguments.switch("rows", rows)))
+    return Report(
+        evaluate_on_test(spec, training_table(data, reading, spec), test, reading, arguments.switch("rows", rows))
+    )
 
 
 def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, options: dict[str, Any]) -> Report:

@@ -87,7 +87,7 @@ def explain(data: Data, learner: LearnerChoice = None, **options: Any) -> Explan
     spec = training_spec(learner, options)
     if LEARNERS[spec.learner].family != "tree":
         raise OptionError(f"explain is for the learners of one tree, and {spec.learner} is not one")
-    table = training_table(data, reading)
+    table = training_table(data, reading, spec)
     return Explanation(InductionTrace(spec.for_table(table, reading), Sample.of(table)))
 
 

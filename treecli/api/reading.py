@@ -15,6 +15,7 @@ from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.kernels import are_compiled
+from treecli.learn.spec import LearnerSpec, only_target_kind
 from treecli.models.model import Model
 from treecli.support.errors import OptionError, notice
 from treecli.support.threads import thread_limit
@@ -48,10 +49,10 @@ def take_reading(options: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**arguments.take(READING, options))
 
 
-def training_table(data: Data, reading: ReadOptions) -> Table:
+def training_table(data: Data, reading: ReadOptions, spec: LearnerSpec) -> Table:
     if isinstance(data, Table):
         return data
-    table = read_table(source(data), reading)
+    table = read_table(source(data), reading, only_target_kind(spec))
     if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
         notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
     return table
@@ -62,9 +63,9 @@ def threads_for(table: Table) -> AbstractContextManager[None]:
     return thread_limit(1 if len(table) * len(table.schema.inputs) < TOO_SMALL_FOR_THREADS else None)
 
 
-def read(data: Source, **options: Any) -> Table:
+def read(data: Source, spec: LearnerSpec, **options: Any) -> Table:
     """Read a table ahead, for a command that gives it to several functions."""
-    return training_table(data, take_reading(options))
+    return training_table(data, take_reading(options), spec)
 
 
 def check_roles(model: Model, reading: ReadOptions) -> None:

@@ -16,5 +16,5 @@ def train(data: Data, learner: LearnerChoice = None, **options: Any) -> Classifi
     """
     reading = take_reading(options)
     spec = training_spec(learner, options)
-    with threads_for(table := training_table(data, reading)):
+    with threads_for(table := training_table(data, reading, spec)):
         return Classifier(spec.train(table, reading))

@@ -59,7 +59,7 @@ def command(
     check_outputs([output], inputs, plot)
     if axes and not plot:
         raise OptionError("--axes needs --plot")
-    table = read(data, **options.reading(ctx))
+    table = read(data, spec, **options.reading(ctx))
     model = train(table, spec, **options.reading(ctx))
     if plot:
         save_plot(model.plot(table, options.listed((axes or "",))), plot)

@@ -148,6 +148,12 @@ class LearnerSpec(Learner):
         return self.fit(sample).scored(sample)
 
 
+def only_target_kind(*specs: LearnerSpec) -> str | None:
+    """The kind of target that suits all of these learners and their options, if just one does."""
+    kinds = [kind for kind in ANY_TARGET if not any(spec.unfit_for(kind) for spec in specs)]
+    return kinds[0] if len(kinds) == 1 else None
+
+
 def _refusal(unfit: str, target: Target) -> str:
     """Say why a learner or an option cannot be used, and what can."""
     needed, wanted, flag = {

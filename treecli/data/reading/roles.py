@@ -27,8 +27,8 @@ from treecli.support.memory import give_back
 class ColumnRoles:
     """What the options say about each column of a file, and the table that follows from it."""
 
-    def __init__(self, reader: Reader, options: ReadOptions) -> None:
-        self.reader, self.options = reader, options
+    def __init__(self, reader: Reader, options: ReadOptions, target_kind: str | None = None) -> None:
+        self.reader, self.options, self.target_kind = reader, options, target_kind
         column_names = ColumnNames([attribute.name for attribute in reader.attributes], reader.source, reader.unused)
         dated = [item if item in column_names.exact else item.rpartition("=")[0] or item for item in options.date]
         dated = [item for item in dated if item in column_names.exact or item not in ORDERS]
@@ -141,7 +141,8 @@ class ColumnRoles:
                     raise DataError(f"{declared.name!r} is a date, and cannot be read as nominal", reader.source)
                 typed = inference.numbers_as_nominal(declared.name, values, reader.source)
             elif column == self.target and not role:
-                typed = typed_target(typed, reader.source, self._is_declared(column) or declared.python_type == "float")
+                is_declared = self._is_declared(column) or declared.python_type == "float"
+                typed = typed_target(typed, reader.source, is_declared, self.target_kind)
         found = typed.attribute
         if role or column == self.target:
             left_out = "named by --weight" if role == "--weight" else ""

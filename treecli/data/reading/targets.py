@@ -19,15 +19,20 @@ _TAKEN_AS_NUMERIC = "is taken as numeric; to make each value a class, use --nomi
 _TAKEN_AS_NOMINAL = "is taken as nominal, with a class for each; to predict a number, use --numeric"
 
 
-def typed_target(column: TypedColumn, source: str, declared: bool) -> TypedColumn:
-    """Type a target of numbers that no option has settled. `declared` says that the file calls it numeric."""
+def typed_target(column: TypedColumn, source: str, declared: bool, needed: str | None) -> TypedColumn:
+    """Type a target of numbers that no option has settled.
+
+    `declared` says that the file calls it numeric, and `needed` is the only kind that the learner takes, if any.
+    """
+    if needed == "numeric":
+        return column
     name, values = column.attribute.name, np.asarray(column.values)
     known = values[~np.isnan(values)]
     distinct = np.unique(known)
     count, whole = len(distinct), bool((distinct == distinct.round()).all())
     if _is_continuous(distinct, whole, len(known)):
         unclear = whole and count in UNCLEAR and not declared
-    elif declared and count > UNCLEAR.start:
+    elif declared and not needed and count > UNCLEAR.start:
         unclear = True
     else:
         column = inference.numbers_as_nominal(name, values, source)

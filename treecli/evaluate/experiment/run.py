@@ -16,7 +16,7 @@ from treecli.evaluate.experiment.tasks import Executor, FoldResult, Task, Worklo
 from treecli.evaluate.metrics import Evaluation, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, Resampling
 from treecli.evaluate.single import read_test_table
-from treecli.learn.spec import LearnerSpec
+from treecli.learn.spec import LearnerSpec, only_target_kind
 from treecli.support import progress
 from treecli.support.errors import DataError
 from treecli.support.files import name_of
@@ -105,7 +105,7 @@ class Experiment:
                     yield workload, task
 
     def _workload(self, path: str) -> Workload:
-        table = read_table(self.named.get(path, path), self.reading)
+        table = read_table(self.named.get(path, path), self.reading, only_target_kind(*self.specs))
         specs = [spec.for_table(table, self.reading) for spec in self.specs]
         if self.test is None:
             return Workload(table, specs)
