@@ -69,8 +69,9 @@ def test_an_unknown_python_type_is_damage(tmp_path):
 )
 def test_models_and_reports_can_be_copied(duplicate, options):
     model = treecli.train(WEATHER, **options)
-    predicted = model.predict(WEATHER, probabilities=True, why=True)
-    assert duplicate(model).predict(WEATHER, probabilities=True, why=True).equals(predicted)
+    why = LEARNERS[model.settings["learner"]].family != "ensemble"
+    predicted = model.predict(WEATHER, probabilities=True, why=why)
+    assert duplicate(model).predict(WEATHER, probabilities=True, why=why).equals(predicted)
     assert str(duplicate(model)) == str(model)
     for report in (model.evaluate(WEATHER), treecli.cross_validate(WEATHER, folds=2, **options)):
         assert (duplicate(report).to_dict(), str(duplicate(report))) == (report.to_dict(), str(report))

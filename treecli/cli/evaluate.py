@@ -114,11 +114,12 @@ def command(
 def _report(
     ctx: click.Context, data: str | None, test: str | None, model: str | None, spec: "LearnerSpec", with_rows: bool
 ) -> "Report":
-    from treecli.api.classifier import load
     from treecli.api.evaluation import cross_validate, train_and_test
 
     reading = options.reading(ctx)
     if model:
+        from treecli.api.classifier import load
+
         data = options.one_source(data, test)
         learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix"})
         return load(model).evaluate(data, rows=with_rows, **learning.shared(ctx), **reading)

@@ -1,7 +1,10 @@
 """The code behind each name in the catalog. Each family is imported on first use, so that a run loads only its own."""
 
+from collections.abc import Callable
+from typing import Any
+
 from treecli.learn.catalog import LEARNERS
-from treecli.learn.learner import Algorithm
+from treecli.learn.learner import Algorithm, Learner
 
 
 def algorithm(name: str) -> Algorithm:
@@ -20,3 +23,12 @@ def algorithm(name: str) -> Algorithm:
     from treecli.learn.rules.algorithms import RULE_ALGORITHMS
 
     return RULE_ALGORITHMS[name]
+
+
+def ensemble_wrapper(name: str) -> Callable[[Learner, dict[str, Any]], Learner] | None:
+    """Bagging and boosting have no algorithm of their own, and go around the learner that --tree names."""
+    if LEARNERS[name].family != "ensemble":
+        return None
+    from treecli.learn.ensembles.wrappers import ENSEMBLE_WRAPPERS
+
+    return ENSEMBLE_WRAPPERS.get(name)

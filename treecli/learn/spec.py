@@ -7,7 +7,7 @@ from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.data.target import Target
-from treecli.learn.algorithms import algorithm
+from treecli.learn.algorithms import algorithm, ensemble_wrapper
 from treecli.learn.catalog import (
     ANY_TARGET,
     CHOICE_OF_ATTRIBUTES,
@@ -18,7 +18,6 @@ from treecli.learn.catalog import (
     options_of,
     unfit_for,
 )
-from treecli.learn.ensembles.wrappers import ENSEMBLE_WRAPPERS
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import Option, resolve
 from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized, Restricted
@@ -114,7 +113,7 @@ class LearnerSpec(Learner):
         """Put the wrappers around the algorithm, from the inside out."""
         chosen = {option.name: self.settings[option.name] for option in CHOICE_OF_ATTRIBUTES}
         settings = {name: value for name, value in self.settings.items() if name not in chosen}
-        ensemble = ENSEMBLE_WRAPPERS.get(self.learner)
+        ensemble = ensemble_wrapper(self.learner)
         inner = algorithm(settings["tree"] if ensemble else self.learner)
         learner: Learner = BaseLearner(self.learner, inner, settings, self.files.get("attribute_costs", {}))
         if ensemble:

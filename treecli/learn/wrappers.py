@@ -8,8 +8,6 @@ import numpy as np
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
-from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
-from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.learner import Learner, Observer, check_trainable
 from treecli.learn.options import Settings
 from treecli.models.cuts import Cuts
@@ -43,6 +41,9 @@ class Discretized(Learner):
     binary: bool = False  # Each cut then becomes an attribute of its own.
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
+        from treecli.learn.discretize.methods import learn_cuts
+
         check_trainable(sample)
         cuts = learn_cuts(sample, sample.schema.inputs, self.method, self.settings)
         if self.binary:

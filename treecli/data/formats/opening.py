@@ -1,10 +1,8 @@
 """Telling a file's format from its content, whatever it is called."""
 
-import gzip
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
@@ -80,6 +78,9 @@ def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Reader
     if not stream.peek(2).startswith(b"\x1f\x8b"):
         yield _reader(stream, name, options, share)
         return
+    import gzip
+    import zlib
+
     try:
         yield _reader(gzip.GzipFile(fileobj=stream), name, options, share)
     except (gzip.BadGzipFile, EOFError, zlib.error):
