@@ -94,7 +94,7 @@ class HandGrown:
         self.history.append(self.trace.context.tree(nodes, self.trace.settings["laplace"]))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Continuation(Induction):
     """The learner's own stages, begun from a tree whose tests are fixed. Its nodes keep their numbers throughout."""
 

@@ -64,7 +64,8 @@ class Report(JsonResult):
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         rows = self._evaluation.table if arguments.switch("rows", options.pop("rows", None)) else None
         arguments.refuse_rest(options, "export")
-        return EVALUATION.lines(self._evaluation, format, View(screen, rows=rows))
+        with threads_for(self._evaluation.table):  # The figures are worked out only now.
+            return list(EVALUATION.lines(self._evaluation, format, View(screen, rows=rows)))
 
 
 @public

@@ -11,7 +11,7 @@ from treecli.data.target import Target
 from treecli.kernels.arrays import Floats, Ints, Longs
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Sample:
     """Learners see only `rows`."""
 

@@ -18,7 +18,7 @@ from treecli.support.threads import in_threads
 DEFAULT_FOLDS = 10
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Resampling:
     """Cross-validation, unless `split` gives the percentage of rows to train on."""
 

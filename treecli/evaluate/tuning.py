@@ -25,7 +25,7 @@ MOST_COMBINATIONS = 10_000
 USUAL_GRID = "confidence=0.05,0.1,0.25,0.5 min-leaf=1,2,5,10,25"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Tuned(Learner):
     """It cross-validates several learners on the training rows, and lets the best of them learn from all."""
 
@@ -59,7 +59,7 @@ class Tuned(Learner):
         return self.choices[sizes.index(min(sizes))]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TunedSpec(LearnerSpec):
     grid: str = ""  # If the user gave none, the parts of the usual grid that apply are taken.
 

@@ -23,7 +23,7 @@ class Learner(ABC):
         """Learn from the sample's rows and from nothing else, so that a test fold cannot leak into the model."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class BaseLearner(Learner):
     """An algorithm with its settings, and nothing around it."""
 

@@ -27,7 +27,7 @@ from treecli.support.errors import DataError, OptionError
 ONLY_FOR_EVALUATION = "--binary is for an evaluation; `treecli discretize --binary` writes such a table to learn from"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class LearnerSpec(Learner):
     """Its settings are complete and checked. It is plain data, and so can be sent to another process.
 

@@ -15,7 +15,7 @@ from treecli.models.model import Model, Training
 from treecli.support.errors import DataError
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Balanced(Learner):
     """It reweights the rows so that the classes that occur share the total weight equally."""
 
@@ -31,7 +31,7 @@ class Balanced(Learner):
         return replace(model, training=Training.of(sample))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Discretized(Learner):
     """It learns cuts from the training rows, and gives its learner bins in place of numbers."""
 
@@ -52,7 +52,7 @@ class Discretized(Learner):
         return BinaryModel(**vars(model)) if self.binary else model
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Restricted(Learner):
     """It hides some attributes from its learner."""
 
@@ -78,7 +78,7 @@ class Restricted(Learner):
         return self.learner.fit(replace(sample, table=table), observer)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class CostMinimizing(Learner):
     """Its model predicts the class of least expected cost, not the likeliest."""
 

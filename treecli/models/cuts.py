@@ -60,7 +60,7 @@ class Bins(NamedTuple):
         return parts or {name: self}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Cuts:
     bins: dict[str, Bins]  # They go by the attribute's name.
     _attributes: dict[str, dict[str, Attribute]] = field(default_factory=dict)

@@ -26,7 +26,7 @@ def choices(scores: FloatGrid) -> Ints:
     return first_best(scores, EPSILON)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Ensemble(Hypothesis):
     """Without `votes`, a row's scores are the sum of the members' scores, in their order, over their number.
 

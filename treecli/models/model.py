@@ -24,7 +24,7 @@ class Prediction(NamedTuple):
     reasons: Ints  # These are the deciding nodes or rules.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Training:
     """The little that a model remembers of its training rows."""
 
@@ -41,7 +41,7 @@ class Training:
         return self.prior.counts[0]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Model:
     """A row's numbers go into the bins of `cuts`, the hypothesis scores it, and `decide` makes that a prediction."""
 

@@ -29,7 +29,7 @@ class AttributeMasks(NamedTuple):
     passed: LongGrid
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class RuleSet(RuleBased):
     """The last rule is the default, and has no conditions."""
 

@@ -42,7 +42,7 @@ def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condi
     return Condition(attribute, None, None, values, bool(branch), share)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Tree(RuleBased):
     """Flat arrays with one entry for each node, in breadth-first order. `kernels.constants` lists the kinds of node.
 

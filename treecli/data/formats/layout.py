@@ -17,7 +17,7 @@ SAMPLE_ROWS = 200  # from which the layout and the plain columns are told
 Row = tuple[int, list[str]]  # a line number and its cells
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Layout:
     """Where the table is."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class ReadOptions:
     """Each field is the command-line option of the same name. What is left unsaid is worked out from the file."""
 

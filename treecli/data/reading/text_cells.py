@@ -19,7 +19,7 @@ from treecli.kernels.arrays import Floats, Ints
 from treecli.support.errors import DataError, OptionError, notice
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TextCells:
     """One column's text, and where each row came from."""
 

@@ -9,7 +9,7 @@ from treecli.models.cuts import Bins, Cuts
 from treecli.models.model import Model
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class BinaryCuts(Cuts):
     """An attribute with several cuts becomes several attributes, so positions differ from the table's."""
 
@@ -40,7 +40,7 @@ class BinaryCuts(Cuts):
         return parts
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class BinaryModel(Model):
     """It can be evaluated and shown, but the model file and the exports have no place for its attributes."""
 

@@ -19,7 +19,7 @@ from treecli.models.storage.cuts import CutsFile
 from treecli.support.errors import DataError, notice
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Binning:
     source: Source
     options: ReadOptions

@@ -20,7 +20,7 @@ class Bag(NamedTuple):
     left_out: Ints  # These are places in `rows`, which a member trained on this bag can fairly be tested on.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Bootstrap:
     """It draws rows with replacement, in proportion to their weights. A bag depends only on the seed and its number.
 

@@ -65,7 +65,7 @@ class _Measures(NamedTuple):
     rises: Floats  # This is how much permuting each attribute adds to the mean squared error.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Forest:
     sample: Sample
     settings: Settings

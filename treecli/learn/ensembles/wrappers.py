@@ -19,7 +19,7 @@ from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Bagged(Learner):
     """It averages the models that its learner makes of bootstrap samples."""
 
@@ -53,7 +53,7 @@ class Bagged(Learner):
         return replace(models[0], hypothesis=ensemble, training=Training.of(sample))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Boosted(Learner):
     """AdaBoost.M1. After each round, the rows that were misclassified get half of the total weight."""
 

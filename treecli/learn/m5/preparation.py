@@ -24,7 +24,7 @@ from treecli.models.linear import Term
 from treecli.models.outcomes import TIE
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Prepared:
     """`table` has a row for each of the sample's `rows`, and a column for each of the schema's inputs."""
 

@@ -29,7 +29,7 @@ MANY_VALUED = 0.3  # C4.5 distrusts a nominal attribute with this many values fo
 CLASS_CRITERIA = {"gain": ENTROPY, "gain-ratio": ENTROPY, "gini": GINI, "error": MISCLASSIFICATION}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TrainingContext:
     """All that the trees grown from one sample share. `rows` are its labelled rows, rising, and `weights` theirs."""
 

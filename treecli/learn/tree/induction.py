@@ -53,7 +53,7 @@ def stump(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     return greedy(sample, {**settings, "max_depth": 1}, observer)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Induction:
     """The stages of learning one tree."""
 

@@ -17,7 +17,7 @@ _DOUBLE_QUOTED = rb'"[^"]*+(?:""[^"]*+)*+(?:"|\Z)'  # a chunk may end inside one
 _WEKA_ESCAPES = {b"\\\\": b"\\", b"\\'": b"'", b'\\"': b'"', b"\\%": b"%", b"\\t": b"\t", b"''": b"'"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Dialect:
     delimiter: str
     single_quotes: bool = False  # with backslashes inside them, as Weka writes
