@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +20,21 @@ from treecli.models.rules import RuleSet
 from treecli.models.thresholds import shortened
 from treecli.support.threads import in_threads
 
-# This holds the weights by [value, class], with the missing values first, and how
-# to make the values' conditions if the attribute wins.
-Partition = tuple[FloatGrid, Callable[[], list[Condition]]]
+
+class AttributeTried(NamedTuple):
+    """The event of OneR having made the rules of one attribute."""
+
+    position: int
+    counts: FloatGrid  # [value, class], with the missing values first.
+    conditions: Callable[[], list[Condition]]  # They take time to make, and only the winner needs them.
+
+    @property
+    def correct(self) -> float:
+        return float(self.counts.max(axis=1).sum())
+
+    @property
+    def errors(self) -> float:
+        return float(self.counts.sum()) - self.correct
 
 
 def zeror(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
@@ -32,31 +45,33 @@ def zeror(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
 
 
 def oner(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
-    def partition_by(position: int) -> Partition | None:
+    def partition_by(position: int) -> AttributeTried | None:
         if sample.schema.attributes[position].is_number:
             return _numeric_partition(sample, position, settings["min_bucket"])
         return _nominal_partition(sample, position)
 
-    best, most = None, -1.0
-    for position, partition in zip(sample.schema.inputs, in_threads(partition_by, sample.schema.inputs), strict=True):
-        if partition and (correct := partition[0].max(axis=1).sum()) > most:
-            best, most = (position, *partition), correct
+    best = None
+    for tried in filter(None, in_threads(partition_by, sample.schema.inputs)):
+        if observer:
+            observer(tried)
+        if not best or tried.correct > best.correct:
+            best = tried
     if not best:
         return zeror(sample, settings, observer)
-    position, counts, conditions = best
+    _, counts, conditions = best
     counts = np.roll(counts, -1, axis=0)  # All that is left for the default rule is a missing value.
     outcomes = Distributions(counts, named=counts.argmax(axis=1).astype(np.int32), certain=True)
     return RuleSet((*((condition,) for condition in conditions()), ()), outcomes)
 
 
-def _nominal_partition(sample: Sample, position: int) -> Partition:
+def _nominal_partition(sample: Sample, position: int) -> AttributeTried:
     rows, size = sample.labelled, len(sample.schema.attributes[position].values)
     codes, classes = sample.table.column(position, rows), sample.table.classes[rows]
     counts = class_table(codes, classes, sample.weights[rows], len(sample.schema.classes), size)
-    return counts, lambda: [Condition(position, values=(value,)) for value in range(size)]
+    return AttributeTried(position, counts, lambda: [Condition(position, values=(value,)) for value in range(size)])
 
 
-def _numeric_partition(sample: Sample, position: int, minimum: int) -> Partition | None:
+def _numeric_partition(sample: Sample, position: int, minimum: int) -> AttributeTried | None:
     (rows, ranks), values = sample.in_order(position, sample.labelled), sample.table.distinct(position)
     if not len(rows):
         return None
@@ -78,4 +93,4 @@ def _numeric_partition(sample: Sample, position: int, minimum: int) -> Partition
             return [Condition(position, Bound(-LARGEST, -LARGEST, True))]
         return [Condition(position, low, high) for low, high in zip(lows, highs, strict=True)]
 
-    return counts, conditions
+    return AttributeTried(position, counts, conditions)
