@@ -1,8 +1,9 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import dataset, random_table, train
+from helpers import DATASETS, dataset, random_table, train
 from slow_j48 import SlowJ48
 
 from treecli.data.sample import Sample
@@ -74,3 +75,26 @@ def test_the_rules_are_those_of_the_slow_twin(seed, validated):
 
 def test_a_tree_of_one_leaf_gives_only_the_default():
     assert train(dataset("weather"), "c45rules", max_depth=0).hypothesis.conditions == ((),)
+
+
+def test_explain_gives_each_condition_with_its_estimates(cli):
+    shown = cli("explain", DATASETS / "weather.arff", "--learner", "c45rules").out
+    rows = [line.split() for line in shown.splitlines()]
+    # With no errors in n rows the estimate is 0.25 ** (1 / n), as in Quinlan's book.
+    assert ["The", "whole", "rule", "2", "0", "50.00%"] in rows
+    assert ["The", "whole", "rule", "3", "0", "63.00%"] in rows
+    assert ["without", "outlook", "=", "sunny", "5", "1", "54.99%", "drop"] in rows
+
+
+def test_explain_gives_the_errors_of_each_attribute_for_oner(cli):
+    """These are the figures in Witten and Frank's table 4.1."""
+    shown = json.loads(cli("explain", DATASETS / "weather.nominal.arff", "--learner", "oner", "--format", "json").out)
+    errors = {tried["attribute"]: tried["errors"] for tried in shown["attributes"]}
+    assert errors == {"outlook": 4, "temperature": 5, "humidity": 4, "windy": 5}
+
+
+def test_explain_refuses_the_options_of_a_tree_for_rules(cli):
+    assert (
+        "--node is for the explanation of a tree"
+        in cli("explain", DATASETS / "weather.arff", "--learner", "oner", "--node", 0).err
+    )

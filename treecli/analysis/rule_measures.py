@@ -13,7 +13,7 @@ from treecli.models.conditions import Condition
 from treecli.models.hypothesis import Combination
 from treecli.models.linear import LinearModels
 from treecli.models.model import Model
-from treecli.models.outcomes import Distributions, Means, Outcomes, Points
+from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points
 from treecli.support.errors import OptionError
 
 ROUNDING = 1e-9  # A rule that misses a minimum by less than this meets it.
@@ -55,6 +55,7 @@ class Measures(NamedTuple):
 OF_CLASSES = Measures(("confidence", "lift"), _class_measures)
 MEASURES: dict[type[Outcomes], Measures] = {
     Distributions: OF_CLASSES,
+    MEstimates: OF_CLASSES,
     Points: OF_CLASSES,
     Means: Measures(("mean", "deviation", "rmse"), _mean_measures),
     LinearModels: Measures(("mean", "deviation", "rmse"), _linear_measures),

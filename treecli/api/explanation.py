@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from treecli.analysis.rule_trace import RuleTrace
 from treecli.analysis.trace import InductionTrace
 from treecli.api import arguments
 from treecli.api.arguments import public
 from treecli.api.classifier import Classifier
-from treecli.api.formats import EXPLANATION
+from treecli.api.formats import EXPLANATION, RULES_EXPLANATION
 from treecli.api.learners import LearnerChoice, training_spec
 from treecli.api.options import SHOWING_EXPLANATIONS
 from treecli.api.reading import Data, take_reading, training_table
 from treecli.api.result import JsonResult
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
-from treecli.learn.catalog import LEARNERS
+from treecli.learn.catalog import EXPLAINED, LEARNERS
 from treecli.render.explain.attribute import AttributeAtNode
 from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.screen import Screen
@@ -78,22 +79,44 @@ class Explanation(JsonResult):
         return AttributeAtNode(TreeExplainer(self.trace), node, position)
 
 
+class RulesExplanation(JsonResult):
+    """Each condition that rule post-pruning tried to drop, or OneR's errors for each attribute."""
+
+    def __init__(self, trace: RuleTrace) -> None:
+        self.trace = trace
+
+    @property
+    def classifier(self) -> Classifier:
+        """The rules that are explained."""
+        return Classifier(self.trace.final)
+
+    def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
+        chosen = arguments.take(SHOWING_EXPLANATIONS, options)
+        arguments.refuse_rest(options, "export")
+        check_rivals(format, chosen, of_rules=True)
+        return RULES_EXPLANATION.lines(self.trace, format, View(screen))
+
+
 @public
-def explain(data: Data, learner: LearnerChoice = None, **options: Any) -> Explanation:
-    """Learn a tree, and record each step of its growing and pruning."""
+def explain(data: Data, learner: LearnerChoice = None, **options: Any) -> Explanation | RulesExplanation:
+    """Learn a tree or rules, and record each step."""
     reading = take_reading(options)
     if options.get("tune"):
         raise OptionError("explain follows one learner: give it the settings that tuning chose")
     spec = training_spec(learner, options)
-    if LEARNERS[spec.learner].family != "tree":
-        raise OptionError(f"explain is for the learners of one tree, and {spec.learner} is not one")
+    if spec.learner not in EXPLAINED:
+        raise OptionError(f"explain follows {', '.join(EXPLAINED)}, and not {spec.learner}")
     table = training_table(data, reading, spec)
+    if LEARNERS[spec.learner].family == "rules":
+        return RulesExplanation(RuleTrace(spec.for_table(table, reading), Sample.of(table)))
     return Explanation(InductionTrace(spec.for_table(table, reading), Sample.of(table)))
 
 
-def check_rivals(format: str, options: Mapping[str, Any]) -> None:
-    EXPLANATION.check(format, View())
+def check_rivals(format: str, options: Mapping[str, Any], of_rules: bool = False) -> None:
+    (RULES_EXPLANATION if of_rules else EXPLANATION).check(format, View())
     chosen = {f"--{name}" for name, value in options.items() if value is not None and value is not False}
+    if of_rules and chosen:
+        raise OptionError(f"{min(chosen)} is for the explanation of a tree")
     for option, rivals in RIVALS.items():
         if option in (*chosen, f"--format {format}") and (rival := next((r for r in rivals if r in chosen), None)):
             raise OptionError(f"{option} and {rival} contradict each other")

@@ -10,6 +10,7 @@ from treecli.support.text import printable
 
 if TYPE_CHECKING:
     from treecli.analysis.inspection import Profile
+    from treecli.analysis.rule_trace import RuleTrace
     from treecli.analysis.trace import InductionTrace
     from treecli.evaluate.experiment.comparison import Comparison
     from treecli.evaluate.metrics import Evaluation
@@ -153,6 +154,12 @@ def _explanation(trace: "InductionTrace", name: str, view: View) -> Iterable[str
     return (text.lines if name == "text" else text.as_json)(trace, view)
 
 
+def _rules_explanation(trace: "RuleTrace", name: str, view: View) -> Iterable[str]:
+    from treecli.render.explain import rules
+
+    return (rules.lines if name == "text" else rules.as_json)(trace, view)
+
+
 def _profile(profile: "Profile", name: str, view: View) -> Iterable[str]:
     from treecli.render.data import inspection
 
@@ -185,6 +192,7 @@ EXPLANATION = Formats(
     ("text", "json", "html"),
     {"node": ("text", "json"), "depth": ("text", "json"), "rows": ("text", "html")},
 )
+RULES_EXPLANATION = Formats("an explanation of rules", _rules_explanation, ("text", "json"))
 PROFILE = Formats("a profile", _profile, ("text", "json"))
 
 # By the `family` of a model's hypothesis.

@@ -8,6 +8,7 @@ from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import save_plot
 from treecli.cli.terminal import emit, screen
+from treecli.learn.catalog import LEARNERS
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 
@@ -15,7 +16,7 @@ from treecli.support.files import check_outputs
 @click.command(
     "explain",
     cls=learning.LearnerCommand,
-    families=("tree",),
+    families=("tree", "rules"),
     default="j48",
     params=[*options.from_keywords(SHOWING_EXPLANATIONS), *options.reading_options()],
     epilog="""
@@ -23,6 +24,7 @@ from treecli.support.files import check_outputs
     treecli explain weather.arff --node 1 --attribute humidity --plot humidity.svg
     treecli explain iris.arff --format html --rows > workings.html
     treecli explain weather.arff --interactive
+    treecli explain weather.arff --learner c45rules
     """,
 )
 @click.argument("data", type=FILE, required=False)
@@ -42,23 +44,25 @@ def command(
     format_name: str,
     plot: str | None,
 ) -> None:
-    """Show why each node has its test, and why each was kept or pruned."""
-    from treecli.api.explanation import check_rivals, explain
+    """Show why each node has its test, and why each node or condition was kept or pruned."""
+    from treecli.api.explanation import Explanation, check_rivals, explain
 
     data, spec, showing = options.one_source(data, training), learning.spec(ctx), given(ctx, options.OWN)
     inputs = (data, *spec.paths.values())
     options.input_files(*inputs, "-" if interactive else None)
-    check_rivals(format_name, showing | {"interactive": interactive, "plot": plot})
+    check_rivals(
+        format_name, showing | {"interactive": interactive, "plot": plot}, LEARNERS[spec.learner].family == "rules"
+    )
     if quiz and not interactive:
         raise OptionError("--quiz needs --interactive")
     check_outputs((), inputs, plot)
     explanation = explain(data, spec, **options.reading(ctx))
-    if interactive:
+    if interactive and isinstance(explanation, Explanation):
         from treecli.cli.interactive import Prompt
 
         Prompt(explanation.trace, screen(), inputs, quiz).run()
         return
     lines = list(explanation.lines(format_name, screen(), dict(showing)))
-    if plot:
+    if plot and isinstance(explanation, Explanation):
         save_plot(explanation.plot(showing.get("attribute"), showing.get("node")), plot)
     emit(lines)

@@ -1,6 +1,6 @@
 """The instance table that every reader yields and every learner takes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -69,6 +69,12 @@ class Table:
         return cls(
             schema, codes, values[: starts[-1]], np.array(starts, np.int64), ranked, weights, source, negative_zeros
         )
+
+    def recoded(self, schema: Schema, codes: IntGrid, distinct: dict[int, Floats]) -> "Table":
+        """A table with other codes, in which some columns, and any new ones, have other `distinct` values."""
+        runs = [np.append(distinct[p] if p in distinct else self.distinct(p), np.nan) for p in range(len(codes))]
+        starts = np.cumsum([0, *map(len, runs)])
+        return replace(self, schema=schema, codes=codes, numbers=np.concatenate(runs), starts=starts)
 
     def __len__(self) -> int:
         return len(self.weights)

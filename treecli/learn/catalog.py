@@ -29,6 +29,7 @@ LEARNERS = {
     "stump": LearnerEntry("tree", "a single test", tree.STUMP, ANY_TARGET),
     "compact": LearnerEntry("tree", "a small tree, found by a wider search", tree.COMPACT),
     "m5p": LearnerEntry("tree", "Weka's M5P, with a linear model in each leaf", M5, NUMERIC),
+    "segments": LearnerEntry("tree", "a few leaves whose rates or means hold on new rows", tree.SEGMENTS, ANY_TARGET),
     "forest": LearnerEntry("ensemble", "a random forest", ensembles.FOREST, ANY_TARGET),
     "bagging": LearnerEntry("ensemble", "the mean of trees on bootstrap samples", ensembles.BAGGING, ANY_TARGET),
     "adaboost": LearnerEntry("ensemble", "AdaBoost.M1 around a tree learner", ensembles.ADABOOST),
@@ -42,6 +43,7 @@ LEARNERS = {
     "zeror": LearnerEntry("rules", "the majority class, or the mean", targets=ANY_TARGET),
 }
 ALIASES = {"jrip": "ripper"}
+EXPLAINED = ("j48", "id3", "cart", "stump", "compact", "c45rules", "oner")  # These report their steps.
 DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
 
 # These choose the attributes that a learner sees. A model's schema shows their effect, so its settings lack them.

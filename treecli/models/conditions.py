@@ -42,19 +42,20 @@ class Condition(NamedTuple):
     values: tuple[int, ...] | None = None
     negated: bool = False  # Then any value but those passes.
     share: float = 0.0  # This much of a row passes if its value is missing.
+    or_missing: bool = False  # The learner chose to send missing values this way, so readers are told.
 
     def __and__(self, other: "Condition") -> "Condition":
         """Both at once, for the same attribute."""
-        share = self.share * other.share
+        share, or_missing = self.share * other.share, self.or_missing and other.or_missing
         if self.values is None or other.values is None:
             low = max(filter(None, (self.low, other.low)), key=lambda b: (b.value, not b.inclusive), default=None)
             high = min(filter(None, (self.high, other.high)), key=lambda b: (b.value, b.inclusive), default=None)
-            return Condition(self.attribute, low, high, share=share)
+            return Condition(self.attribute, low, high, share=share, or_missing=or_missing)
         if self.negated and not other.negated:
             return other & self
         mine, theirs = set(self.values), set(other.values)
         values = mine | theirs if self.negated else mine - theirs if other.negated else mine & theirs
-        return Condition(self.attribute, values=tuple(sorted(values)), negated=self.negated, share=share)
+        return Condition(self.attribute, None, None, tuple(sorted(values)), self.negated, share, or_missing)
 
     def passes_no_value(self, attribute: Attribute) -> bool:
         """If so, and it has a share, it is the test that a value is missing."""

@@ -163,6 +163,20 @@ class Distributions(Outcomes):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class MEstimates(Distributions):
+    """Each place adds m made-up rows to its training rows before it takes their class frequencies (Cestnik)."""
+
+    prior: FloatGrid  # [place, class]: the weight of those made-up rows
+
+    @cached_property
+    def votes(self) -> FloatGrid:
+        return Distributions(self.counts + self.prior).votes
+
+    def take(self, places: Ints | slice) -> Self:
+        return replace(super().take(places), prior=self.prior[places])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Points(Distributions):
     """Each rule gives its points to the class that it names, and a row's probabilities follow from its totals."""
 

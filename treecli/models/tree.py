@@ -63,6 +63,7 @@ class Tree(RuleBased):
     values: Ints  # These are the rising codes of the nominal values that each node lists, node after node.
     outcomes: Outcomes
     explicit_share: Floats | None = None  # If it is given, it is each node's `share`. The root's is 1.
+    incomplete: tuple[int, ...] = ()  # Tests of these attributes were chosen together with a branch for missing values.
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -199,7 +200,12 @@ class Tree(RuleBased):
 
     def condition_into(self, node: int) -> Condition:
         parent = self.parent.item(node)
-        return branch_condition(self.nodes, parent, node, self.shown.item(parent))
+        condition = branch_condition(self.nodes, parent, node, self.shown.item(parent))
+        return (
+            condition._replace(or_missing=True)
+            if condition.share and condition.attribute in self.incomplete
+            else condition
+        )
 
     def path_to(self, node: int) -> Path:
         """What a row must meet to reach a node. The paths to inner nodes are kept, since many nodes share them."""

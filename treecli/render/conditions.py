@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from treecli.data.formats.reader import LARGEST
-from treecli.data.schema import Schema
+from treecli.data.schema import Attribute, Schema
 from treecli.models.conditions import Condition
 from treecli.render.words import label_text, none_of, one_of, value_text
+
+OR_MISSING = " or missing"
 
 
 class ConditionTexts:
@@ -15,22 +17,38 @@ class ConditionTexts:
         self.of = lru_cache(maxsize=1 << 16)(self._text)
 
     def joined(self, conditions: Iterable[Condition]) -> str:
-        return " AND ".join(map(self.of, conditions))
+        listed = list(conditions)
+        texts = (
+            f"({text})" if len(listed) > 1 and text.endswith(OR_MISSING) else text for text in map(self.of, listed)
+        )
+        return " AND ".join(texts)
 
     def _text(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
-        name, low, high = label_text(attribute.name), condition.low, condition.high
-        if condition.values is not None:
-            codes, negated = condition.values, condition.negated
-            if negated and len(attribute.values) - len(codes) <= max(len(codes), 3):
-                codes, negated = tuple(sorted(set(range(len(attribute.values))) - set(codes))), False
-            texts = [label_text(attribute.values[code]) for code in codes]
-            return none_of(name, texts) if negated else one_of(name, texts)
-        upper = f" {'<=' if high.inclusive else '<'} {value_text(attribute, high.shown)}" if high else ""
-        if low and high:
-            return f"{value_text(attribute, low.shown)} {'<=' if low.inclusive else '<'} {name}{upper}"
-        if low and low.value == -LARGEST and low.inclusive:
+        name = label_text(attribute.name)
+        if condition.passes_no_value(attribute):
+            return f"{name} is missing"
+        if condition.passes_every_value(attribute) and not condition.share:
             return f"{name} is known"
-        if low:
-            return f"{name} {'>=' if low.inclusive else '>'} {value_text(attribute, low.shown)}"
-        return name + upper
+        text = _range(name, attribute, condition) if condition.values is None else _set(name, attribute, condition)
+        return text + OR_MISSING * condition.or_missing
+
+
+def _set(name: str, attribute: Attribute, condition: Condition) -> str:
+    codes, negated = condition.values or (), condition.negated
+    if negated and len(attribute.values) - len(codes) <= max(len(codes), 3):
+        codes, negated = tuple(sorted(set(range(len(attribute.values))) - set(codes))), False
+    texts = [label_text(attribute.values[code]) for code in codes]
+    return none_of(name, texts) if negated else one_of(name, texts)
+
+
+def _range(name: str, attribute: Attribute, condition: Condition) -> str:
+    low, high = condition.low, condition.high
+    if low and high and high.value == LARGEST and high.inclusive:  # This bound only asks that the number be known.
+        high = None
+    upper = f" {'<=' if high.inclusive else '<'} {value_text(attribute, high.shown)}" if high else ""
+    if low and high:
+        return f"{value_text(attribute, low.shown)} {'<=' if low.inclusive else '<'} {name}{upper}"
+    if low:
+        return f"{name} {'>=' if low.inclusive else '>'} {value_text(attribute, low.shown)}"
+    return name + upper

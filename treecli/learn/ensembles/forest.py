@@ -46,11 +46,11 @@ DRAWING, PERMUTING = 1, 2  # These name the uses of a member's random numbers.
 
 
 def forest(sample: Sample, settings: Settings, observer: Observer) -> Ensemble:
-    return _Forest(sample, settings).grow(measured=True)
+    return _Forest(sample, settings).grow(measured=True)[0]
 
 
-def labelling_forest(sample: Sample, **options: int) -> Ensemble:
-    """A forest for another learner to learn from, without the out-of-bag score and importance.
+def labelling_forest(sample: Sample, **options: int) -> tuple[Ensemble, float]:
+    """A forest for another learner to learn from, and its out-of-bag squared error over that of a single leaf.
 
     The options are named as the settings of `forest` are, such as `trees` and `learner_seed`.
     """
@@ -70,8 +70,8 @@ class _Forest:
     sample: Sample
     settings: Settings
 
-    def grow(self, measured: bool) -> Ensemble:
-        grown, min_split = self._grow_fully()
+    def grow(self, measured: bool) -> tuple[Ensemble, float]:
+        grown, min_split, unexplained = self._grow_fully()
         scores = OutOfBagScores(self.sample, self.context.rows, self.sample.target.class_count)
         rises = np.zeros(len(self.sample.schema.attributes))
 
@@ -91,7 +91,7 @@ class _Forest:
                     rises += measures.rises
                 task.advance()
         estimate = scores.estimate()
-        return Ensemble(tuple(trees), None, estimate, rises / len(trees) if estimate else None)
+        return Ensemble(tuple(trees), None, estimate, rises / len(trees) if estimate else None), unexplained
 
     @cached_property
     def context(self) -> TrainingContext:
@@ -107,8 +107,8 @@ class _Forest:
     def bootstrap(self) -> Bootstrap:
         return Bootstrap(self.sample, self.context.rows, self.settings["learner_seed"])
 
-    def _grow_fully(self) -> tuple[dict[int, Nodes], float]:
-        """Return the full trees by their numbers, and the least weight of a node that is to stay split."""
+    def _grow_fully(self) -> tuple[dict[int, Nodes], float, float]:
+        """Return the full trees by their numbers, and then what `_best_min_split` does."""
         context, bootstrap, count = self.context, self.bootstrap, self.settings["trees"]
         presorted = len(context.columns.ordered) <= PRESORTED_PER_DRAWN * context.config.drawn_attributes
         shared = context.workspace() if presorted else None
@@ -132,7 +132,10 @@ class _Forest:
                 grown[len(grown)] = nodes
                 scores.add(places, own)
                 task.advance()
-        return grown, self._best_min_split(scores) if tuned else self.settings["min_split"] - EPSILON
+        if not tuned:
+            return grown, self.settings["min_split"] - EPSILON, math.nan
+        min_split, unexplained = self._best_min_split(scores)
+        return grown, min_split, unexplained
 
     def _unsorted(self, weights: Floats) -> Workspace:
         workspace = Workspace(self.context.columns, int(np.count_nonzero(weights)), 1)
@@ -147,12 +150,15 @@ class _Forest:
         scorer.score_truncated(rows, MIN_SPLITS, outcomes.weight, scores)
         return scores
 
-    def _best_min_split(self, scores: OutOfBagScores) -> float:
+    def _best_min_split(self, scores: OutOfBagScores) -> tuple[float, float]:
+        """The least weight of a node that is to stay split, and the share of the variance left unexplained by it."""
         rows, means = scores.means()
         wanted = self._ideal_scores(rows)
         errors = (means.reshape(len(rows), len(MIN_SPLITS), wanted.shape[1]) - wanted[:, None]) ** 2
         losses = (errors.sum(axis=2) * self.sample.weights[rows, None]).sum(axis=0)
-        return float(MIN_SPLITS[losses.argmin()])
+        weights = self.sample.weights[rows]
+        variance = float(weights @ ((wanted - weights @ wanted / (weights.sum() or 1)) ** 2).sum(axis=1))
+        return float(MIN_SPLITS[losses.argmin()]), float(losses.min()) / variance if variance else 1.0
 
     def _ideal_scores(self, rows: Ints) -> FloatGrid:
         """The scores that would be without error: 1 for each row's class, or its number in the context's scaling."""

@@ -6,6 +6,7 @@ from treecli.data.sample import Sample
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.tree.induction import greedy, j48, stump
+from treecli.learn.tree.segments import segments
 from treecli.models.tree import Tree
 
 
@@ -22,4 +23,5 @@ TREE_ALGORITHMS: dict[str, Callable[[Sample, Settings, Observer], Tree]] = {
     "cart": greedy,
     "stump": stump,
     "compact": compact,
+    "segments": segments,
 }

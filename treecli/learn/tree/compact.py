@@ -10,7 +10,7 @@ import numpy as np
 from treecli.data.sample import Sample
 from treecli.data.target import Scaling
 from treecli.kernels.arrays import Floats
-from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.constants import EPSILON
 from treecli.kernels.prune.error_estimate import ErrorEstimate
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
@@ -107,7 +107,7 @@ def _search(context: TrainingContext, alpha: float, max_leaves: int | None) -> N
     def search_at(alpha: float) -> Nodes:
         context.config.min_loss = max(alpha, EPSILON)  # a split cannot save more errors than there are
         expected = pruning.error_estimate(CONFIDENCE, alpha)
-        nodes = look_ahead(context, workspace, expected)
+        nodes = look_ahead(context, workspace, expected.of_each)
         pruning.prune_pessimistically(nodes, context, expected, raising=True)
         return nodes.compacted()[0]
 
@@ -123,29 +123,4 @@ def _search(context: TrainingContext, alpha: float, max_leaves: int | None) -> N
     )
     trees += map(search_at, sorted(higher))
     expected = pruning.error_estimate(CONFIDENCE, alpha)
-    return min(trees, key=lambda tree: _cut_to(tree, expected.of_each(tree), max_leaves))
-
-
-def _cut_to(nodes: Nodes, as_leaf: Floats, max_leaves: int) -> float:
-    """Prune a binary tree to its cheapest subtree of at most so many leaves, and return that cost."""
-    costs: dict[int, Floats] = {}  # of each node's subtree with 1, 2, ... leaves
-    on_left: dict[int, list[int]] = {}
-    for node in reversed(range(nodes.size)):
-        best, on_left[node] = [as_leaf[node]], [0]
-        if nodes.kind[node] != LEAF:
-            left, right = (costs.pop(nodes.first_child[node] + branch) for branch in range(2))
-            for leaves in range(2, min(len(left) + len(right), max_leaves) + 1):
-                lefts = np.arange(max(1, leaves - len(right)), min(len(left), leaves - 1) + 1)
-                sums = left[lefts - 1] + right[leaves - lefts - 1]
-                best.append(sums.min())
-                on_left[node].append(int(lefts[sums.argmin()]))
-        costs[node] = np.array(best)
-    pending = [(0, int(costs[0].argmin()) + 1)]
-    while pending:
-        node, leaves = pending.pop()
-        if leaves == 1:
-            nodes.kind[node] = LEAF
-        else:
-            first, kept = nodes.first_child[node], on_left[node][leaves - 1]
-            pending += [(first, kept), (first + 1, leaves - kept)]
-    return float(costs[0].min())
+    return min(trees, key=lambda tree: cost_complexity.cut_to(tree, expected.of_each(tree), max_leaves))

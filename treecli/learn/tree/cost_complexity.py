@@ -79,3 +79,28 @@ def prune_at(alpha: float, nodes: Nodes, own_alphas: Floats, scaling: Scaling, l
     log_decisions(
         log, nodes, np.flatnonzero(own_alphas > -np.inf), own_alphas * unit, np.full(nodes.size, alpha * unit)
     )
+
+
+def cut_to(nodes: Nodes, as_leaf: Floats, max_leaves: int) -> float:
+    """Prune a binary tree to its cheapest subtree of at most so many leaves, and return that cost."""
+    costs: dict[int, Floats] = {}  # of each node's subtree with 1, 2, ... leaves
+    on_left: dict[int, list[int]] = {}
+    for node in reversed(range(nodes.size)):
+        best, on_left[node] = [as_leaf[node]], [0]
+        if nodes.kind[node] != LEAF:
+            left, right = (costs.pop(nodes.first_child[node] + branch) for branch in range(2))
+            for leaves in range(2, min(len(left) + len(right), max_leaves) + 1):
+                lefts = np.arange(max(1, leaves - len(right)), min(len(left), leaves - 1) + 1)
+                sums = left[lefts - 1] + right[leaves - lefts - 1]
+                best.append(sums.min())
+                on_left[node].append(int(lefts[sums.argmin()]))
+        costs[node] = np.array(best)
+    pending = [(0, int(costs[0].argmin()) + 1)]
+    while pending:
+        node, leaves = pending.pop()
+        if leaves == 1:
+            nodes.kind[node] = LEAF
+        else:
+            first, kept = nodes.first_child[node], on_left[node][leaves - 1]
+            pending += [(first, kept), (first + 1, leaves - kept)]
+    return float(costs[0].min())

@@ -1,6 +1,7 @@
 """Choosing each test by the pruned subtree that it leads to, not by its own gain."""
 
 import heapq
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
-from treecli.kernels.prune.error_estimate import ErrorEstimate
 from treecli.kernels.rows.workspace import Workspace
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.grower import Grower
@@ -20,7 +20,9 @@ from treecli.models.tree import predictor_of
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
-RIVALS = 2  # tests that are tried beside the greedy one
+LeafCosts = Callable[[Nodes], Floats]  # It gives what each node would cost as a leaf.
+
+RIVALS = 2  # So many tests are tried beside the greedy one.
 # The largest nodes come first, until they add up to this many cells or this many times the rows, whichever is more.
 MOST_CELLS, LEAST_PASSES = 12_000_000, 3
 
@@ -41,10 +43,13 @@ class NodeRows(NamedTuple):
         return NodeRows(self.workspace.select(weights), self.rows[kept], weights[kept])
 
 
-def look_ahead(context: TrainingContext, workspace: Workspace, expected: ErrorEstimate) -> Nodes:
-    """From the root down, replace a greedy subtree where one under another test costs less. Tests must be binary."""
+def look_ahead(context: TrainingContext, workspace: Workspace, as_leaves: LeafCosts, margin: float = EPSILON) -> Nodes:
+    """From the root down, replace a greedy subtree where one under another test costs less by the margin.
+
+    Tests must be binary.
+    """
     table, whole = context.sample.table, NodeRows(workspace, context.rows, context.weights)
-    nodes, costs = _pruned(grow(context, whole.copy()), expected)
+    nodes, costs = _pruned(grow(context, whole.copy()), as_leaves)
     pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
     rows_left = max(MOST_CELLS // max(len(context.columns.inputs), 1), LEAST_PASSES * len(whole.rows))
     predictor = predictor_of(nodes, table)
@@ -53,9 +58,9 @@ def look_ahead(context: TrainingContext, workspace: Workspace, expected: ErrorEs
             _, node, depth, part = heapq.heappop(pending)
             rows_left -= len(part.rows)
             large = len(part.rows) * len(context.columns.inputs) > TOO_SMALL_FOR_A_THREAD // 4
-            rivals = (in_threads if large else map)(partial(_rival, context, expected, part, depth), range(RIVALS))
+            rivals = (in_threads if large else map)(partial(_rival, context, as_leaves, part, depth), range(RIVALS))
             best, best_costs = min(rivals, key=lambda rival: rival[1][0])
-            if best_costs[0] < costs[node] - EPSILON:
+            if best_costs[0] < costs[node] - max(margin, EPSILON):
                 nodes.graft(node, best)
                 costs += best_costs[1:]
             for branch in range(nodes.children(node)):
@@ -69,23 +74,24 @@ def look_ahead(context: TrainingContext, workspace: Workspace, expected: ErrorEs
 
 
 def _rival(
-    context: TrainingContext, expected: ErrorEstimate, part: NodeRows, depth: int, place: int
+    context: TrainingContext, as_leaves: LeafCosts, part: NodeRows, depth: int, place: int
 ) -> tuple[Nodes, list[float]]:
-    """The greedy tree under a runner-up by gain ratio."""
+    """The greedy tree under a runner-up."""
     grower = Grower(part.copy(), context.config, depth)
     if grower.pending:
         grower.open_node()
         grower.search.run()
         winner, found = grower.choose(), grower.candidates
-        order = np.argsort(-np.asarray(found.gain) / np.maximum(found.split_information, 1e-9), kind="stable")
+        divisor = np.maximum(found.split_information, 1e-9) if context.config.by_ratio else 1
+        order = np.argsort(-np.asarray(found.gain) / divisor, kind="stable")
         others = [attribute for attribute in order.tolist() if found.valid[attribute] and attribute != winner]
         grower.close_node(others[place] if place < len(others) else -1)
-    return _pruned(finish(grower), expected)
+    return _pruned(finish(grower), as_leaves)
 
 
-def _pruned(nodes: Nodes, expected: ErrorEstimate) -> tuple[Nodes, list[float]]:
+def _pruned(nodes: Nodes, as_leaves: LeafCosts) -> tuple[Nodes, list[float]]:
     """The cheapest subtree, and what is below each of its nodes costs."""
-    as_leaf = expected.of_each(nodes)
+    as_leaf = as_leaves(nodes)
     as_tree = subtrees.prune_to_cheapest(nodes, as_leaf, np.zeros(nodes.size), EPSILON)
     nodes, originals = nodes.compacted()
     return nodes, np.minimum(as_leaf, as_tree)[originals].tolist()

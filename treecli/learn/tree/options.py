@@ -112,3 +112,4 @@ CART = with_numeric_defaults(CART, min_leaf=3)  # docs/regression.md says how th
 STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)
 RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
 COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)
+SEGMENTS = (MAX_LEAVES._replace(help="The most segments.", default=16, high=100), MAX_DEPTH, RANDOM_SEED)

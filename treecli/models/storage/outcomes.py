@@ -8,7 +8,7 @@ import numpy as np
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import FloatGrid
 from treecli.models.linear import LinearModels
-from treecli.models.outcomes import Distributions, Means, Outcomes, Points
+from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points
 from treecli.models.storage import linear
 from treecli.models.storage.fields import integers, member, numbers, require
 
@@ -72,6 +72,15 @@ def _read_distributions(document: Any, counts: FloatGrid, schema: Schema) -> Dis
     return Distributions(counts, laplace, named, member(document, "certain", bool))
 
 
+def _m_estimates_document(outcomes: MEstimates) -> dict[str, Any]:
+    return {"prior": outcomes.prior.ravel()}
+
+
+def _read_m_estimates(document: Any, counts: FloatGrid, schema: Schema) -> MEstimates:
+    require((counts.sum(axis=1) > 0).all(), "a node or rule has no weight")
+    return MEstimates(counts, prior=numbers(document, "prior", counts.size, 0, 1e300).reshape(counts.shape))
+
+
 def _points_document(outcomes: Points) -> dict[str, Any]:
     return {"then": outcomes.named.tolist(), "points": outcomes.points.tolist()}
 
@@ -99,6 +108,7 @@ def _read_linear(document: Any, counts: FloatGrid, schema: Schema) -> LinearMode
 
 CODECS = {
     "distributions": Codec(Distributions, _distributions_document, _read_distributions),
+    "m_estimates": Codec(MEstimates, _m_estimates_document, _read_m_estimates),
     "points": Codec(Points, _points_document, _read_points),
     "means": Codec(Means, means_document, read_means),
     "linear": Codec(LinearModels, _linear_document, _read_linear),

@@ -20,7 +20,7 @@ def to_document(tree: Tree) -> dict[str, Any]:
         "shown": tree.shown[numeric],
         "label_count": tree.value_count[tree.kind >= MULTIWAY],
         "labels": tree.values,
-        **({} if tree.explicit_share is None else {"share": tree.explicit_share}),
+        **({} if tree.explicit_share is None else {"share": tree.explicit_share, "incomplete": tree.incomplete}),
         **outcomes_storage.to_document(tree.outcomes),
     }
 
@@ -40,7 +40,12 @@ def from_document(document: Any, schema: Schema) -> Tree:
     require(document.get("outcomes") != "points", "a tree cannot give points")
     outcomes = outcomes_storage.from_document(document, size, schema)
     share = numbers(document, "share", size, 0, 1) if "share" in document else None
-    tree = Tree(kind, attribute, threshold, shown, value_count, values, outcomes, share)
+    incomplete = (
+        integers(document, "incomplete", None, 0, len(schema.attributes) - 1).tolist()
+        if "incomplete" in document
+        else []
+    )
+    tree = Tree(kind, attribute, threshold, shown, value_count, values, outcomes, share, tuple(incomplete))
     _check_tests(tree, schema)
     _check_shape(tree)
     return tree

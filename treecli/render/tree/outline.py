@@ -10,6 +10,7 @@ from treecli.kernels.arrays import Ints, NDArray
 from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
 from treecli.models.model import Model
 from treecli.models.tree import Tree
+from treecli.render.conditions import ConditionTexts
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.texts import Texts
 from treecli.render.words import counted, label_text, none_of, one_of, value_text
@@ -43,6 +44,9 @@ class Outline:
         """The condition on the way into each node."""
         tree = self.tree
         texts = np.full(len(tree), "", object)
+        if tree.explicit_share is not None:
+            texts[1:] = list(map(self._branch_without_shares, range(1, len(tree))))
+            return texts
         by_attribute = np.argsort(tree.attribute, kind="stable")
         value_owner = np.repeat(np.arange(len(tree)), tree.value_count)
         ends = np.flatnonzero(np.diff(tree.attribute[by_attribute])) + 1
@@ -62,6 +66,12 @@ class Outline:
                 listed = [names[code] for code in tree.values_of(node)]
                 texts[tree.first_child[node] :][:2] = one_of(name, listed), none_of(name, listed)
         return texts
+
+    def _branch_without_shares(self, node: int) -> str:
+        """It speaks of missing values only if some can come this far."""
+        condition = self.tree.condition_into(node)
+        or_missing = self.tree.path_to(node)[condition.attribute].or_missing
+        return ConditionTexts(self.schema).of(condition._replace(or_missing=or_missing))
 
     def empty_values(self, node: int) -> list[int]:
         """The values of a node's attribute that had no training rows there."""

@@ -1,0 +1,82 @@
+"""Learning from a forest: made-up rows that look like the real ones, with the forest's scores in place of a target.
+
+A small tree that is grown on the real rows chooses its deeper tests from very few of them. There can be as many made-up
+rows as it needs, and the forest's scores have far less noise than the target has.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.data.table import Table
+from treecli.kernels.arrays import FloatGrid, Ints
+from treecli.learn.ensembles.forest import labelling_forest
+from treecli.learn.smearing import generator
+from treecli.support.threads import in_threads, thread_count
+
+BORROWED = 0.3  # This share of a made-up row's values comes from another row.
+NUMERIC_STRATA = 8  # For a numeric target, that other row is from the same one of this many quantile ranges.
+MANY_VALUES = 20
+MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large table share about so many rows.
+
+
+class Distilled(NamedTuple):
+    table: Table  # These are the made-up rows. Each weighs 1, and has the target of the row that it was copied from.
+    scores: FloatGrid  # These are the forest's: a probability for each class, or one number.
+    unexplained: float  # This is the forest's out-of-bag squared error, over that of a single leaf.
+
+    def soft_sample(self, seed: int) -> Sample:
+        """The made-up rows with the scores as their target.
+
+        For classes each row stands twice: with its likeliest class and that probability as its weight, and with the
+        rest of the weight and one of the other classes, drawn by their probabilities. With two classes this is exact.
+        """
+        table, scores, target = self.table, self.scores, self.table.schema.target
+        assert target is not None
+        if table.target.kind == "numeric":
+            codes = table.codes.copy()
+            distinct, codes[target] = np.unique(scores[:, 0], return_inverse=True)
+            return Sample.of(table.recoded(table.schema, codes, {target: distinct}))
+        likeliest = scores.argmax(axis=1)
+        others = np.where(np.arange(scores.shape[1]) == likeliest[:, None], 0, scores).cumsum(axis=1)
+        rest = others[:, -1]
+        drawn = (others < ((1 - generator(seed).random(len(rest))) * rest)[:, None]).sum(axis=1)
+        doubtful = np.flatnonzero(rest > 0)
+        codes = np.concatenate([table.codes, table.codes.take(doubtful, axis=1)], axis=1)
+        codes[target] = np.concatenate([likeliest, drawn[doubtful]])
+        return Sample.of(replace(table, codes=codes, weights=np.concatenate([1 - rest, rest[doubtful]])))
+
+
+def distil(sample: Sample, size: int, seed: int) -> Distilled:
+    trees = min(max(FOREST_ROWS // len(sample.labelled), FEWEST_TREES), MOST_TREES)
+    forest, unexplained = labelling_forest(sample, trees=trees, learner_seed=seed)
+    table = smeared(sample, size, generator(seed))
+    blocks = np.array_split(table.all_rows(), thread_count())
+    parts = in_threads(lambda rows: forest.predict(table, rows)[0], blocks)
+    return Distilled(table, np.concatenate(list(parts)), unexplained)
+
+
+def smeared(sample: Sample, size: int, random: np.random.Generator) -> Table:
+    """Copies of the rows, as many of each as its weight earns, that take some values from a row of the same class.
+
+    An attribute with many values takes them all from any row. Otherwise it would tell which row was copied, and so
+    seem to predict the target.
+    """
+    table, target = sample.table, sample.target
+    rows = random.permutation(np.sort(sample.labelled))
+    rows = rows[np.argsort(target.strata(rows), kind="stable")]
+    cumulative = np.cumsum(sample.weights[rows])
+    own: Ints = rows[np.searchsorted(cumulative, (np.arange(size) + 0.5) / size * cumulative[-1])]
+    strata = target.classes[own] if target.kind == "nominal" else np.arange(size) * NUMERIC_STRATA // size
+    sizes = np.bincount(strata)
+    partners = own[(np.cumsum(sizes) - sizes)[strata] + random.integers(sizes[strata])]
+    codes = table.codes.take(own, axis=1)
+    for position in table.schema.inputs:
+        if len(table.schema.attributes[position].values) > MANY_VALUES:
+            codes[position] = random.permutation(codes[position])
+        else:
+            borrowed = random.random(size) < BORROWED
+            codes[position, borrowed] = table.codes[position, partners[borrowed]]
+    return replace(table, codes=codes, weights=np.ones(size), groups=None, counted=False)
