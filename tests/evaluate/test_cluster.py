@@ -92,6 +92,14 @@ def test_two_workers_give_the_same_bytes_even_if_one_is_killed(cluster, expected
     assert process.communicate()[0] == expected
 
 
+def test_a_worker_takes_numeric_targets_tuning_and_test_files(cli, cluster):
+    cluster.add_worker()
+    cpu = DATASETS / "cpu.arff"
+    for flags in ["--tune", "-x", 3], ["-T", cpu, "--learning-curve"]:
+        command = "evaluate", cpu, "--learner", "cart", "--learner", "m5p", *flags, "--format", "json"
+        assert start("treecli", *command, "--scheduler", cluster.address).communicate()[0] == cli(*command).out != ""
+
+
 def test_no_workers_and_another_version(cli, cluster, tmp_path):
     run = cli(*EXPERIMENT, "--scheduler", cluster.address)
     assert (run.status, run.out) == (1, "")

@@ -112,6 +112,13 @@ def test_binary_cuts_give_what_a_file_of_them_gives(cli, report, tmp_path, learn
     assert cli("evaluate", *ours, "--format", "html", "--rows").status == 0
 
 
+@pytest.mark.parametrize("learner", ["cart", "tree", "m5p", "m5rules", "forest -I 3", "bagging -I 3"])
+@pytest.mark.parametrize("format", ["weka", "html"])
+def test_every_kind_of_model_can_be_shown_with_its_evaluation(cli, learner, format):
+    flags = "--discretize", "frequency", "--binary", "-x", 2, "--format", format
+    assert "Root mean squared error" in cli("evaluate", DATASETS / "cpu.arff", "--learner", learner, *flags).out
+
+
 def test_repeated_splits_are_the_explorers_for_each_seed(results):
     """The Experimenter stratifies its splits, and so gives 95.15 and 1.32."""
     (row,) = results(CHALLENGE, "--split", 90, "--runs", 10)

@@ -98,6 +98,13 @@ def test_a_learner_that_needs_classes_names_those_that_do_not(cli, name):
     assert "cart, stump" in run.err
 
 
+def test_a_learner_of_numbers_and_a_saved_model_refuse_what_needs_classes(cli, tmp_path):
+    assert "m5p needs a numeric target" in cli("evaluate", IRIS, "--learner", "m5p").err
+    assert "--balance needs classes" in cli("evaluate", CPU, "--learner", "m5p", "--balance").err
+    cli("train", CPU, "-o", tmp_path / "model.json")
+    assert "needs classes" in cli("evaluate", CPU, "--model", tmp_path / "model.json", "-m", "[0 1; 1 0]").err
+
+
 @pytest.mark.parametrize(
     "flags",
     [

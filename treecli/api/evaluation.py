@@ -17,7 +17,7 @@ from treecli.evaluate.single import evaluate_learner, evaluate_model, evaluate_o
 from treecli.models.model import Model
 from treecli.render.screen import Screen
 from treecli.render.view import View
-from treecli.support.errors import notice
+from treecli.support.errors import OptionError, notice
 from treecli.support.files import output_file
 
 if TYPE_CHECKING:
@@ -93,6 +93,8 @@ def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, op
     reading = take_reading(options)
     arguments.refuse_rest(options, "evaluate")
     check_roles(model, reading)
+    if cost_matrix is not None and not model.schema.class_attribute.is_nominal:
+        raise OptionError("-m (--cost-matrix) needs classes, but this model predicts numbers")
     if cost_matrix is not None:
         from treecli.learn.setting_files import content_of
 

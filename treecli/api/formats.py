@@ -1,6 +1,7 @@
 """The formats of each kind of model and result. The code of a format is imported when that format is asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -124,9 +125,10 @@ def _evaluation(evaluation: "Evaluation", name: str, view: View) -> Iterable[str
             from treecli.render.evaluation import weka
 
             assert evaluation.full_model
-            model = evaluation.full_model()
-            shown = render_model(model, name, view) if name in OF_MODELS[model.hypothesis.family].names else ()
-            return weka.lines(evaluation, list(shown))
+            model, shown = evaluation.full_model(), []
+            with suppress(OptionError):  # A forest has no such layout, but its statistics do.
+                shown = list(render_model(model, name, view))
+            return weka.lines(evaluation, shown)
         case "json":
             from treecli.render.evaluation import json
 

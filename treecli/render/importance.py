@@ -11,7 +11,8 @@ from treecli.render.words import label_text, percent
 def ranked(model: Model) -> list[tuple[str, float]]:
     shares = importance(model)
     order = [position for position in np.argsort(-shares.round(12), kind="stable").tolist() if shares[position] > 0]
-    return [(label_text(model.schema.attributes[position].name), float(shares[position])) for position in order]
+    attributes = model.binned_schema().attributes
+    return [(label_text(attributes[position].name), float(shares[position])) for position in order]
 
 
 def line(model: Model, screen: Screen) -> list[str]:

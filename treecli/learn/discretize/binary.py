@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from treecli.data.sample import Sample
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
@@ -49,3 +50,8 @@ class BinaryModel(Model):
     def tested(self) -> set[int]:
         sources = self.cuts.sources(self.schema)
         return {sources[position] for position in self.hypothesis.tested()}
+
+    def scored(self, sample: Sample) -> Model:
+        if self.hypothesis.has_own_estimate:
+            return self
+        return replace(self, training=replace(self.training, score=self.score(sample)))

@@ -59,8 +59,8 @@ def _learning_curves(figure: Any, result: Comparison) -> None:
         handles = [_learning_curve(axes, result, rows, learner) for learner in range(len(result.learners))]
         axes.set(xlabel="Training rows", ylabel=MEASURES[result.measure].title, title=short(rows[0].dataset, 45))
         axes.set_xlim(left=0)
-    bands = f"; bands are ± one deviation over the {result.averaged_over}" * bool(result.averaged_over)
-    figure.suptitle(f"{short(result.description, 60)}{bands}", wrap=True)
+    bands = f"\nBands are ± one deviation over the {result.averaged_over}" * bool(result.averaged_over)
+    figure.suptitle(f"{short(result.description, 60)}{bands}")
     add_legend(figure, handles, list(map(short, result.learners)))
 
 
