@@ -76,16 +76,31 @@ class ClassEvaluation(Evaluation):
 
     @cached_property
     def per_class(self) -> dict[str, Floats]:
-        hits = self.confusion.diagonal()
-        false_alarms, misses = self.confusion.sum(axis=0) - hits, self.confusion.sum(axis=1) - hits
+        true_positives = self.confusion.diagonal()
+        false_positives, false_negatives = (
+            self.confusion.sum(axis=0) - true_positives,
+            self.confusion.sum(axis=1) - true_positives,
+        )
         others = (self.confusion.sum(axis=1).sum() - self.confusion.sum(axis=1)).clip(0)
-        rejections = (others - false_alarms).clip(0)
+        true_negatives = (others - false_positives).clip(0)
         with np.errstate(invalid="ignore", divide="ignore"):
-            precision, recall = hits / (hits + false_alarms), hits / (hits + misses)
+            precision, recall = (
+                true_positives / (true_positives + false_positives),
+                true_positives / (true_positives + false_negatives),
+            )
             f_measure = np.where(precision + recall == 0, 0, 2 * precision * recall / (precision + recall))
-            spread = np.sqrt((hits + false_alarms) * (hits + misses) * others * (rejections + misses))
-            mcc = np.where(spread > 0, (hits * rejections - false_alarms * misses) / spread, np.nan)
-            fp_rate = false_alarms / others
+            denominator = np.sqrt(
+                (true_positives + false_positives)
+                * (true_positives + false_negatives)
+                * others
+                * (true_negatives + false_negatives)
+            )
+            mcc = np.where(
+                denominator > 0,
+                (true_positives * true_negatives - false_positives * false_negatives) / denominator,
+                np.nan,
+            )
+            fp_rate = false_positives / others
         assert len(self._probabilities)  # They are pooled here, or each thread would do so.
         areas = np.array([(c.roc_area, c.prc_area) for c in in_threads(self.curve, range(len(self.classes)))])
         return dict(zip(CLASS_MEASURES, (recall, fp_rate, precision, recall, f_measure, mcc, *areas.T), strict=True))

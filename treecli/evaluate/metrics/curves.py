@@ -10,24 +10,28 @@ from treecli.models.outcomes import TIE
 
 
 class Curve(NamedTuple):
-    """The weight that is called positive, rightly and wrongly, as the bar falls from above all scores to 0."""
+    """The weight that is called positive, rightly and wrongly, as the threshold falls from above all scores to 0."""
 
-    hits: Floats
-    false_alarms: Floats
+    true_positives: Floats
+    false_positives: Floats
 
     @property
     def roc_area(self) -> float:
-        pairs = self.hits[-1] * self.false_alarms[-1]
-        return float(np.trapezoid(self.hits, self.false_alarms) / pairs) if pairs else math.nan
+        pairs = self.true_positives[-1] * self.false_positives[-1]
+        return float(np.trapezoid(self.true_positives, self.false_positives) / pairs) if pairs else math.nan
 
     @property
     def precision(self) -> Floats:
-        """At each point but the first, where nothing is called positive."""
-        return self.hits[1:] / np.maximum(self.hits[1:] + self.false_alarms[1:], 1e-300)
+        """The precision at each point but the first, where nothing is called positive."""
+        return self.true_positives[1:] / np.maximum(self.true_positives[1:] + self.false_positives[1:], 1e-300)
 
     @property
     def prc_area(self) -> float:
-        return float((self.precision * np.diff(self.hits)).sum() / self.hits[-1]) if self.hits[-1] else math.nan
+        return (
+            float((self.precision * np.diff(self.true_positives)).sum() / self.true_positives[-1])
+            if self.true_positives[-1]
+            else math.nan
+        )
 
 
 def curve(scores: Floats, positive: NDArray[np.bool_], weights: Floats) -> Curve:
@@ -36,8 +40,8 @@ def curve(scores: Floats, positive: NDArray[np.bool_], weights: Floats) -> Curve
     order = scored[np.argsort(-scores[scored])]
     falling = np.append(scores[order], 0.0)
     last_of_tie = np.flatnonzero(falling[1:] < falling[:-1] * (1 - TIE))
-    hits, false_alarms = (
+    true_positives, false_positives = (
         np.concatenate([[0.0], np.cumsum(part[order])[last_of_tie], [part.sum()]])
         for part in (weights * positive, weights * ~positive)
     )
-    return Curve(hits, false_alarms)
+    return Curve(true_positives, false_positives)

@@ -10,6 +10,7 @@ import numpy as np
 from treecli.analysis.trace import InductionTrace
 from treecli.models.model import Model
 from treecli.models.tree import Tree
+from treecli.render import ensemble
 from treecli.render.data.rows import row_cells
 from treecli.render.explain.choice import explained
 from treecli.render.explain.explainer import TreeExplainer
@@ -98,7 +99,8 @@ def _content(model: Model, view: View) -> dict[str, Any]:
         "rows": None,
     }
     if not isinstance(tree := model.hypothesis, Tree) or tree.family != "tree":
-        content["tables"].append(["Rules", [[""], *([line] for line in rules_text.lines(model, View()) if line)]])
+        title, lines = ("Ensemble", ensemble.lines) if tree.family == "ensemble" else ("Rules", rules_text.lines)
+        content["tables"].append([title, [[""], *([line] for line in lines(model, View()) if line)]])
         return content
     outline = Outline(model)
     for box in boxes(outline):

@@ -44,10 +44,10 @@ def curves(axes: Any, result: ClassEvaluation, name: str) -> None:
 
 
 def draw_curve(axes: Any, curve: Curve, name: str, series: int) -> Any:
-    recall = curve.hits / curve.hits[-1]
+    recall = curve.true_positives / curve.true_positives[-1]
     style = {"color": colour_of(series), "linestyle": dashes(series), "linewidth": 1.4}
     if name == "roc":
-        return axes.plot(curve.false_alarms / (curve.false_alarms[-1] or 1), recall, **style)[0]
+        return axes.plot(curve.false_positives / (curve.false_positives[-1] or 1), recall, **style)[0]
     return axes.plot(recall, [curve.precision[0], *curve.precision], drawstyle="steps-pre", **style)[0]
 
 
