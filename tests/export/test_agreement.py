@@ -10,6 +10,7 @@ from helpers import INPUTS, codes_of, dataset, random_table, table_of, train, wi
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.data.table import Table
+from treecli.render.reasons import reason_texts
 from treecli.support.errors import OptionError
 
 ENGINES = [by_python, by_sqlite, by_duckdb]
@@ -70,7 +71,7 @@ def test_a_threshold(learner, costs):
     check_exports(model, scrambled(table, 0))
 
 
-@pytest.mark.parametrize("learner", ["cart", "stump", "zeror"])
+@pytest.mark.parametrize("learner", ["cart", "stump", "zeror", "m5p", "m5rules"])
 @pytest.mark.parametrize("seed", range(3))
 def test_numeric_targets(learner, seed):
     table = disguised(with_numeric_target(random_table(seed, rows=300), seed), seed)
@@ -109,6 +110,7 @@ def test_a_test_for_missing_values():
     tree = replace(model.hypothesis, threshold=threshold, shown=threshold, explicit_share=np.array([1.0, 0, 1]))
     model, rows = replace(model, hypothesis=tree), table_of([[1, np.nan, 1e300]], classes=[0, 1, 0])
     assert by_treecli(model, rows) == ["v0", "v1", "v0"]
+    assert list(map(reason_texts(model), [1, 2])) == ["rule 1: x0 is known", "rule 2: x0 is missing"]
     assert """WHEN "x0" IS NOT NULL THEN 'v0'""" in exported(model, "sql")
     check_exports(model, rows)
 

@@ -24,6 +24,7 @@ class Dialect:
     integer: str = "BIGINT"
     text: str = "CAST({0} AS TEXT)"
     exact: str = "{0}"  # It makes comparisons of a text heed case and accents.
+    inexact: str = "{0}"  # It makes a double of a literal. PostgreSQL's are decimals, which grow with every product.
     greatest: str = "GREATEST"
     concat: str = "({0} || {1})"
     length: str = "LENGTH({0})"
@@ -61,6 +62,7 @@ DIALECTS = {
         fail="ABS(-9223372036854775807 - LENGTH(SUBSTRING({message}, 1, 1)))",
         not_text="NULLIF({cell}, '') <> SUBSTR({cell}, 1)",
         barrier="LIMIT 1000000000000000 OFFSET 0",
+        inexact="CAST({0} AS DOUBLE PRECISION)",
         greatest="",
     ),
     "sqlite": Dialect(
@@ -73,7 +75,9 @@ DIALECTS = {
         greatest="MAX",
     ),
     "duckdb": Dialect(fail="ERROR({message})", double="DOUBLE"),
-    "postgresql": Dialect(not_text="SUBSTR({cell}, 1) <> {cell}", barrier="OFFSET 0"),
+    "postgresql": Dialect(
+        not_text="SUBSTR({cell}, 1) <> {cell}", barrier="OFFSET 0", inexact="CAST({0} AS DOUBLE PRECISION)"
+    ),
     "mysql": Dialect(
         number="CASE WHEN {text} REGEXP '" + NUMBER + "' THEN CAST({text} AS DOUBLE) ELSE {fail} END",
         fail="EXP(1000 + LENGTH({message}))",  # A bad cast only warns, but an overflow is an error that quotes this.

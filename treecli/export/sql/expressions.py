@@ -9,7 +9,6 @@ from treecli.data.parsing.values import text_of
 from treecli.data.schema import Kind, Schema
 from treecli.export.scoring import Votes
 from treecli.export.sql.dialects import Dialect
-from treecli.kernels.constants import EPSILON
 from treecli.models.conditions import Condition
 from treecli.models.outcomes import Addend
 
@@ -72,8 +71,8 @@ class RuleExpressions:
         # A test of a missing value is neither true nor false, so NOT holds only if a known value fails.
         fails = f"NOT ({chained(list(map(self._test, conditions)), ' AND ')})"
         if least and math.prod(share or 1 for _, share in shares) <= least:
-            fails += f" OR {passed} <= {real(EPSILON)}"
-        return f"CASE WHEN {fails} THEN 0 ELSE {passed} END"
+            fails += f" OR {passed} <= {real(least)}"
+        return f"CASE WHEN {fails} THEN 0 ELSE {self.dialect.inexact.format(passed)} END"
 
     def vote(self, votes: Votes, score: int) -> str:
         return total([real(votes.constants.item(score)), *map(self._addend, votes.addends)])
