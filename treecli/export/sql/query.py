@@ -57,7 +57,7 @@ class Query:
         self.with_probabilities, self.with_segment = probabilities, segment
         self.hypothesis = scoring.members[0]
         self.rules = list(self.hypothesis.rules(scoring.schema))
-        self.labels = list(map(self.dialect.literal, scoring.classes))
+        self.classes = list(map(self.dialect.literal, scoring.classes))
         self.spell = RuleExpressions(scoring.schema, self.dialect)
         path = _path(table)
         self.stages = Stages(self.dialect, ".".join(map(self.dialect.name, path)), [*path, *scoring.schema.positions])
@@ -68,10 +68,10 @@ class Query:
         read_inputs(self.stages, inputs, {alias: f"source.{name(column)}" for alias, column in kept.items()})
         self._check_width(0)
         results = self._blended() if blends(self.rules, self.hypothesis.combination) else self._plain()
-        columns = {"predicted": results.predicted if self.labels else self._double(results.predicted)}
+        columns = {"predicted": results.predicted if self.classes else self._double(results.predicted)}
         if self.with_probabilities:
             named = zip(self.scoring.classes, results.probabilities, strict=True)
-            columns |= {f"p_{label}": self._double(probability) for label, probability in named}
+            columns |= {f"p_{value}": self._double(probability) for value, probability in named}
         if self.with_segment:
             columns["segment"] = results.segment
         passed_on = {f"{column} (input)" if column in columns else column: alias for alias, column in kept.items()}
@@ -84,9 +84,9 @@ class Query:
     def _plain(self) -> Results:
         """The first rule that matches decides, so one CASE does it all."""
         votes = [votes_at(self.hypothesis, rule.place) for rule in self.rules]
-        if self.labels:
+        if self.classes:
             predicted = [
-                self.labels[code] for code in self.scoring.model.decide(np.array([v.constants for v in votes]))
+                self.classes[code] for code in self.scoring.model.decide(np.array([v.constants for v in votes]))
             ]
         else:
             predicted = [self.spell.vote(own, 0) for own in votes]
@@ -101,9 +101,9 @@ class Query:
         keys = [str(rule.number or -index) for index, rule in enumerate(self.rules, 1)]
         rule = self.stages.fresh("rule")
         self.stages.add("rules", {rule: by_rule(keys, tests, lines=True)})
-        codes = range(len(self.labels) * self.with_probabilities)
+        codes = range(len(self.classes) * self.with_probabilities)
         return Results(
-            by_rule(predicted, keys[:-1], rule, lines=not self.labels),
+            by_rule(predicted, keys[:-1], rule, lines=not self.classes),
             [by_rule([self.spell.vote(own, code) for own in votes], keys[:-1], rule) for code in codes],
             rule if all(own.number for own in self.rules) else case([(f"{rule} > 0", rule)]),
         )
@@ -114,7 +114,7 @@ class Query:
         size = min(self._check_width(3 * len(blend.scores)) + 100, MOST_RULES)
         for start in range(0, len(self.rules), size):
             blend.add(self.rules[start : start + size])
-        if not self.labels:
+        if not self.classes:
             return Results(blend.scores[0], (), blend.segment)
         if not by_points:
             return Results(self._decide(blend.scores), blend.scores, blend.segment)
@@ -127,8 +127,8 @@ class Query:
     def _probabilities(self, points: Sequence[str]) -> list[str]:
         most = self.stages.largest(points)
         # PostgreSQL fails where EXP would round to 0.
-        leads = [f"({own} - {most}) / {real(POINTS_PER_NAT)}" for own in points]
-        odds = {self.stages.fresh("odds"): case([(f"{lead} > -700", f"EXP({lead})")], "0") for lead in leads}
+        exponents = [f"({own} - {most}) / {real(POINTS_PER_NAT)}" for own in points]
+        odds = {self.stages.fresh("odds"): case([(f"{own} > -700", f"EXP({own})")], "0") for own in exponents}
         self.stages.add("odds", odds)
         self.stages.add("totals", {(whole := self.stages.fresh("total")): total(list(odds))})
         return [f"{own} / {whole}" for own in odds]
@@ -157,10 +157,10 @@ class Query:
             ]
             merits = [self.stages.fresh("saving") for _ in candidates]
             self.stages.add("savings", dict(zip(merits, expected, strict=True)), comment="These are costs, negated.")
-        best = self._first_best(merits, [self.labels[code] for code in candidates])
+        best = self._first_best(merits, [self.classes[code] for code in candidates])
         if positive is None or threshold is None:
             return best
-        return case([(f"{probabilities[positive]} >= {real(threshold)} - {real(TIE)}", self.labels[positive])], best)
+        return case([(f"{probabilities[positive]} >= {real(threshold)} - {real(TIE)}", self.classes[positive])], best)
 
     def _first_best(self, merits: Sequence[str], choices: Sequence[str]) -> str:
         if len(merits) <= MOST_COMPARED:
