@@ -22,6 +22,7 @@ from typing import NamedTuple
 PEERS = Path(__file__).with_name("peers")
 TARGET_TABLES = ("numeric", "mixed", "nominal", "wide", "million")
 OTHER_TABLES = ("gaps", "classes", "labels", "sorted", "weights", "quoted", "dates", "sparse", "precise")
+REGRESSION_TABLES = ("regression", "regression-mixed")
 WEKA_LEARNERS = {"j48": "trees.J48", "part": "rules.PART", "ripper": "rules.JRip"}
 
 
@@ -173,6 +174,61 @@ class Benchmarks:
                 once((*self.python_peer(name), "train", data, model), 900)
             show(name, timed(*self.python_peer(name), "predict", model, data, folder / "predicted.csv"))
 
+    def forest(self):
+        """100 trees, saved and then used on the same rows. The peers grow full trees, which our default cuts back."""
+        peers = {name: self.python_peer(f"{name}_forest") for name in ("ydf", "sklearn")}
+        if self.options.rscript:
+            peers["ranger"] = self.options.rscript, PEERS / "with_ranger.R"
+        show("Table", "Job", "treecli, default", "treecli, full trees", *peers, "Speed-up of full trees", heading=True)
+        for name in "numeric", "small-mixed":
+            data, output = self.table(name, "csv"), self.options.folder / "predicted.csv"
+            models = {tool: self.options.folder / f"forest.{tool}" for tool in ("default", "full", *peers)}
+            ours = {"default": (), "full": ("--min-split", 2)}
+            self.against_peers(
+                (name, "train"),
+                [("train", data, "--learner", "forest", *flags, "-o", models[own]) for own, flags in ours.items()],
+                [(*command, "train", data, models[peer]) for peer, command in peers.items()],
+            )
+            self.against_peers(
+                (name, "predict"),
+                [("predict", models[own], data, "-o", output) for own in ours],
+                [(*command, "predict", models[peer], data, output) for peer, command in peers.items()],
+            )
+
+    def ensembles(self):
+        """Bagging and boosting around J48, against Weka."""
+        show("Job", "treecli", "Weka", "Speed-up", heading=True)
+        for path in self.corpus("letter"):
+            for learner, theirs in ("adaboost", "AdaBoostM1"), ("bagging", "Bagging"):
+                self.against_weka(
+                    f"{learner} {path.stem}",
+                    ("train", path, "--learner", learner),
+                    (f"weka.classifiers.meta.{theirs}", "-t", path, "-no-cv", "-v", "-W", "weka.classifiers.trees.J48"),
+                )
+
+    def regression(self):
+        """The unpruned regression tree with at least five rows in a leaf, and M5P against Weka's."""
+        show("Table", "treecli", "YDF", "YDF by pandas", "scikit-learn", "Speed-up", heading=True)
+        jobs = ("ydf", "train"), ("ydf", "train-frame"), ("sklearn", "train")
+        for name in REGRESSION_TABLES:
+            data = self.table(name, "csv")
+            self.against_peers(
+                (name,),
+                [("train", data, "--learner", "cart", "-U", "-M", 5)],
+                [(*self.python_peer(f"{peer}_regression"), job, data) for peer, job in jobs],
+            )
+        if self.weka:
+            print()
+            show("Job", "treecli", "Weka", "Speed-up", heading=True)
+            data = self.table(REGRESSION_TABLES[0], "arff")
+            theirs = "weka.classifiers.trees.M5P", "-t", data, "-no-cv", "-v"
+            self.against_weka(f"m5p {REGRESSION_TABLES[0]}", ("train", data, "--learner", "m5p"), theirs)
+
+    def against_peers(self, titles, ours, theirs):
+        """The speed-up is that of the last of our commands over the fastest peer."""
+        own, peers = [timed("treecli", *command) for command in ours], [timed(*command) for command in theirs]
+        show(*titles, *own, *peers, f"{min(peers).seconds / own[-1].seconds:.1f}x")
+
     def scale(self):
         """More distinct values, and ten times the rows."""
         show("Table", "train", "predict", heading=True)
@@ -231,6 +287,7 @@ class Benchmarks:
 
 def main():
     suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "formats", "wide")
+    suites += ("forest", "ensembles", "regression")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {', '.join(suites)}; all by default")
     parser.add_argument(
@@ -239,7 +296,7 @@ def main():
     parser.add_argument("--weka", help="a command that runs the Weka class named after it")
     parser.add_argument("--weka-jars", help="Weka's class path, for the experiment")
     parser.add_argument("--python", default=sys.executable, help="an interpreter with ydf, scikit-learn and pandas")
-    parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50 and data.table")
+    parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50, ranger and data.table")
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "treecli-tables")
     parser.add_argument("--seed", type=int, default=1, help="of the generated tables")
     parser.add_argument(
@@ -247,7 +304,7 @@ def main():
     )
     options = parser.parse_args()
     for suite in options.suites or suites:
-        if suite in ("classroom", "rules") and not options.weka:
+        if suite in ("classroom", "rules", "ensembles") and not options.weka:
             print(f"\n{suite}: skipped, as it needs --weka")
             continue
         print(f"\n{suite}\n")

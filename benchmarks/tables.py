@@ -32,6 +32,7 @@ class Shape:
 SHAPES = {
     "numeric": Shape(100_000, numeric=20),
     "mixed": Shape(200_000, numeric=12, nominal=12, classes=7, missing=0.02),
+    "small-mixed": Shape(20_000, numeric=8, nominal=8, classes=3, missing=0.05),
     "nominal": Shape(300_000, nominal=25, classes=3),
     "wide": Shape(3_000, numeric=1_000, classes=4),
     "million": Shape(1_000_000, numeric=20),

@@ -10,6 +10,7 @@ cdef extern from *:
     const double MIN_SIDE_SHARE "0.1"
     const double MIN_SIDE_LIMIT "25.0"
     const int64_t CLASS_AND_ROW "0x1FFFFFFFFF"
+    const int64_t LARGEST_KEY "0x7FFFFFFFFFFFFFFF"
 
 cdef enum:
     LEAF = 0
@@ -31,5 +32,6 @@ cdef enum:
     CLASS_MASK = 0x7FF
     RANK_SHIFT = 37
     EVERY_BRANCH = 0x3FFFFFF
+    KEYED_VALUES = 62
     FEW_VALUES = 64
     WIDEST_DIGIT = 11

@@ -41,5 +41,9 @@ RANK_SHIFT = 37
 CLASS_AND_ROW = 0x1FFFFFFFFF
 EVERY_BRANCH = 0x3FFFFFF  # This stands for the branch in the entry of a row whose tested value is missing.
 
+# `tree/descent.py` turns cells into keys.
+LARGEST_KEY = 0x7FFFFFFFFFFFFFFF
+KEYED_VALUES = 62  # Only so many nominal values have a bit of their own.
+
 FEW_VALUES = 64  # An attribute with no more values than this gets a histogram at each node, and no presorted index.
 WIDEST_DIGIT = 11  # One pass of the radix sort takes at most this many bits of a rank.

@@ -11,7 +11,10 @@ from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.hypothesis import Hypothesis, RuleBased
 from treecli.models.impurity import shares_of
+from treecli.models.keyed_table import KeyedTable
 from treecli.models.outcomes import first_best
+
+BLOCK_CELLS = 2_000_000  # At most about so many cells are copied at a time for prediction.
 
 
 class OutOfBag(NamedTuple):
@@ -57,15 +60,21 @@ class Ensemble(Hypothesis):
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
         """No one node decides a row, so all are given node 0."""
-        totals = self._contribution(0, table, rows)
-        for number in range(1, len(self.members)):
-            totals += self._contribution(number, table, rows)
+        blocks = np.array_split(rows, len(rows) * len(table.codes) // BLOCK_CELLS + 1)
+        totals = np.concatenate([self._totals(KeyedTable.of_rows(table, block)) for block in blocks])
         if self.votes is None:
             totals /= len(self.members)
         else:
             totals = np.exp(totals - totals.max(axis=1, keepdims=True))
             totals /= totals.sum(axis=1, keepdims=True)
         return totals, np.zeros(len(rows), np.int32)
+
+    def _totals(self, table: Table) -> FloatGrid:
+        rows = table.all_rows()
+        totals = self._contribution(0, table, rows)
+        for number in range(1, len(self.members)):
+            totals += self._contribution(number, table, rows)
+        return totals
 
     def _contribution(self, number: int, table: Table, rows: Ints) -> FloatGrid:
         scores, _ = self.members[number].predict(table, rows)

@@ -14,15 +14,20 @@ from treecli.data.target import Scaling
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import LEAF, MULTIWAY, THRESHOLD
 from treecli.kernels.tree import subtrees
+from treecli.kernels.tree.descent import Descent
 from treecli.kernels.tree.nodes import Nodes
 from treecli.kernels.tree.predictor import TreePredictor
 from treecli.models.conditions import Bound, Condition, Path, with_condition
 from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
+from treecli.models.keyed_table import KeyedTable
 from treecli.models.outcomes import Outcomes
 
 
 def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
-    return TreePredictor(nodes, table.codes, table.numbers, table.starts)
+    predictor = TreePredictor(nodes, table.codes, table.numbers, table.starts)
+    if isinstance(table, KeyedTable):
+        predictor.descent = Descent(nodes, table.keys)
+    return predictor
 
 
 def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condition:

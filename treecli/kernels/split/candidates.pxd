@@ -8,7 +8,7 @@ from treecli.kernels.constants cimport AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_
 @cython.final
 cdef class SplitConfig:
     cdef public Flag by_ratio, one_value, subsets, scaled_minimum, penalize_thresholds, penalize_subsets
-    cdef public Flag training_thresholds, until_pure, has_costs
+    cdef public Flag training_thresholds, until_pure, has_costs, whole_rows, exact_cuts
     cdef public double min_leaf, min_gain, min_loss, tolerance
     cdef public Index criterion, max_depth, drawn_attributes
     cdef public Bytes many_valued

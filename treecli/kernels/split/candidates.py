@@ -24,6 +24,8 @@ class SplitConfig:
         self.penalize_thresholds = False  # Take the bits that it costs to name a threshold off its gain (MDL),
         self.penalize_subsets = False  # and likewise, under any criterion, for a set of nominal values.
         self.training_thresholds = False  # Lower each threshold from the midpoint to a training value.
+        self.exact_cuts = True  # Subtree raising needs a threshold's rank to hold for other nodes' rows too.
+        self.whole_rows = False  # Send missing values down one branch of a two-way test, and not down both in part.
         self.min_gain = 0.0
         self.until_pure = False  # Where no test gains, split all the same, because tests further down may.
         self.min_loss = EPSILON  # A node whose loss as a leaf is below this is not worth splitting.

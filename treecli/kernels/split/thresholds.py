@@ -147,7 +147,7 @@ class ThresholdSearch:
         """Pass over the gains up to `least`. Return False if the result could depend on those."""
         self.floor = least
         to_beat = least if least else margin
-        if self.criterion.kind == SQUARED_ERROR:
+        if self.criterion.kind != ENTROPY and self.workspace.width == 2:
             return self._scan_deviations(to_beat, margin)
         if self.criterion.kind == ENTROPY and self.workspace.unit_weights:
             return self._scan_counts(to_beat, margin)
@@ -211,17 +211,27 @@ class ThresholdSearch:
         return True
 
     def _scan_deviations(self, to_beat: float, margin: float) -> Flag:
-        """Under squared error the gain is a ratio, which can be compared with the best so far without dividing."""
+        """Under squared error the gain is a ratio, which can be compared with the best so far without dividing.
+
+        The Gini gain for two classes is twice that of a target which is 1 for the second class and 0 for the first.
+        """
+        numeric: Flag = self.criterion.kind == SQUARED_ERROR
+        second: Index = self.workspace.present[self.workspace.class_count - 1]
         index, unit_weights, known_weight = self.index, self.workspace.unit_weights, self.criterion.known_weight
         mean = self.criterion.known[1] / known_weight
+        scale = known_weight if numeric else 2 * known_weight
         excess: float = 0  # This is the left side's sum of deviations from the mean of the known rows.
         left_weight: float = 0
         for i in range(self.workspace.start, self.last):
-            row = self.workspace.entries[index, i] & ROW_MASK
-            weight = 1.0 if unit_weights else self.workspace.row_weight[row]
-            excess += self.workspace.deviation[row] - weight * mean
+            entry = self.workspace.entries[index, i]
+            weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
+            if numeric:
+                excess += self.workspace.deviation[entry & ROW_MASK] - weight * mean
+            else:  # This is 1 or 0 by arithmetic, as the compiler would turn a comparison into an unpredictable jump.
+                is_second: Index = -(((((entry >> CLASS_SHIFT) & CLASS_MASK) ^ second) - 1) >> 63)
+                excess += weight * (is_second - mean)
             left_weight += weight
-            above, below = excess * excess * known_weight, left_weight * (known_weight - left_weight)
+            above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
             if above > to_beat * below and self._may_follow(i) and below > EPSILON * known_weight:
                 self._keep(above / below, left_weight, self._rank(i), self._rank(i + 1))
                 to_beat = self.gain + margin

@@ -2,12 +2,14 @@ cimport cython
 
 from treecli.kernels.arrays cimport Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs
 from treecli.kernels.constants cimport EMPTY_BRANCH, LEAF, MISSING_VALUE, MULTIWAY, THRESHOLD
+from treecli.kernels.tree.descent cimport Descent
 from treecli.kernels.tree.nodes cimport Nodes
 
 
 @cython.final
 cdef class TreePredictor:
     cdef Nodes nodes
+    cdef public Descent descent
     cdef Longs starts
     cdef IntGrid codes
     cdef Ints reached, moving, taken, waiting, stops

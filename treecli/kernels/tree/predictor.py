@@ -8,6 +8,7 @@ import numpy as np
 if not cython.compiled:
     from treecli.kernels.arrays import Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs
     from treecli.kernels.constants import EMPTY_BRANCH, LEAF, MISSING_VALUE, MULTIWAY, THRESHOLD
+    from treecli.kernels.tree.descent import Descent
     from treecli.kernels.tree.nodes import Nodes
 
 
@@ -19,6 +20,7 @@ class TreePredictor:
     def __init__(self, nodes: Nodes, codes: IntGrid, numbers: Floats, starts: Longs) -> None:
         self.nodes = nodes
         self.codes, self.numbers, self.starts = codes, numbers, starts
+        self.descent: Descent | None = None  # If it is given, it takes rows down as far as it can.
         # The block's size is a power of two, for `_walk`. No row can wait at, or stop at, more nodes than there are.
         self.reached: Ints = np.empty(256, np.int32)
         self.moving: Ints = np.empty(256, np.int32)
@@ -74,6 +76,9 @@ class TreePredictor:
     def _advance(self, rows: Ints, first: Index) -> None:
         """Take a block of rows as far as each goes whole. In step, they do not wait for memory one after another."""
         count: Index = min(self.reached.shape[0], rows.shape[0] - first)
+        if self.descent is not None:
+            self.descent.advance(rows, first, count, self.reached)
+            return
         for i in range(count):
             self.reached[i], self.moving[i] = 0, i
         while count and self.nodes.kind[0] != LEAF:

@@ -26,4 +26,6 @@ cdef class Splitter:
     cdef int _set_threshold(self, Index node, Index attribute) except -1 nogil
     cdef int _set_values(self, Index node, Index attribute) except -1 nogil
     cdef void _sum_targets(self, Index first_child, Flag by_branch) noexcept nogil
+    cdef void _route_missing(self, Index first) noexcept nogil
+    cdef double _added_loss(self, Index child, double weight) noexcept nogil
     cdef void _share_missing(self, Index node) noexcept nogil

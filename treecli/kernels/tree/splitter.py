@@ -84,13 +84,16 @@ class Splitter:
                 self.nodes.statistics[first + branch, own] += self.workspace.weights[i]
             self.workspace.entries[0, i] = branch << RANK_SHIFT | entry & CLASS_AND_ROW
         self._sum_targets(first, True)
-        self._share_missing(node)
+        if self.config.whole_rows:
+            self._route_missing(first)
+        else:
+            self._share_missing(node)
         return 0
 
     def _set_threshold(self, node: Index, attribute: Index) -> int:
         below, above = self.candidates.below[attribute], self.candidates.above[attribute]
         self.nodes.kind[node] = THRESHOLD
-        self.nodes.cut[node] = self.workspace.columns.cut(attribute, below, above)
+        self.nodes.cut[node] = self.workspace.columns.cut(attribute, below, above) if self.config.exact_cuts else below
         if self.config.training_thresholds:
             self.nodes.threshold[node] = self.workspace.columns.training_value(attribute, self.nodes.cut[node])
         else:
@@ -139,6 +142,34 @@ class Splitter:
             else:
                 self.nodes.statistics[first_child + branch, 1] += weighted
                 self.nodes.statistics[first_child + branch, 2] += weighted * target
+
+    def _route_missing(self, first: Index) -> None:
+        """Give the rows whose value is missing to the child that suits them best or, if there are none, the larger."""
+        weight: float = 0
+        for c in range(self.nodes.classes):
+            weight += self.unknown[c]
+        branch: Long = self.nodes.weight(first + 1) > self.nodes.weight(first) + EPSILON
+        if weight > 0:
+            other = 1 - branch
+            if self._added_loss(first + other, weight) < self._added_loss(first + branch, weight) * (1 - EPSILON):
+                branch = other
+            for c in range(self.unknown.shape[0]):
+                self.nodes.statistics[first + branch, c] += self.unknown[c]
+                self.unknown[c] = 0
+            for i in range(self.workspace.start, self.workspace.end):
+                entry = self.workspace.entries[0, i]
+                if entry >> RANK_SHIFT == EVERY_BRANCH:
+                    self.workspace.entries[0, i] = branch << RANK_SHIFT | entry & CLASS_AND_ROW
+        self.nodes.share[first], self.nodes.share[first + 1] = 1 - branch, branch
+
+    def _added_loss(self, child: Index, weight: float) -> float:
+        """The squared error, or Gini impurity, that comes of pooling a child's rows with the `unknown` ones."""
+        own = self.nodes.weight(child)
+        distance: float = 0
+        for c in range(self.workspace.columns.class_count + self.nodes.numeric_target):
+            difference = self.nodes.statistics[child, c] / own - self.unknown[c] / weight
+            distance += difference * difference
+        return distance * own * weight / (own + weight)
 
     def _share_missing(self, node: Index) -> None:
         """Give each child its share of the rows whose value is missing."""

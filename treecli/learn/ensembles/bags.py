@@ -9,15 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.kernels.table.shuffle import JavaRandom
 
 WEKA_SEED = 1
 
 
 class Bag(NamedTuple):
-    weights: Floats  # They go by the bootstrap's `rows`.
-    left_out: Ints  # These are places in `rows`, which a member trained on this bag can fairly be tested on.
+    """Its arrays go by the bootstrap's `rows`."""
+
+    weights: Floats
+    left_out: NDArray[np.bool_]  # A member that was trained on the bag can fairly be tested on these rows.
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +49,7 @@ class Bootstrap:
             drawn = random.multinomial(self._draws(int(counts.sum())), self._shares)
             # A row is left out as often as any one of its instances is.
             missed = random.random(len(counts)) < (1 - 1 / counts.clip(1)) ** drawn
-            return Bag(drawn.astype(np.float64), np.flatnonzero(missed).astype(np.int32))
+            return Bag(drawn.astype(np.float64), missed)
         picked = self._picked(self._uniform(number, self._draws(len(self.rows))))
         return _bag(np.bincount(picked, minlength=len(self.rows)).astype(np.float64))
 
@@ -87,7 +89,7 @@ class Bootstrap:
 
 
 def _bag(weights: Floats) -> Bag:
-    return Bag(weights, np.flatnonzero(weights == 0).astype(np.int32))
+    return Bag(weights, weights == 0)
 
 
 def _alias_table(shares: Floats) -> tuple[Floats, Ints]:

@@ -5,6 +5,7 @@
    data this gives far better probabilities than pure leaves do, and on clean data it changes nothing.
 3. Score the trees on their out-of-bag rows, and measure importance by permuting each attribute there.
 
+A missing value goes down one branch, which is learned, because its being missing often says something of the target.
 Each thread takes whole trees, and sums are made in the order of the trees, so the threads never change the result.
 """
 
@@ -32,6 +33,7 @@ from treecli.learn.options import Settings, resolve
 from treecli.learn.tree.context import TrainingContext, prepare
 from treecli.learn.tree.growth import finish
 from treecli.models.ensemble import Ensemble
+from treecli.models.keyed_table import KeyedTable
 from treecli.models.outcomes import outcomes_of
 from treecli.models.tree import Tree, predictor_of
 from treecli.support import progress
@@ -39,10 +41,10 @@ from treecli.support.threads import in_threads
 
 GROWTH = {"criterion": "gini", "splits": "subset", "prune": "none"}
 MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320]) - EPSILON  # These are tried for --min-split auto.
-MOST_TUNING_ROWS = 20_000  # More rows would not change that choice.
-PERMUTED_ROWS = 100_000  # The trees share about this many out-of-bag rows for measuring importance.
+MOST_TUNING_ROWS = 10_000  # That choice is made on at most so many rows.
+PERMUTED_ROWS = 25_000  # The trees share about this many out-of-bag rows for measuring importance.
 PRESORTED_PER_DRAWN = 8  # With more indexes than this for each drawn attribute, it is faster to sort at each node.
-DRAWING, PERMUTING = 1, 2  # These name the uses of a member's random numbers.
+DRAWING, TUNING, PERMUTING = 1, 2, 3  # These name the streams of random numbers.
 
 
 def forest(sample: Sample, settings: Settings, observer: Observer) -> Ensemble:
@@ -74,13 +76,14 @@ class _Forest:
         grown, min_split, unexplained = self._grow_fully()
         scores = OutOfBagScores(self.sample, self.context.rows, self.sample.target.class_count)
         rises = np.zeros(len(self.sample.schema.attributes))
+        keyed = KeyedTable.of_rows(self.sample.table, self.context.rows) if measured else None
 
         def completed(number: int) -> tuple[Tree, _Measures | None]:
             nodes = grown.pop(number)
             np.asarray(nodes.kind)[: nodes.size][nodes.weights() < min_split] = LEAF
             tree = self.context.tree(nodes)
             # A copy is measured, so that the arrays which predicting caches are not kept for every tree.
-            return tree, self._measure(number, replace(tree)) if measured else None
+            return tree, self._measure(number, replace(tree), keyed) if keyed is not None else None
 
         trees = []
         with progress.task("Scoring the trees", len(grown)) as task:
@@ -98,9 +101,10 @@ class _Forest:
         sample = self.sample.select(self.sample.labelled[self.sample.weights[self.sample.labelled] > 0])
         context = prepare(sample, {**self.settings, **GROWTH}, c45=False)
         inputs = len(sample.schema.inputs)
-        usual = inputs / 2 if context.columns.numeric_target else math.sqrt(inputs)
-        context.config.drawn_attributes = self.settings["drawn_attributes"] or max(math.ceil(usual), 1)
-        context.config.penalize_subsets = True
+        usual = 2 * inputs / 3 if context.columns.numeric_target else math.sqrt(inputs)
+        context.config.drawn_attributes = self.settings["drawn_attributes"] or max(round(usual), 1)
+        context.config.penalize_subsets = context.config.whole_rows = True
+        context.config.exact_cuts = False
         return context
 
     @cached_property
@@ -113,18 +117,17 @@ class _Forest:
         presorted = len(context.columns.ordered) <= PRESORTED_PER_DRAWN * context.config.drawn_attributes
         shared = context.workspace() if presorted else None
         tuned = self.settings["min_split"] == "auto"
-        tuning = bootstrap.random(count).permutation(len(context.rows)).astype(np.int32)  # a place for each row
-        tuning_rows = context.rows[np.argsort(tuning)[: MOST_TUNING_ROWS * tuned]]
-        scores = OutOfBagScores(self.sample, tuning_rows, len(MIN_SPLITS) * self.sample.target.class_count)
+        tuning = np.sort(bootstrap.random(0, TUNING).permutation(len(context.rows))[: MOST_TUNING_ROWS * tuned])
+        tuning_table = KeyedTable.of_rows(self.sample.table, context.rows[tuning])
+        scores = OutOfBagScores(self.sample, context.rows[tuning], len(MIN_SPLITS) * self.sample.target.class_count)
 
         def grow_tree(number: int) -> tuple[Nodes, Ints, FloatGrid]:
             bag = bootstrap.bag(number)
             workspace = shared.select(bag.weights) if shared else self._unsorted(bag.weights)
             seed = int(bootstrap.random(number, DRAWING).integers(2**48))
             nodes, _ = finish(Grower(workspace, context.config, 0, seed)).compacted()
-            places = tuning[bag.left_out]
-            places = places[places < len(tuning_rows)]
-            return nodes, places, self._truncated_scores(nodes, tuning_rows[places])
+            places = np.flatnonzero(bag.left_out[tuning]).astype(np.int32)
+            return nodes, places, self._truncated_scores(nodes, tuning_table, places)
 
         grown: dict[int, Nodes] = {}
         with progress.task("Growing the forest", count) as task:
@@ -142,11 +145,11 @@ class _Forest:
         workspace.load(self.context.rows[weights > 0], weights[weights > 0], 0, 1)
         return workspace
 
-    def _truncated_scores(self, nodes: Nodes, rows: Ints) -> FloatGrid:
+    def _truncated_scores(self, nodes: Nodes, table: KeyedTable, rows: Ints) -> FloatGrid:
         """The rows' scores, in the context's scaling, under each of MIN_SPLITS in turn."""
         outcomes = outcomes_of(self.sample.target, np.asarray(nodes.statistics), Scaling())
         scores = np.zeros((len(rows), len(MIN_SPLITS) * self.sample.target.class_count))
-        scorer = MemberScorer(predictor_of(nodes, self.sample.table), outcomes.votes)
+        scorer = MemberScorer(predictor_of(nodes, table), outcomes.votes)
         scorer.score_truncated(rows, MIN_SPLITS, outcomes.weight, scores)
         return scores
 
@@ -167,10 +170,11 @@ class _Forest:
             return np.asarray(columns.targets)[rows, None]
         return (self.sample.target.classes[rows, None] == np.arange(columns.class_count)).astype(np.float64)
 
-    def _measure(self, number: int, tree: Tree) -> _Measures:
-        table, places = self.sample.table, self.bootstrap.bag(number).left_out
+    def _measure(self, number: int, tree: Tree, keyed: KeyedTable) -> _Measures:
+        """`keyed` has the context's rows."""
+        table, places = self.sample.table, np.flatnonzero(self.bootstrap.bag(number).left_out).astype(np.int32)
         rows = self.context.rows[places]
-        scores, _ = tree.predict(table, rows)
+        scores, _ = tree.predict(keyed, places)
         count = min(len(rows), max(PERMUTED_ROWS // self.settings["trees"], 100))
         rows = self.bootstrap.random(number, PERMUTING).choice(rows, count, replace=False)
         predictor = TreePredictor(tree.nodes, table.codes.take(rows, axis=1), table.numbers, table.starts)

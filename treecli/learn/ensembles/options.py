@@ -13,7 +13,7 @@ FOREST = (
         ("-K", "--drawn-attributes"),
         int,
         "Choose each test among this many attributes, drawn at random.  [default: the square root of their number, "
-        "or half of them for a numeric target]",
+        "or two thirds of them for a numeric target]",
         low=1,
         high=tree.LARGEST,
     ),

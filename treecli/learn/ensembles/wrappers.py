@@ -39,7 +39,8 @@ class Bagged(Learner):
             if drawn.weight < EPSILON:  # Only rows without a target were drawn.
                 return None
             model = self.learner.fit(drawn)
-            return model, bag.left_out, model.predict(sample.table, rows[bag.left_out]).scores
+            places = np.flatnonzero(bag.left_out).astype(np.int32)
+            return model, places, model.predict(sample.table, rows[places]).scores
 
         models, scores = [], OutOfBagScores(sample, rows, sample.target.class_count)
         with progress.task("Bagging", count) as task:

@@ -54,7 +54,8 @@ class TrainingContext:
             shown[tests] = shortened(threshold[tests], self.numbers(position))
         values = np.asarray(nodes.values)[: nodes.values_used].copy()
         outcomes = outcomes_of(self.sample.target, statistics, self.scaling, laplace)
-        return Tree(kind, attribute, threshold, shown, value_count, values, outcomes)
+        share = np.asarray(nodes.share)[: nodes.size] if self.config.whole_rows else None
+        return Tree(kind, attribute, threshold, shown, value_count, values, outcomes, share)
 
     def numbers(self, position: int) -> Floats:
         """The distinct training values of a numeric attribute."""

@@ -1,0 +1,25 @@
+"""Rows that are about to go down many trees."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from treecli.data.table import Table
+from treecli.kernels.arrays import Ints, LongGrid
+from treecli.kernels.tree.descent import fill_keys
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KeyedTable(Table):
+    """A table that also has its cells as the `keys` of `kernels.tree.descent`, by which trees predict faster."""
+
+    keys: LongGrid
+
+    @classmethod
+    def of_rows(cls, table: Table, rows: Ints) -> Self:
+        """A copy of some rows, which are numbered afresh."""
+        codes, keys = table.codes.take(rows, axis=1), np.empty((len(rows), len(table.codes)), np.int64)
+        is_number = np.array([attribute.is_number for attribute in table.schema.attributes], np.int32)
+        fill_keys(codes, table.numbers.view(np.int64), table.starts, is_number, keys)
+        return cls(table.schema, codes, table.numbers, table.starts, table.ranked, table.weights[rows], keys=keys)
