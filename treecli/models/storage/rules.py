@@ -32,6 +32,8 @@ def from_document(document: Any, schema: Schema) -> RuleSet:
     require((scheme == "points") == (document.get("outcomes") == "points"), "its scheme does not suit its outcomes")
     conditions = tuple(tuple(_read_condition(c, schema, inputs) for c in member(rule, "if", list)) for rule in rules)
     require(conditions and not conditions[-1], "the last rule is not a default")
+    whole = all(condition.share in (0, 1) for own in conditions for condition in own)
+    require(whole or document.get("outcomes") != "linear", "a row can reach several linear models")
     outcomes = document | {flag: name == scheme for name, flag in SCHEMES.items() if flag}
     if schema.classes:
         outcomes |= {key: [member(rule, key, int) for rule in rules] for key in ("then", "points")}

@@ -6,6 +6,7 @@ import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
+from treecli.models.linear import LinearModels
 from treecli.models.storage import outcomes as outcomes_storage
 from treecli.models.storage.fields import integers, numbers, require
 from treecli.models.tree import Tree
@@ -48,6 +49,8 @@ def from_document(document: Any, schema: Schema) -> Tree:
     tree = Tree(kind, attribute, threshold, shown, value_count, values, outcomes, share, tuple(incomplete))
     _check_tests(tree, schema)
     _check_shape(tree)
+    if isinstance(outcomes, LinearModels):
+        require(np.isin(tree.share, (0, 1)).all() and MULTIWAY not in kind, "a row can reach other than one leaf")
     return tree
 
 

@@ -14,6 +14,7 @@ from treecli.render.outcomes.means import MeanTexts
 from treecli.render.outcomes.texts import Texts
 from treecli.render.words import amounts, label_text, none_of, one_of
 
+MOST_LISTED = 25  # Longer lists of values, in every model, would fill gigabytes.
 MISSING = "A missing value counts as the attribute's training mean, or as its most frequent value."
 
 
@@ -60,6 +61,8 @@ class LinearTexts(MeanTexts):
         rows = "test" if on_test_rows else "training"
         notes = [f"RMSE is each model's root mean squared error on its {rows} rows; sd is their standard deviation."]
         notes += ["A condition in [ ] is 1 if it holds, and otherwise 0."] * any(t.first for t in self.outcomes.terms)
+        top = 'The top values have the highest mean target; the model file lists them last in "orders".'
+        notes += [top] * any(map(self._is_too_long, self.outcomes.terms))
         kinds = {self.model.schema.attributes[term.attribute].kind for term in self.outcomes.terms if not term.first}
         notes += ["In a model, a date is in milliseconds since 1970."] * (Kind.DATE in kinds)
         notes += ["In a model, a time is in milliseconds."] * (Kind.TIME in kinds)
@@ -82,13 +85,18 @@ class LinearTexts(MeanTexts):
             size = rounded_text(abs(coefficient), 400 if exact else own)
             yield f"{'-' if coefficient < 0 else '+'} {size} * {self._names[term]}"
 
+    def _is_too_long(self, term: Term) -> bool:
+        return MOST_LISTED < term.first < len(self.outcomes.orders.get(term.attribute, ())) - MOST_LISTED
+
     @cached_property
     def _names(self) -> dict[Term, str]:
         schema, names = self.model.binned_schema(), {}
         for term in self.outcomes.terms:
             attribute = schema.attributes[term.attribute]
             names[term] = name = label_text(attribute.name)
-            if term.first:
+            if self._is_too_long(term):
+                names[term] = f"[{name} in its top {len(attribute.values) - term.first:,} values]"
+            elif term.first:
                 order = self.outcomes.orders[term.attribute]
                 listed = order[term.first :] if 2 * term.first >= len(order) else order[: term.first]
                 spell = one_of if listed[-1] == order[-1] else none_of

@@ -14,7 +14,7 @@ from treecli.render.view import View
 from treecli.render.words import label_text
 
 CHARACTER, HEIGHT, ROW, GAP, MARGIN = 7.3, 42, 50, 28, 12  # They are in pixels, for a 12-pixel monospace font.
-LONGEST = 48
+LINE, LONGEST = 16, 48
 
 
 class Box(NamedTuple):
@@ -63,7 +63,8 @@ def as_dot(model: Model, view: View) -> Iterator[str]:
     )
     for index, box in enumerate(boxes(outline, view.depth)):
         if box.is_leaf:
-            yield f'  n{index} [label={quoted(box.outcome)}, style=filled, fillcolor="{box.colour}55"]'
+            label = quoted(box.outcome, *outline.outcomes.definition(box.node))
+            yield f'  n{index} [label={label}, style=filled, fillcolor="{box.colour}55"]'
         else:
             yield f"  n{index} [label={quoted(label_text(outline.tested_at(box.node).name), box.outcome)}]"
         if index:
@@ -80,6 +81,9 @@ def as_svg(model: Model, view: View) -> Iterator[str]:
     np.maximum.at(widths, [box.depth for box in found], [CHARACTER * max(map(width_of, pair)) + 16 for pair in texts])
     lefts, tops = (MARGIN + np.cumsum(widths + GAP) - widths - GAP).tolist(), _tops(found)
     across, down = round(lefts[-1] + widths[-1] + MARGIN), round(max(tops) + HEIGHT + MARGIN)
+    legend, legend_top = list(outline.definitions(view.depth)), down
+    across = max(across, round(CHARACTER * max(map(width_of, legend), default=0)) + 2 * MARGIN)
+    down += LINE * len(legend)
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {across} {down}"'
     yield ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12">'
     yield '<rect width="100%" height="100%" fill="white"/>'
@@ -101,6 +105,8 @@ def as_svg(model: Model, view: View) -> Iterator[str]:
                 yield f'<rect {place} fill="{colour}"/>'
             filled += part
         yield "</g>"
+    for index, line in enumerate(legend):
+        yield f'<text x="{MARGIN}" y="{legend_top + LINE * index}" xml:space="preserve">{escape(line)}</text>'
     yield "</svg>"
 
 

@@ -1,6 +1,6 @@
 """What every view of a tree says about its branches and leaves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -86,11 +86,11 @@ class Outline:
         values = [label_text(attribute.values[code]) for code in self.empty_values(node)]
         return one_of(label_text(attribute.name), values)
 
-    def definitions(self, depth: int | None = None) -> list[str]:
+    def definitions(self, depth: int | None = None) -> Iterator[str]:
         """Spell out what the leaves down to a depth only name. A blank line comes before each."""
         shown = self.is_leaf() & (self.tree.depth <= (len(self.tree) if depth is None else depth))
         definitions = map(self.outcomes.definition, self.tree.preorder[shown[self.tree.preorder]].tolist())
-        return [line for lines in definitions if lines for line in ("", *lines)]
+        return (line for lines in definitions if lines for line in ("", *lines))
 
     def tested_at(self, node: int) -> Attribute:
         return self.schema.attributes[self.tree.attribute[node]]
