@@ -13,7 +13,7 @@ import pytest
 from helpers import INPUTS
 
 import treecli
-from treecli.learn.catalog import learners_for
+from treecli.learn.catalog import LEARNERS, learners_for
 
 WEATHER = treecli.sample("weather")
 X = np.arange(40) % 8
