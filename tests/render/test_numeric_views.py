@@ -45,6 +45,7 @@ def test_digits():
     assert Digits(100, 160).mean(105.6221, 160) == "106"
     assert Digits(1e5, 8e4).mean(180921.2, 3e4) == "180921"
     assert Digits(1e3, 1e5).mean(1.2345, 0.05) == "1.234"
+    assert Digits(2e7, 1.5e8).mean(0.0512, 0.028) == "0.051"  # One row has 999999999.
     assert Digits(23.5, 9).mean(3e-15, 0) == "0"
     assert Digits(0.125, 0).mean(0.125, 0) == "0.125"
 
@@ -114,3 +115,8 @@ def test_plots(cli, tmp_path, command, expected):
     name, *flags = command.split()
     assert cli(name, CPU, *flags, "--plot", tmp_path / "plot.svg").status == 0
     assert any(expected in text for text in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize(("learner", "expected"), [("stump", "961 (4 rows"), ("forest -I 3", "3 trees with")])
+def test_the_page_of_an_evaluation_has_the_model(cli, learner, expected):
+    assert expected in cli("evaluate", CPU, "--learner", *learner.split(), "--format", "html").out

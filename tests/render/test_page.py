@@ -39,7 +39,7 @@ def test_the_mouse_chooses_folds_pans_and_zooms(opened):
     sunny = page.locator("[role=treeitem]", has_text="outlook = sunny")
     sunny.click()
     assert page.inner_text("#rule") == "IF outlook = sunny THEN no (5/2)"
-    assert "humidity <= 75\t0.971" in page.inner_text("#details")
+    assert "humidity <= 75\t0.000\t0.971" in page.inner_text("#details")
     assert page.locator("#rows .reached td:first-child").all_inner_texts() == ["1", "2", "8", "9", "11"]
     sunny.locator(".toggle").click()
     assert page.locator("[role=treeitem]").count() == 6

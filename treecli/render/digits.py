@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from treecli.data.parsing.numbers import number_text
 
-ROUNDING = 1e-7  # A spread that is less than this share of the target's is rounding error.
+ROUNDING = 1e-13  # A figure below this share of the deviation is rounding error. One outlier can make that huge.
 
 
 class Digits:

@@ -1,1 +1,1 @@
-"""The workings of a learner."""
+"""How a learner chose each test and each cut, as `explain` shows it."""

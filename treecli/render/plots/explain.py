@@ -11,7 +11,7 @@ from treecli.models.impurity import shares_of
 from treecli.render.explain.attribute import AttributeAtNode
 from treecli.render.outcomes import outcome_texts
 from treecli.render.plots.marks import label_axis, short
-from treecli.render.screen import abbreviated, colour_of, shortened
+from treecli.render.screen import abbreviated, colour_of, shortened, wrap
 from treecli.render.words import capitalized, counted, percent
 
 BLUE, ORANGE, GREY = colour_of(0), colour_of(1), "#777777"
@@ -81,8 +81,9 @@ def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
     axes.set(
         xlabel=f"Each branch's share of the {subject.explainer.rows_name}" + " whose value is known" * scaled,
         ylabel=capitalized(criterion.impurity_name) + " (bits)" * (criterion is ENTROPY),
-        title=f"The {criterion.gain_name}, {written(split.gain(criterion))}, is {distance} between the lines",
     )
+    caption = f"The {criterion.gain_name}, {written(split.gain(criterion))}, is {distance} between the lines"
+    axes.set_title("\n".join(wrap(caption, 64 if subject.attribute.is_nominal else 54)))
     axes.legend(loc="upper center", ncols=2)
 
 
