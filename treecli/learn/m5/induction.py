@@ -19,7 +19,7 @@ from treecli.support import progress
 from treecli.support.threads import CELLS_WORTH_THREADS, in_threads
 
 SMOOTHING = 15  # A parent's model counts for this many rows.
-MOST_INDICATORS = 500  # A node's model is chosen from no more than these, since its time grows with their cube.
+MOST_INDICATORS = 250  # A node's model is chosen from no more than these, since its time grows with their cube.
 TERM_SHIFT = 32  # A term's key has its column above this many bits, and its `first` position in them.
 
 
