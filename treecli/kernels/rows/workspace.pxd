@@ -26,6 +26,7 @@ cdef class Workspace:
     cdef void read_ranks(self, Index attribute) noexcept nogil
     cdef Index partition_rows(self, Index start, Index end, Bytes sides, Index missing_side) except -1 nogil
     cdef void partition_indexes(self, Index start, Index end, Index part, Index parts, Longs spare) noexcept nogil
+    cdef void copy_index(self, Index index, Index start, Index end) noexcept nogil
     cdef Index copy_branch(self, Index start, Index end, Index branch, Flag with_missing) except -1 nogil
     cdef int _enlarge(self, Index capacity) except -1 nogil
 

@@ -259,7 +259,7 @@ class Workspace:
             _partition_index(self.entries, index + 1, start, end, self.side, spare)
 
     def copy_branch(self, start: Index, end: Index, branch: Index, with_missing: Flag) -> Index:
-        """Put a copy of one branch's rows above the top segment, which stays as it is. Return where the copy ends."""
+        """Copy one branch's row list above the top segment, which stays as it is. Return where the copy ends."""
         if 2 * end - start >= self.weights.shape[0]:
             self._enlarge(4 * end)
         also: Index = EVERY_BRANCH if with_missing else branch
@@ -270,9 +270,11 @@ class Workspace:
             self.side[entry & ROW_MASK] = taken
             self.entries[0, top], self.weights[top] = entry, self.weights[i]
             top += taken
-        for index in range(1, self.indexes + 1):
-            _copy_index(self.entries, index, start, end, self.side)
         return top
+
+    def copy_index(self, index: Index, start: Index, end: Index) -> None:
+        """Follow the last `copy_branch` in one index."""
+        _copy_index(self.entries, index, start, end, self.side)
 
     def _enlarge(self, capacity: Index) -> int:
         """This moves `entries` and `weights`, so no other thread may be using the workspace."""

@@ -5,6 +5,7 @@ from treecli.kernels.arrays cimport Flag, Floats, Index, Ints, Long, Longs
 from treecli.kernels.constants cimport (
     CLASS_AND_ROW, EPSILON, EVERY_BRANCH, LEAF, LN2, MISSING_VALUE, OPEN, PRUNING_SLACK, RANK_SHIFT, ROW_MASK
 )
+from treecli.kernels.split.search cimport SplitSearch
 from treecli.kernels.tree.splitter cimport Splitter
 from treecli.kernels.prune.error_estimate cimport ErrorEstimate
 from treecli.kernels.tree.predictor cimport TreePredictor
@@ -19,9 +20,10 @@ cdef class PartialTrees(Splitter):
     cdef Longs start, end, held_start, held_end
     cdef Flag pessimistic, reduced_error
     cdef readonly Index remaining
-    cdef Index held
+    cdef Index held, before, node
 
-    cdef int _grow(self) except -1 nogil
+    cdef void _search(self, SplitSearch search) noexcept nogil
+    cdef Flag _advance(self) except -1 nogil
     cdef int _open(self, Index node) except -1 nogil
     cdef Index _next_branch(self, Index node) noexcept nogil
     cdef int _descend(self, Index node, Index child) except -1 nogil

@@ -22,6 +22,7 @@ if not cython.compiled:
         ROW_MASK,
     )
     from treecli.kernels.prune.error_estimate import ErrorEstimate
+    from treecli.kernels.split.search import SplitSearch
     from treecli.kernels.tree.predictor import TreePredictor
     from treecli.kernels.tree.splitter import Splitter
 
@@ -33,7 +34,8 @@ class PartialTrees(Splitter):
         """`predictor` is for this splitter's nodes."""
         self.predictor, self.classes = predictor, classes
         self.expected, self.pessimistic = expected, pessimistic
-        self.remaining = self.workspace.rows
+        self.remaining = self.before = self.workspace.rows  # `before` is what remained before the last rule.
+        self.node = 0
         self.hold_out(np.zeros(0, np.int32), np.zeros(0))
         # By node.
         self.parent: Ints = np.zeros(1, np.int32)
@@ -50,10 +52,32 @@ class PartialTrees(Splitter):
         self.held_rows, self.held_weights, self.held = rows, weights, rows.shape[0]
         self.reduced_error = self.held > 0
 
-    def next_rule(self) -> list[int]:
-        """The nodes from the root to the rule's leaf, which stay in `nodes` until the next call."""
+    def begin_tree(self) -> None:
+        """Start a partial tree of the remaining rows, in place of the last one."""
         with cython.nogil:
-            self._grow()
+            for node in range(self.nodes.size):
+                for c in range(self.nodes.statistics.shape[1]):
+                    self.nodes.statistics[node, c] = 0
+            self.nodes.size = self.nodes.values_used = 0
+            self.workspace.set_current(0, self.remaining, 1)
+            self.node = self.add_root()
+            self.parent[0], self.end[0], self.held_end[0] = -1, self.remaining, self.held
+
+    def search_part(self, search: SplitSearch) -> None:
+        """Do one thread's share of the search at the current node."""
+        with cython.nogil:
+            self._search(search)
+
+    def grow(self, largest: Index) -> bool:
+        """Go on from a node that has been searched. Return True at one of over `largest` rows, and False at the end."""
+        with cython.nogil:
+            while self._advance() and self.end[self.node] - self.start[self.node] <= largest:
+                self._search(self.search)
+        return self.node >= 0
+
+    def take_rule(self) -> list[int]:
+        """Return the nodes from the root to the rule's leaf, and remove the rows that it covers."""
+        with cython.nogil:
             self._remove_covered()
         path = [0]
         node: Index = 0
@@ -62,32 +86,37 @@ class PartialTrees(Splitter):
             path.append(node)
         return path
 
-    def _grow(self) -> int:
-        """Grow a partial tree of the remaining rows, in place of the last one."""
-        for node in range(self.nodes.size):
-            for c in range(self.nodes.statistics.shape[1]):
-                self.nodes.statistics[node, c] = 0
-        self.nodes.size = self.nodes.values_used = 0
-        self.workspace.set_current(0, self.remaining, 1)
-        node = self.add_root()
-        self.parent[0], self.end[0], self.held_end[0] = -1, self.remaining, self.held
-        self._open(0)
-        while node >= 0:
-            child: Index = self._next_branch(node) if self.nodes.kind[node] != LEAF else -1
-            if child >= 0:
-                self._descend(node, child)
-                node = child
-            else:
-                self._close(node)
-                node = self.parent[node]
-        return 0
+    def _search(self, search: SplitSearch) -> None:
+        """So far only the row list has the current node's rows. Each index follows just before its scan, in the cache."""
+        ordered, parent = self.workspace.indexes, self.parent[self.node]
+        for place in range(ordered * search.part // search.parts, ordered * (search.part + 1) // search.parts):
+            if parent >= 0:
+                self.workspace.copy_index(place + 1, self.start[parent], self.end[parent])
+            elif self.before > self.remaining:
+                self.workspace.partition_indexes(0, self.before, place, ordered, search.sorter.spare)
+            search.examine(self.workspace.columns.ordered[place])
+        search.examine_counted()
+
+    def _advance(self) -> Flag:
+        """Split the current node, and move to the next that needs a search. Return whether there is one."""
+        self._open(self.node)
+        while self.node >= 0:
+            child: Index = self._next_branch(self.node) if self.nodes.kind[self.node] != LEAF else -1
+            if child < 0:
+                self._close(self.node)
+                self.node = self.parent[self.node]
+                continue
+            self.nodes.kind[child], self.node = LEAF, child
+            if self.can_split(child):
+                self._descend(self.parent[child], child)
+                return True
+        return False
 
     def _open(self, node: Index) -> int:
-        """Give the current node its test, if it has one."""
+        """Give a node that has been searched its test, if it has one."""
         self.nodes.kind[node] = LEAF
         if not self.can_split(node):
             return 0
-        self.search.examine_all()
         attribute = self.candidates.choose(1)
         if attribute < 0:
             return 0
@@ -123,10 +152,7 @@ class PartialTrees(Splitter):
         return chosen
 
     def _descend(self, node: Index, child: Index) -> int:
-        """Copy a child's growing and held-out rows above its parent's, and open it."""
-        self.nodes.kind[child] = LEAF
-        if not self.can_split(child):
-            return 0
+        """Copy a child's growing and held-out rows above its parent's, and make it the current node."""
         branch, share = child - self.nodes.first_child[node], self.nodes.share[child]
         self.start[child] = self.end[node]
         self.end[child] = self.workspace.copy_branch(self.start[node], self.end[node], branch, share > EPSILON)
@@ -145,7 +171,7 @@ class PartialTrees(Splitter):
             end += taken == branch or taken == MISSING_VALUE
         self.held_end[child] = end
         self.workspace.set_current(self.start[child], self.end[child], share)
-        return self._open(child)
+        return 0
 
     def _close(self, node: Index) -> None:
         """Prune a node if all its children are leaves and it does as well alone, and note its largest leaf."""
@@ -214,9 +240,8 @@ class PartialTrees(Splitter):
                 cython.cast(Long, 1 - coverage <= EPSILON) << RANK_SHIFT | entry & CLASS_AND_ROW
             )
         self.sides[0], self.sides[1] = 1, 0
-        before = self.remaining
-        self.remaining = self.workspace.partition_rows(0, before, self.sides, 0)
-        self.workspace.partition_indexes(0, before, 0, 1, self.workspace.spare)
+        self.before = self.remaining
+        self.remaining = self.workspace.partition_rows(0, self.before, self.sides, 0)
         staying: Index = 0
         for i in range(self.held):
             coverage = self._coverage(self.held_rows[i])

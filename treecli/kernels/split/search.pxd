@@ -26,6 +26,7 @@ cdef class SplitSearch:
     cdef SubsetSearch subsets
 
     cdef void examine_all(self) noexcept nogil
+    cdef void examine_counted(self) noexcept nogil
     cdef void examine(self, Index attribute) noexcept nogil
     cdef void _examine_histogram(self, Index attribute) noexcept nogil
     cdef void _examine_thresholds(self, Index attribute, Index index) noexcept nogil

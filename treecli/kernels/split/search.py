@@ -39,12 +39,15 @@ class SplitSearch:
     def examine_all(self) -> None:
         """Fill in the candidates of this search's share of the ordered and of the counted attributes."""
         part, parts = self.part, self.parts
-        self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         ordered = self.workspace.columns.ordered.shape[0]
         for place in range(ordered * part // parts, ordered * (part + 1) // parts):
             self.examine(self.workspace.columns.ordered[place])
+        self.examine_counted()
+
+    def examine_counted(self) -> None:
+        self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         counted = self.workspace.columns.counted.shape[0]
-        first, end = counted * part // parts, counted * (part + 1) // parts
+        first, end = counted * self.part // self.parts, counted * (self.part + 1) // self.parts
         while first < end:
             last = min(first + self.histogram.block, end)
             self.histogram.count_block(first, last)

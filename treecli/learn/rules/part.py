@@ -8,6 +8,7 @@ from treecli.data.folds import held_out_fold
 from treecli.data.sample import Sample
 from treecli.kernels.constants import EPSILON, THRESHOLD
 from treecli.kernels.rules.partial_trees import PartialTrees
+from treecli.kernels.split.search import SplitSearch
 from treecli.kernels.tree.nodes import Nodes
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
@@ -18,6 +19,7 @@ from treecli.models.outcomes import Distributions, majority
 from treecli.models.rules import RuleSet
 from treecli.models.tree import branch_condition, predictor_of
 from treecli.support import progress
+from treecli.support.threads import CELLS_WORTH_THREADS, in_parts, thread_count
 
 
 def part(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
@@ -32,10 +34,12 @@ def part(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     predictor = predictor_of(trees.nodes, table)
     trees.prepare(predictor, table.classes, error_estimate(settings["confidence"]), settings["prune"] == "pessimistic")
     trees.hold_out(held_out.rows.copy(), held_out.weights[held_out.rows])
+    threads = thread_count()
+    searches = [SplitSearch(trees.workspace, trees.candidates, part, threads) for part in range(threads)]
     paths, counts = [], []
     with progress.task("Finding rules", trees.remaining) as task:
         while trees.remaining:
-            path = trees.next_rule()
+            path = _next_rule(trees, searches, len(context.columns.inputs))
             paths.append(tuple(_condition(trees.nodes, *step, context) for step in pairwise(path)))
             counts.append(np.array(trees.nodes.statistics[path[-1]]))
             task.done = trees.workspace.rows - trees.remaining
@@ -43,6 +47,19 @@ def part(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
         paths.append(())
         counts.append(sample.class_weights * EPSILON)
     return RuleSet(tuple(paths), Distributions(np.array(counts), named=majority(np.array(counts))))
+
+
+def _next_rule(trees: PartialTrees, searches: list[SplitSearch], inputs: int) -> list[int]:
+    """Each rule waits for the one before, so threads can only share out the attributes of large nodes."""
+    few_rows = CELLS_WORTH_THREADS // (inputs + 1)
+    trees.begin_tree()
+    while True:
+        if trees.remaining > few_rows:
+            in_parts(lambda part, _: trees.search_part(searches[part]), len(searches))
+        else:
+            trees.search_part(trees.search)
+        if not trees.grow(few_rows):
+            return trees.take_rule()
 
 
 def _condition(nodes: Nodes, node: int, child: int, context: TrainingContext) -> Condition:
