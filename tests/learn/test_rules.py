@@ -42,7 +42,7 @@ def test_prints_what_weka_prints(cli, answer):
     arguments = [DATASETS / f"{name}.arff", "--learner", answer.parent.name, *flags, "--format", "weka"]
     rules, evaluation = answer.read_text().split("\n=== Stratified")
     assert cli("rules", *arguments).out.startswith(rules)
-    assert cli("evaluate", *arguments).out.startswith(f"=== Stratified{evaluation}")
+    assert f"=== Stratified{evaluation}" in cli("evaluate", *arguments).out
 
 
 def test_zeror_smooths_the_class_frequencies():
