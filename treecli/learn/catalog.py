@@ -1,5 +1,6 @@
 """Every learner, by name. Nothing here imports numpy, so that help and completion are quick."""
 
+from functools import cache
 from typing import NamedTuple
 
 from treecli.learn.discretize import options as discretize
@@ -86,6 +87,7 @@ def learner_name(spelling: str) -> str:
     return name
 
 
+@cache
 def options_of(learner: str, tree: str | None = None, target: str = "nominal") -> tuple[Option, ...]:
     """A learner with the option --tree also takes the options of the tree learner that it names."""
     own = LEARNERS[learner].options

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -32,7 +33,7 @@ class Option(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.long_flag[2:].replace("-", "_")
+        return _setting_name(self.flags)
 
     def __str__(self) -> str:
         return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
@@ -71,6 +72,11 @@ class Option(NamedTuple):
                 f"{self} must be {f'at most {high}' if number > high else f'at least {low}'}, not {value}"
             )
         return number
+
+
+@cache
+def _setting_name(flags: tuple[str, ...]) -> str:
+    return next(flag for flag in flags if flag.startswith("--"))[2:].replace("-", "_")
 
 
 def with_defaults(options: Iterable[Option], **defaults: Any) -> tuple[Option, ...]:

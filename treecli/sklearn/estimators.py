@@ -28,7 +28,7 @@ from treecli.sklearn.parameters import cores, given_options, store_options, with
 from treecli.support.errors import OptionError
 from treecli.support.threads import in_threads, spans
 
-BLOCK_ROWS = 1 << 13  # The rows of an array are turned into columns in blocks that stay in the cache.
+BLOCK_ROWS = 1 << 12  # The rows of an array are turned into columns in blocks that stay in the cache.
 WEAK_LEARNERS = ("stump", "oner", "zeror")
 
 

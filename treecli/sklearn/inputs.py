@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,7 @@ from treecli.data.formats.reader import finite
 from treecli.data.limits import MAX_COLUMNS, MAX_VALUES, check_limit, check_size
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import MISSING_CODE, Columns, Table
-from treecli.kernels.arrays import Floats, Ints, NDArray
+from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray
 from treecli.support.errors import DataError, OptionError
 
 # It is a dense array of numbers, a sparse matrix, or a pandas frame for anything else.
@@ -26,7 +27,7 @@ _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}  #
 
 def checked_matrix(estimator: Any, X: Any, fitting: bool) -> Matrix:
     """Check X as scikit-learn does. Fitting records the number and the names of its columns."""
-    if isinstance(X, pd.DataFrame):
+    if isinstance(X, pd.DataFrame) or _is_plain_array(X):
         matrix = X
     elif hasattr(X, "__arrow_c_stream__") and not isinstance(X, pd.Series):
         matrix = pa.table(X).to_pandas(date_as_object=False)
@@ -39,8 +40,21 @@ def checked_matrix(estimator: Any, X: Any, fitting: bool) -> Matrix:
             matrix = pd.DataFrame(matrix)
     if not all(matrix.shape):
         raise DataError(f"X has no {'columns' if matrix.shape[0] else 'rows'}")
-    validate_data(estimator, X, reset=fitting, skip_check_array=True)
+    _check_columns(estimator, X, fitting)
     return matrix
+
+
+def _is_plain_array(X: Any) -> bool:
+    return type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf"
+
+
+def _check_columns(estimator: Any, X: Any, fitting: bool) -> None:
+    """scikit-learn's own check takes as long as learning from a small table, so the plain cases go without it."""
+    names = getattr(estimator, "feature_names_in_", None)
+    if names is None and _is_plain_array(X) and (fitting or X.shape[1] == estimator.n_features_in_):
+        estimator.n_features_in_ = X.shape[1]
+    elif fitting or names is None or not isinstance(X, pd.DataFrame) or X.columns.tolist() != names.tolist():
+        validate_data(estimator, X, reset=fitting, skip_check_array=True)
 
 
 def attributes_of(estimator: Any, matrix: Matrix, nominal: Any = None) -> list[Attribute]:
@@ -68,6 +82,12 @@ def training_table(
 
 
 def scoring_table(schema: Schema, matrix: Matrix, needed: Collection[int]) -> Table:
+    width = matrix.shape[1]
+    if 2 * len(needed) > width and all(attribute.kind is Kind.NUMERIC for attribute in schema.attributes[:width]):
+        if isinstance(matrix, np.ndarray):
+            return _transposed(schema, matrix)
+        if isinstance(matrix, pd.DataFrame) and _is_plain_array(numbers := matrix.to_numpy()):
+            return _transposed(schema, numbers)
     if sparse.issparse(matrix):
         matrix = matrix.tocsc()
     columns = _encoded(schema.attributes, matrix, needed)
@@ -86,8 +106,8 @@ def column_of(matrix: Matrix, index: int) -> Any:
 
 def numbers_of(attribute: Attribute, column: Any) -> Floats:
     """Dates and durations are in milliseconds."""
-    if attribute.kind is Kind.NUMERIC and isinstance(column, np.ndarray):
-        return finite(column.astype(np.float64))
+    if attribute.kind is Kind.NUMERIC and isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return finite(np.array(column, np.float64))
     series = pd.Series(column)
     if (kind := _kind(series)) is not attribute.kind and series.notna().any():
         raise DataError(f"{attribute.name!r} was {attribute.kind} in fit, but here it is {kind}", "X")
@@ -96,6 +116,27 @@ def numbers_of(attribute: Attribute, column: Any) -> Floats:
     if kind in (Kind.DATE, Kind.TIME):
         series = series // pd.Timedelta(milliseconds=1).as_unit("ms")
     return finite(series.to_numpy(np.float64, copy=True, na_value=np.nan))
+
+
+def _transposed(schema: Schema, block: NDArray[Any]) -> Table:
+    """One copy of a block of numbers is several times faster than a copy of each column."""
+    rows, width = block.shape
+    numbers = np.empty((width + 1, rows + 1))
+    numbers[:width, :rows], numbers[width], numbers[:, rows] = block.T, np.nan, np.nan
+    codes, (low, high) = _row_numbers(width, rows), (block.min(), block.max())
+    if not (np.isfinite(low) and np.isfinite(high)):
+        codes = np.where(np.isnan(finite(numbers)[:, :rows]), np.int32(MISSING_CODE), codes)
+    return Table(
+        schema, codes, numbers.ravel(), np.arange(width + 2, dtype=np.int64) * (rows + 1), False, np.ones(rows)
+    )
+
+
+@lru_cache(maxsize=2)
+def _row_numbers(width: int, rows: int) -> IntGrid:
+    """In a table that is not ranked each known number has its row as its code. The target is missing throughout."""
+    codes = np.full((width + 1, rows), MISSING_CODE, np.int32)
+    codes[:width] = np.arange(rows)
+    return codes
 
 
 def _encoded(attributes: Sequence[Attribute], matrix: Matrix, needed: Collection[int]) -> Columns:
@@ -144,7 +185,7 @@ def _codes(attribute: Attribute, column: Any) -> Ints:
 
 def _factorized(name: str, column: Any) -> tuple[NDArray[Any], list[Any]]:
     try:
-        codes, values = pd.factorize(column)
+        codes, values = pd.factorize(getattr(column, "array", column))
     except TypeError as error:
         raise TypeError(f"in {name!r} each argument must be a string or a number ({error})") from None
     return codes, values.tolist()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import assert_all_finite, column_or_1d
+from sklearn.utils.validation import column_or_1d
 
 from treecli.data.formats.arrow.columns import value_text
 from treecli.data.limits import MAX_CLASSES, check_limit, check_target_range, checked_weights
@@ -22,12 +22,13 @@ _PYTHON_TYPES = {"b": "bool", "i": "int", "u": "int", "f": "float"}  # These go 
 def checked(estimator: Any, y: Any, matrix: Matrix) -> NDArray[Any]:
     if y is None:
         raise DataError(f"{type(estimator).__name__} requires y to be passed, but the target y is None")
-    values = column_or_1d(y, warn=True)
+    values = y if type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biufU" else column_or_1d(y, warn=True)
     if len(values) != matrix.shape[0]:
         raise DataError(f"X and y have inconsistent numbers of samples: {matrix.shape[0]:,} and {len(values):,}")
     if values.dtype.kind in "fO" and pd.isna(values).any():
         raise DataError("Input y contains NaN or another missing value; leave those rows out")
-    assert_all_finite(values, input_name="y")
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        raise DataError("Input y contains infinity")
     return values
 
 
@@ -41,7 +42,8 @@ def name_of(y: Any, attributes: Sequence[Attribute]) -> str:
 
 def classes_of(name: str, y: NDArray[Any]) -> tuple[NDArray[Any], Attribute, Ints]:
     """Return the classes in rising order, their attribute, and each row's code."""
-    check_classification_targets(y)
+    if y.dtype.kind not in "biuU":  # It refuses numbers that are not whole.
+        check_classification_targets(y)
     codes, classes = pd.factorize(y, sort=True)
     check_limit(len(classes), MAX_CLASSES, "classes", "y")
     texts, python_type = tuple(map(value_text, classes.tolist())), _PYTHON_TYPES.get(y.dtype.kind, "")
