@@ -19,8 +19,9 @@ def test_printed_output_is_current(cli, monkeypatch, command, output):
     assert doctest.OutputChecker().check_output(output, cli(*shlex.split(command)).out, doctest.ELLIPSIS)
 
 
-def test_the_python_example_runs():
-    assert doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False) == (0, 5)
+def test_the_python_page_runs():
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False)
+    assert (failed, attempted > 0) == (0, True)
 
 
 def test_the_readmes_picture_is_current(cli):

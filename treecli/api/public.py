@@ -10,6 +10,7 @@ from treecli.api.inspection import Profile, inspect
 from treecli.api.reading import sample
 from treecli.api.signatures import TUNING, describe, learner_options, of_keywords, of_options
 from treecli.api.training import train
+from treecli.learn.catalog import EXPLAINED
 from treecli.learn.discretize.options import ON_ITS_OWN
 
 __all__ = [
@@ -38,7 +39,7 @@ describe(train, [*_READING, *TUNING, *_LEARNING])
 describe(cross_validate, [*_RESAMPLING, *_READING, *TUNING, *_LEARNING])
 describe(train_and_test, [*_READING, *TUNING, *_LEARNING])
 describe(experiment, [*_RESAMPLING, *_READING, *TUNING, *_LEARNING])
-describe(explain, [*_READING, *learner_options(families=["tree"])])
+describe(explain, [*_READING, *learner_options(learners=EXPLAINED)])
 describe(inspect, _READING)
 describe(discretize, [*of_options(ON_ITS_OWN), *_READING])
 describe(Classifier.predict, _PREDICTING)

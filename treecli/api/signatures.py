@@ -36,13 +36,13 @@ def of_options(options: Iterable[Option]) -> list[Described]:
     return [Described(name, _annotation(own), own[0].help) for name, own in by_name.items()]
 
 
-def learner_options(targets: Iterable[str] = ANY_TARGET, families: Container[str] | None = None) -> list[Described]:
+def learner_options(targets: Iterable[str] = ANY_TARGET, learners: Container[str] = LEARNERS) -> list[Described]:
     """Return the options of all the learners for these kinds of target."""
     return of_options(
         option
         for target in targets
         for learner in learners_for(target)
-        if families is None or LEARNERS[learner].family in families
+        if learner in learners
         for option in options_of(learner, None, target)
         if target == "nominal" or option.needs_classes is not True
     )
@@ -58,7 +58,7 @@ def describe(function: Callable[..., Any], options: Iterable[Described], documen
     function.__signature__ = signature.replace(parameters=[*own, *spelled])  # type: ignore[attr-defined]
     listed = "\n".join(f"{option.name}\n{textwrap.indent(in_keywords(option.help), '    ')}" for option in added)
     documented = documented or function
-    heading = "Options, for which None is the default\n--------------------------------------"
+    heading = "In these keywords, None stands for the default.\n\nParameters\n----------"  # scikit-learn parses it.
     documented.__doc__ = f"{inspect.getdoc(documented)}\n\n{heading}\n{listed}"
 
 

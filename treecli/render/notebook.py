@@ -7,24 +7,23 @@ from itertools import islice
 
 from treecli.evaluate.metrics import Evaluation
 from treecli.models.model import Model
-from treecli.models.tree import Tree
 from treecli.render.evaluation.text import sections
 from treecli.render.rules.listing import RuleListing
 from treecli.render.rules.tables import readable_rows
-from treecli.render.tree.drawing import as_svg
-from treecli.render.tree.outline import summary
+from treecli.render.tree.drawing import as_svg, boxes
+from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
 from treecli.support.text import printable
 
 OPEN_ROWS, MOST_ROWS, MOST_COLUMNS = 25, 500, 40  # Rows past the first are folded, and past the second left out.
-MOST_NODES = 50
+MOST_BOXES = 50
 
 
 def of_model(model: Model, text: Iterable[str]) -> str:
     """A tree is drawn, with its text folded below, since only that has all its nodes and its linear models."""
     hypothesis, heading = model.hypothesis, _heading(summary(model))
-    if isinstance(hypothesis, Tree) and hypothesis.family == "tree":
-        drawing = b64encode("\n".join(as_svg(model, View(depth=_depth_that_fits(hypothesis)))).encode()).decode()
+    if hypothesis.family == "tree":
+        drawing = b64encode("\n".join(as_svg(model, View(depth=_depth_that_fits(model)))).encode()).decode()
         image = f'<img alt="{escape(printable(summary(model)))}" src="data:image/svg+xml;base64,{drawing}">'
         return _block(heading, f'<div style="overflow:auto">{image}</div>', _folded("As text", _listing(text)))
     if hypothesis.family in ("rules", "tree_rules"):
@@ -46,10 +45,9 @@ def of_text(lines: Iterable[str]) -> str:
     return _block(_listing(first), _folded("The rest", _listing(rest)) if rest else "")
 
 
-def _depth_that_fits(tree: Tree) -> int:
-    depth, level, nodes = 0, [0], 1
-    while level and (nodes := nodes + int(tree.child_count[level].sum())) <= MOST_NODES:
-        level = [child for node in level for child in tree.children(node)]
+def _depth_that_fits(model: Model) -> int:
+    outline, depth = Outline(model), 0
+    while len(boxes(outline, depth)) < len(boxes(outline, depth + 1)) <= MOST_BOXES:
         depth += 1
     return depth
 

@@ -45,7 +45,7 @@ def checked_matrix(estimator: Any, X: Any, fitting: bool) -> Matrix:
 
 
 def _is_plain_array(X: Any) -> bool:
-    return type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf"
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "biuf"
 
 
 def _check_columns(estimator: Any, X: Any, fitting: bool) -> None:
