@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from helpers import INPUTS
 
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.raw_columns import read_texts
 from treecli.data.reading.training import read_table
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from treecli.data.formats.opening import open_reader
+from treecli.data.options import ReadOptions
 from treecli.data.parsing import date_patterns
 from treecli.data.parsing.dates import date_text, read_java_dates
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind
 from treecli.support.errors import DataError

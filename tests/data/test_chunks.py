@@ -18,7 +18,7 @@ from treecli.data import limits
 from treecli.data.formats import text_file
 from treecli.data.formats.delimited.fields import Records
 from treecli.data.formats.opening import BufferedInput, open_reader
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.raw_columns import read_texts
 from treecli.data.reading.training import read_table
 from treecli.support.errors import DataError

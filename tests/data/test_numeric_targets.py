@@ -7,8 +7,8 @@ import pytest
 from tests.data.test_column_meaning import read
 from treecli.data.bundled import sample_path
 from treecli.data.formats.opening import BufferedInput
+from treecli.data.options import ReadOptions
 from treecli.data.reading.matching import read_matching_table
-from treecli.data.reading.options import ReadOptions
 from treecli.support.errors import DataError
 
 PRICES = [row * 1.5 + 0.25 for row in range(60)]

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from treecli.data.formats.opening import BufferedInput
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import date_text
 from treecli.data.reading.matching import read_matching_table
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.support.errors import DataError
 from treecli.support.files import output_file

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from treecli.data.formats.opening import BufferedInput
 from treecli.data.formats.reader import TextColumn
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.raw_columns import read_texts
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Attribute, Kind

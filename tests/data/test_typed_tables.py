@@ -19,7 +19,7 @@ from scipy.io import arff
 import treecli
 from treecli.data.formats.arrow.readers import ParquetReader
 from treecli.data.formats.opening import BufferedInput
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.raw_columns import read_texts
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from treecli.data.formats.opening import BufferedInput
 from treecli.data.formats.workbook.xml import inspected
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.support.errors import DataError, Notice

@@ -6,7 +6,7 @@ from helpers import DATASETS, INPUTS, random_table
 from sklearn import metrics
 
 from treecli.data.folds import cross_validation_folds
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.evaluate.metrics.curves import curve
 from treecli.evaluate.resampling import Resampling

@@ -7,7 +7,7 @@ import pytest
 from helpers import DATASETS, INPUTS, ROOT, random_table, with_numeric_target
 from sklearn import metrics
 
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner
 from treecli.learn.catalog import LEARNERS

@@ -12,7 +12,7 @@ from exports import by_python, by_treecli, check_rows, everything, exported, in_
 from helpers import DATASETS, dataset, train
 
 from treecli.api.options import DIALECTS as DIALECT_NAMES
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.export.sql.dialects import DIALECTS
 

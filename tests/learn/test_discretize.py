@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import DATASETS, INPUTS, ROOT, table_of, train
 
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner
 from treecli.learn.discretize.unsupervised import kmeans

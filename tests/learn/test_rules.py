@@ -8,7 +8,7 @@ import pytest
 from helpers import DATASETS, ROOT, dataset, random_table, table_of, train
 
 from treecli.analysis.rule_measures import measured_rules
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner
 from treecli.learn.spec import LearnerSpec

@@ -7,7 +7,7 @@ import pytest
 from helpers import DATASETS, dataset, numbers_of, random_table, table_of, train
 from sklearn.tree import DecisionTreeClassifier
 
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
 from treecli.learn.spec import LearnerSpec

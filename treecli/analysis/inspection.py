@@ -8,7 +8,7 @@ import numpy as np
 
 from treecli.analysis.attribute_ranking import rank_attributes
 from treecli.data.formats.opening import Source
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Kind

@@ -13,7 +13,7 @@ from treecli.api.options import SHOWING_MODELS
 from treecli.api.reading import Data, source, take_reading
 from treecli.api.result import Result
 from treecli.data.formats.opening import BufferedInput, Source, rereadable
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.table import Table
 from treecli.models.model import Model
 from treecli.models.tree import Tree, TreeRules

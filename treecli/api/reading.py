@@ -10,8 +10,8 @@ from treecli.api.arguments import public
 from treecli.api.options import READING
 from treecli.data.bundled import SAMPLES, sample_path
 from treecli.data.formats.opening import Source
+from treecli.data.options import ReadOptions
 from treecli.data.reading.column_names import ColumnNames
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.kernels import are_compiled

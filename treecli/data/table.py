@@ -18,7 +18,7 @@ MISSING_CODE = -1
 Columns = list[NDArray[Any] | None]  # numbers or the codes of nominal values, by position; None is missing throughout
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Table:
     """Every cell is a code: a position in its attribute's nominal values, or in its numbers.
 

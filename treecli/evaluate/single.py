@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from treecli.data.formats.opening import Source
+from treecli.data.options import ReadOptions
 from treecli.data.reading.matching import read_matching_table
-from treecli.data.reading.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table

@@ -4,8 +4,8 @@ from typing import Any
 
 from treecli.data.cost_objects import attribute_costs_of, cost_matrix_of
 from treecli.data.costs import read_attribute_costs, read_cost_matrix
+from treecli.data.options import ReadOptions
 from treecli.data.reading.matching import read_matching_table
-from treecli.data.reading.options import ReadOptions
 from treecli.data.schema import Schema
 
 

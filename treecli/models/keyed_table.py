@@ -10,7 +10,7 @@ from treecli.kernels.arrays import Ints, LongGrid
 from treecli.kernels.tree.descent import fill_keys
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class KeyedTable(Table):
     """A table that also has its cells as the `keys` of `kernels.tree.descent`, by which trees predict faster."""
 

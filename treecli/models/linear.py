@@ -29,7 +29,7 @@ class Term(NamedTuple):
     deviation: float  # This is its standard deviation in the training rows.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class LinearModels(Means):
     """`mean`, and so `votes`, only describes a place's training rows. A tree's inner nodes have no terms."""
 

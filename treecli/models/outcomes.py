@@ -25,6 +25,8 @@ POINTS_PER_NAT = 10  # A lead of this many points makes a class e times as likel
 
 def first_best(scores: FloatGrid, tolerance: float) -> Ints:
     """For each row, the first column that is within the tolerance of the best. This settles every tie of classes."""
+    if scores.shape[1] == 2:  # NumPy is slow to reduce such short rows.
+        return (scores[:, :1] < scores[:, 1:] - tolerance).ravel().astype(np.int32)
     best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
     return (scores >= best - tolerance).argmax(axis=1).astype(np.int32)
 
@@ -48,7 +50,7 @@ class Addend(NamedTuple):
     fill: float  # It stands for the attribute, or the indicator, where the value is missing.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Outcomes(ABC):
     """Each array has an entry for each place."""
 
@@ -117,7 +119,7 @@ class Outcomes(ABC):
         return len(self.counts)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Distributions(Outcomes):
     """Each place gives its training rows' class frequencies.
 
@@ -162,7 +164,7 @@ class Distributions(Outcomes):
         return np.concatenate([function(self.take(slice(*block))) for block in blocks])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class MEstimates(Distributions):
     """Each place adds m made-up rows to its training rows before it takes their class frequencies (Cestnik)."""
 
@@ -176,7 +178,7 @@ class MEstimates(Distributions):
         return replace(super().take(places), prior=self.prior[places])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Points(Distributions):
     """Each rule gives its points to the class that it names, and a row's probabilities follow from its totals."""
 
@@ -201,7 +203,7 @@ class Points(Distributions):
         return self.named
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Means(Outcomes):
     """Each place gives the mean target of its training rows."""
 

@@ -16,7 +16,7 @@ from treecli.api.classifier import Classifier
 from treecli.api.learners import training_spec
 from treecli.api.reading import threads_for
 from treecli.api.signatures import TUNING, Described, learner_options
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, NDArray

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
 
 from treecli.data.formats.reader import Reader
 from treecli.data.formats.text_file import TextFile
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.support.errors import DataError
 from treecli.support.files import input_file, name_of, read_bytes
 

@@ -10,8 +10,8 @@ import numpy as np
 from treecli.data.formats.opening import Source, open_reader, rereadable
 from treecli.data.formats.reader import Column, Reader, TextColumn
 from treecli.data.limits import check_size, most_rows
+from treecli.data.options import ReadOptions
 from treecli.data.reading.buffers import ColumnBuffer, Lines, Vocabulary
-from treecli.data.reading.options import ReadOptions
 from treecli.kernels.arrays import Floats
 from treecli.support import progress
 

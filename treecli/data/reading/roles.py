@@ -7,13 +7,13 @@ import numpy as np
 
 from treecli.data.formats.reader import Column, Reader, TextColumn
 from treecli.data.limits import checked_weights
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import ORDERS
 from treecli.data.parsing.text import MISSING_NOMINAL, cleaned
 from treecli.data.reading import inference, purpose
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.reading.inference import TypedColumn
 from treecli.data.reading.notices import ColumnNotice, report
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.raw_columns import RawColumns
 from treecli.data.reading.targets import check_target, typed_target
 from treecli.data.reading.text_cells import TextCells, options_by_column, without_missing_numbers

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from treecli.data.formats.reader import Reader, TextColumn, finite
+from treecli.data.options import ReadOptions
 from treecli.data.parsing import dates
 from treecli.data.parsing.numbers import decimal_marks, read_number, read_numbers
 from treecli.data.parsing.text import MISSING_NUMBERS, cleaned
 from treecli.data.parsing.times import read_times
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.reading.notices import ColumnNotice
-from treecli.data.reading.options import ReadOptions
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support.errors import DataError, OptionError, notice
 

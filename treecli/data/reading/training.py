@@ -3,7 +3,7 @@
 from functools import partial
 
 from treecli.data.formats.opening import Source, open_reader, rereadable
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.raw_columns import read_columns
 from treecli.data.reading.roles import ColumnRoles
 from treecli.data.table import Table

@@ -6,8 +6,8 @@ import numpy as np
 
 from treecli.data.formats.opening import Source, open_reader
 from treecli.data.formats.reader import TextColumn
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.text import ALWAYS_MISSING, cleaned
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.raw_columns import read_texts
 from treecli.data.schema import Attribute, Kind
 from treecli.data.table import Table

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from treecli.data.formats.opening import Source
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.evaluate.experiment.results_file import ResultsFile, run_key, workload_hash

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from treecli.data.formats.opening import Source, open_reader, rereadable
 from treecli.data.formats.reader import TextColumn
+from treecli.data.options import ReadOptions
 from treecli.data.reading.column_names import ColumnNames
-from treecli.data.reading.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Attribute, Kind

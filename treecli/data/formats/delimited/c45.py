@@ -11,7 +11,7 @@ from treecli.data.formats.delimited.dialect import Dialect
 from treecli.data.formats.delimited.reader import first_rows
 from treecli.data.formats.layout import find_layout
 from treecli.data.formats.text_file import Bytes, TextFile
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.support.errors import notice
 from treecli.support.files import read_bytes

@@ -8,7 +8,7 @@ from treecli.data.formats.delimited.orange import orange_reader
 from treecli.data.formats.delimited.reader import DelimitedReader, first_rows
 from treecli.data.formats.layout import find_layout
 from treecli.data.formats.text_file import TextFile
-from treecli.data.reading.options import ReadOptions
+from treecli.data.options import ReadOptions
 
 
 def delimited_reader(file: TextFile, options: ReadOptions) -> DelimitedReader:

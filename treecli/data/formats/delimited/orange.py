@@ -8,8 +8,8 @@ from treecli.data.formats.delimited.declared import DeclaredReader
 from treecli.data.formats.delimited.dialect import Dialect
 from treecli.data.formats.layout import Layout, Row
 from treecli.data.formats.text_file import TextFile
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.text import cleaned
-from treecli.data.reading.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 
 TYPES = {"c": "continuous", "d": "discrete", "s": "string", "t": "time"}

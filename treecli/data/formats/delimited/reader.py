@@ -19,10 +19,10 @@ from treecli.data.formats.reader import Block, Column, Reader, TextColumn
 from treecli.data.formats.stray_rows import TOTAL, StrayRows, figures_of_totals, sum_of
 from treecli.data.formats.text_file import Chunk, TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import ISO
 from treecli.data.parsing.numbers import are_plain, decimal_marks
 from treecli.data.parsing.text import MISSING_NUMBERS, unguarded
-from treecli.data.reading.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Ints
 from treecli.support.errors import DataError

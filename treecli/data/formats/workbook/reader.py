@@ -11,8 +11,8 @@ import numpy as np
 from treecli.data.formats.layout import SAMPLE_ROWS, find_layout
 from treecli.data.formats.reader import Block, Column, Reader, TextColumn, finite
 from treecli.data.formats.workbook.grid import read_grid
+from treecli.data.options import ReadOptions
 from treecli.data.parsing.numbers import decimal_marks, is_number
-from treecli.data.reading.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError, notice
