@@ -140,6 +140,16 @@ def test_values_that_a_loader_has_merged_stop_the_query(tmp_path):
                 database.execute(exported(model, "sql", dialect=dialect)).fetchall()
 
 
+def test_a_value_that_pandas_took_for_missing_stops_the_query(tmp_path):
+    model, table, path = learned(tmp_path, ["None", "Brick", "Stone", ""], **NOMINAL)
+    for database, own in as_text(path), by_sniffing(path):
+        for dialect in own, "portable":
+            check_rows(model, table, database.execute(everything(model, dialect)).fetchall())
+    for dialect in "sqlite", "portable":
+        with pytest.raises(FAILURES):
+            by_pandas(path)[0].execute(exported(model, "sql", dialect=dialect)).fetchall()
+
+
 def test_predict_remembers_the_spellings_of_missing_values(cli, tmp_path):
     path = write(tmp_path / "data.csv", ["1", "2", "7", "8", "9", "-999"] * 4, "aabbbb" * 4)
     cli("train", path, "--missing", "x=-999", "-o", tmp_path / "model.json")

@@ -15,12 +15,11 @@ from treecli.export.sql.stages import MOST_COMPARED, Stages, leads
 from treecli.models.hypothesis import Combination, Rule
 from treecli.models.model import Model
 from treecli.models.outcomes import POINTS_PER_NAT, TIE
-from treecli.support.errors import DataError, OptionError, notice
+from treecli.support.errors import DataError, OptionError
 from treecli.support.text import printable
 
 MOST_COLUMNS = 1_500  # PostgreSQL stops at 1,664, which leaves room for a small block of rules.
 MOST_RULES = 500  # A block has no more than this.
-LOST_BY_PANDAS = ("NA", "None")
 
 
 class Results(NamedTuple):
@@ -75,8 +74,6 @@ class Query:
         if self.with_segment:
             columns["segment"] = results.segment
         passed_on = {f"{column} (input)" if column in columns else column: alias for alias, column in kept.items()}
-        if lost := [own.attribute.name for own in inputs if set(own.values) & set(LOST_BY_PANDAS)]:
-            notice(f"{lost[0]!r} has the value NA or None, which must not be loaded as NULL, as pandas does by default")
         # In Spark a backslash can carry a comment over to the next line.
         title = printable(title).rstrip("\\")
         return self.stages.lines(title, {name(column): value for column, value in (passed_on | columns).items()})

@@ -12,12 +12,14 @@ from treecli.export.sql.expressions import case, number, threshold
 from treecli.export.sql.stages import Stages
 from treecli.export.sql.times import TimeParser
 
+LOST_BY_PANDAS = frozenset({"NA", "None"})  # Its read_csv takes these nominal values for missing ones.
+
 
 def read_inputs(stages: Stages, inputs: Iterable[Input], kept: Mapping[str, str]) -> None:
     """Leave a column for each input under its own name, beside the `kept` expressions."""
     dialect = stages.dialect
     named = {dialect.name(own.attribute.name): own for own in inputs}
-    cells = {column: _read(dialect, f"source.{column}", own) for column, own in named.items()}
+    cells = {column: _read(dialect, stages.table, column, own) for column, own in named.items()}
     stages.add("inputs", {**kept, **cells}, comment="Missing and unknown values become NULL, and bad ones an error.")
     parser = TimeParser(stages)
     parsed = {c: parser.parse(c, own.attribute) for c, own in named.items() if own.attribute.kind in parser.KINDS}
@@ -26,16 +28,22 @@ def read_inputs(stages: Stages, inputs: Iterable[Input], kept: Mapping[str, str]
     stages.add("bins", {column: _binned(dialect, column, own) for column, own in named.items() if own.bins})
 
 
-def _read(dialect: Dialect, cell: str, own: Input) -> str:
+def _read(dialect: Dialect, table: str, column: str, own: Input) -> str:
     """The value of a nominal or numeric cell, or the text of a date or time."""
+    cell = f"source.{column}"
     spelled = dialect.text.format(cell)
     text, name = f"LOWER(TRIM({spelled}))", own.attribute.name
     if own.attribute.is_nominal:
-        value = _nominal(dialect, spelled, text, own)
+        losses = {}  # These are the signs that a loader has lost values, each with its message.
         if own.needs_text:
-            failure = dialect.text.format(dialect.failure(f"{name} must be loaded as text, but has ", text))
-            value = case([(f"{cell} IS NOT NULL AND {dialect.not_text.format(cell=cell)}", failure)], value)
-        return dialect.exact.format(value)
+            losses[f"{cell} IS NOT NULL AND {dialect.not_text.format(cell=cell)}"] = "must be loaded as text, but has"
+        for lost in sorted(LOST_BY_PANDAS.intersection(own.values)):
+            holds = f"{dialect.text.format(f'other.{column}')} = {dialect.literal(lost)}"
+            sign = f"{cell} IS NULL AND (SELECT COUNT(*) FROM {table} AS other WHERE {holds}) = 0"
+            losses[sign] = f"never has its value {lost}, which may have been loaded as"
+        shown = f"COALESCE({text}, 'NULL')"
+        stops = [(sign, dialect.text.format(dialect.failure(f"{name} {why} ", shown))) for sign, why in losses.items()]
+        return dialect.exact.format(case(stops, _nominal(dialect, spelled, text, own)))
     value = text
     if own.attribute.kind is Kind.NUMERIC:
         failure = dialect.failure(f"{name} is not a plain number: ", text)

@@ -16,7 +16,7 @@ MOST_COMPARED = 8  # Without GREATEST, the largest of n terms takes about n² / 
 class Stages:
     def __init__(self, dialect: Dialect, table: str, taken: Iterable[str]) -> None:
         """The query's own names begin with more underscores than any that is `taken`."""
-        self.dialect = dialect
+        self.dialect, self.table = dialect, table
         self.prefix = "_" * (1 + max(len(name) - len(name.lstrip("_")) for name in taken))
         self.columns: list[str] = []
         self._from = f"{table} AS source"
