@@ -24,7 +24,7 @@ ANSWERS = [path for name in ("part", "ripper", "oner") for path in sorted((ROOT 
 def coverage(conditions, table, row):
     """The slow and obvious way."""
     part = 1.0
-    for attribute, low, high, labels, negated, share in conditions:
+    for attribute, low, high, labels, negated, share, _ in conditions:
         value = table.column(attribute)[row]
         if value < 0 if labels is not None else np.isnan(value):
             part *= share
