@@ -1,5 +1,6 @@
 """Compile the kernels. Without a C compiler the same files are installed as plain Python."""
 
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,9 @@ DIRECTIVES = {
     "cdivision": True,
     "infer_types": True,
     "auto_pickle": False,
+    # These two leave out code that only speeds up or dresses up calls from Python, and is slow to compile.
+    "binding": False,
+    "optimize.unpack_method_calls": False,
     "show_performance_hints": not CHECKED,  # or each check is reported as slow
 }
 # Fused multiply-add would round differently from Weka, and from one processor to the next.
@@ -33,6 +37,7 @@ extensions = cythonize(
     shared_utility_qualified_name=SUPPORT,
     build_dir="build/checked" if CHECKED else "build/cython",
     compiler_directives=DIRECTIVES,
+    nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,  # Others would rerun this script.
 )
 for extension in extensions:
     extension.optional = not (CHECKED or os.environ.get("TREECLI_STRICT"))
