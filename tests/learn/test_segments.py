@@ -5,8 +5,7 @@ from helpers import DATASETS, dataset, random_table, table_of, train, with_numer
 
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
-from treecli.learn import distillation
-from treecli.learn.tree import segments
+from treecli.learn.distilled import distillation, segments
 from treecli.render.tree.outline import Outline
 
 

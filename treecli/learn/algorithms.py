@@ -17,7 +17,7 @@ def algorithm(name: str) -> Algorithm:
 
         return M5_ALGORITHMS[name]
     if LEARNERS[name].family == "tree":
-        from treecli.learn.tree.algorithms import TREE_ALGORITHMS
+        from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 
         return TREE_ALGORITHMS[name]
     from treecli.learn.rules.algorithms import RULE_ALGORITHMS

@@ -1,11 +1,10 @@
 """The options of the ensembles."""
 
 from treecli.learn.options import Option
-from treecli.learn.rules.options import TREE_CHOICE
 from treecli.learn.tree import options as tree
 
 TREES = Option(("-I", "--trees"), int, "The number of trees.", 10, 1, 100_000)
-BASE = TREE_CHOICE._replace(help="The learner of each tree, whose options can be given too.")
+BASE = tree.TREE_CHOICE._replace(help="The learner of each tree, whose options can be given too.")
 
 FOREST = (
     TREES._replace(default=100),

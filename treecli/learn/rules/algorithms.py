@@ -8,7 +8,7 @@ from treecli.learn.rules.part import part
 from treecli.learn.rules.pruned import pruned
 from treecli.learn.rules.ripper import ripper
 from treecli.learn.rules.simple import oner, zeror
-from treecli.learn.tree.algorithms import TREE_ALGORITHMS
+from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 from treecli.models.tree import TreeRules
 
 

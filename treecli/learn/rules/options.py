@@ -3,22 +3,15 @@
 from treecli.learn.options import Option, with_defaults
 from treecli.learn.tree import options as tree
 
-TREE_CHOICE = Option(
-    ("--tree",),
-    ("j48", "id3", "cart", "stump", "compact"),
-    "The tree to take rules from.",
-    "j48",
-    numeric_default="cart",
-)
-TREE = (TREE_CHOICE,)
+TREE = (tree.TREE_CHOICE,)
 C45RULES = (
-    TREE_CHOICE,
+    tree.TREE_CHOICE,
     Option(("--validation",), str, "Estimate the rules' accuracy on the rows of this file."),
     tree.CONFIDENCE._replace(help="The confidence of the pessimistic estimates.", needs=None, excludes=("validation",)),
     *with_defaults((option for option in tree.J48 if option.name == "prune"), prune="none"),
 )
 PRUNED = (
-    TREE_CHOICE,
+    tree.TREE_CHOICE,
     Option(("--validation",), str, "Drop the conditions that do not help on the rows of this file."),
     tree.CONFIDENCE._replace(needs=None),
     tree.RANDOM_SEED,

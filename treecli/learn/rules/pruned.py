@@ -21,8 +21,8 @@ from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
 from treecli.learn.smearing import generator, smeared, without_identifiers
-from treecli.learn.tree.algorithms import TREE_ALGORITHMS
 from treecli.learn.tree.pruning import error_estimate
+from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 from treecli.models.conditions import Condition, merged
 from treecli.models.outcomes import POINTS_PER_NAT, Points, majority
 from treecli.models.rules import Conditions, RuleSet

@@ -113,3 +113,12 @@ STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if o
 RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
 COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)
 SEGMENTS = (MAX_LEAVES._replace(help="The most segments.", default=16, high=100), MAX_DEPTH, RANDOM_SEED)
+
+# Rule learners and ensembles are built on one of these.
+TREE_CHOICE = Option(
+    ("--tree",),
+    ("j48", "id3", "cart", "stump", "compact"),
+    "The tree to take rules from.",
+    "j48",
+    numeric_default="cart",
+)

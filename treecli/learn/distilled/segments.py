@@ -17,7 +17,7 @@ from treecli.kernels.arrays import Floats
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.distillation import distil
+from treecli.learn.distilled.distillation import distil
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.tree.context import prepare

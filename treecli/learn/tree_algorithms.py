@@ -17,7 +17,7 @@ def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
 
 
 def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
-    from treecli.learn.tree.segments import segments
+    from treecli.learn.distilled.segments import segments
 
     return segments(sample, settings, observer)
 

@@ -1,0 +1,1 @@
+"""Single trees that learn from a forest's predictions."""
