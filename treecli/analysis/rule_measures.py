@@ -13,7 +13,7 @@ from treecli.models.conditions import Condition
 from treecli.models.hypothesis import Combination
 from treecli.models.linear import LinearModels
 from treecli.models.model import Model
-from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points
+from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points, ShrunkMeans
 from treecli.support.errors import OptionError
 
 ROUNDING = 1e-9  # A rule that misses a minimum by less than this meets it.
@@ -32,10 +32,15 @@ class MeasuredRule(NamedTuple):
         return self.measures["coverage"]
 
 
-def _class_measures(model: Model, covered: Outcomes, totals: Floats) -> list[Floats]:
+def _class_measures(model: Model, covered: Distributions, totals: Floats) -> list[Floats]:
     classes = model.decisions(model.rule_based.outcomes)
-    confidence = covered.counts[np.arange(len(covered)), classes] / covered.weight
+    confidence = covered.rates[np.arange(len(covered)), classes]
     return [confidence, confidence * totals.sum() / totals[classes]]
+
+
+def _rate_measures(model: Model, covered: Distributions, totals: Floats) -> list[Floats]:
+    rate = covered.rates[:, model.positive]
+    return [*_class_measures(model, covered, totals), rate, rate * totals.sum() / totals[model.positive]]
 
 
 def _mean_measures(model: Model, covered: Means, totals: Floats) -> list[Floats]:
@@ -53,17 +58,23 @@ class Measures(NamedTuple):
 
 
 OF_CLASSES = Measures(("confidence", "lift"), _class_measures)
+OF_RATES = Measures((*OF_CLASSES.names, "rate", "rate_lift"), _rate_measures)
 MEASURES: dict[type[Outcomes], Measures] = {
     Distributions: OF_CLASSES,
     MEstimates: OF_CLASSES,
     Points: OF_CLASSES,
     Means: Measures(("mean", "deviation", "rmse"), _mean_measures),
+    ShrunkMeans: Measures(("mean", "deviation", "rmse"), _mean_measures),
     LinearModels: Measures(("mean", "deviation", "rmse"), _linear_measures),
 }
 
 
+def _measures_of(model: Model) -> Measures:
+    return MEASURES[type(model.rule_based.outcomes)] if model.positive is None else OF_RATES
+
+
 def measure_names(model: Model) -> tuple[str, ...]:
-    return "coverage", "support", *MEASURES[type(model.rule_based.outcomes)].names
+    return "coverage", "support", *_measures_of(model).names
 
 
 def measured_rules(model: Model, test: Table | None = None) -> list[MeasuredRule]:
@@ -71,7 +82,7 @@ def measured_rules(model: Model, test: Table | None = None) -> list[MeasuredRule
     outcomes, classes = model.rule_based.outcomes, model.schema.classes
     covered, totals = _training_rows(model) if test is None else _test_rows(model, test)
     with np.errstate(invalid="ignore", divide="ignore"):
-        own = MEASURES[type(outcomes)].of(model, covered, totals)
+        own = _measures_of(model).of(model, covered, totals)
         measures = np.column_stack([covered.weight, covered.weight / totals.sum(), *own]).tolist()
     names, decisions = measure_names(model), model.decisions(outcomes).tolist()
     predicted = [classes[code] for code in decisions] if classes else decisions
@@ -108,6 +119,7 @@ def selected(
         codes = {name: code for code, name in enumerate(model.schema.classes)}
         rules.sort(key=lambda rule: codes[rule.predicted])
     elif sort != "number":
+        sort = "rate_lift" if sort == "lift" and model.positive is not None else sort  # That is the lift on show.
         rules.sort(key=lambda rule: math.inf if math.isnan(value := rule.measures[sort]) else -value)
     return rules
 
@@ -125,6 +137,8 @@ def _check_selection(model: Model, only_class: str | None, min_confidence: float
             raise OptionError(
                 f"{option} needs classes, and {target!r} is numeric; use --min-support, or --sort coverage or mean"
             )
+    if unknown_order and sort == "rate":
+        raise OptionError("--sort rate needs the class of interest; name it with --positive")
     if unknown_order:
         raise OptionError(f"--sort {sort} needs a numeric target, and {target!r} has classes")
     if only_class not in (None, *classes):

@@ -55,7 +55,7 @@ class Classifier(Result):
         from treecli.api.frames import predictions_frame
         from treecli.api.prediction import Predictions
 
-        return predictions_frame(Predictions(self.model, data, keep, options), data)
+        return predictions_frame(Predictions(self._model_for(options), data, keep, options), data)
 
     @public
     def write_predictions(
@@ -64,14 +64,22 @@ class Classifier(Result):
         """Write the CSV of `treecli predict`, a batch of rows at a time, so that a file of any size will do."""
         from treecli.api.prediction import Predictions
 
-        Predictions(self.model, data, keep, options).write(arguments.path(path))
+        Predictions(self._model_for(options), data, keep, options).write(arguments.path(path))
 
     @public
     def evaluate(self, /, data: Source, *, cost_matrix: Any = None, rows: bool = False, **options: Any) -> "Report":
         """Test it on new rows. `rows` also reads the columns that it does not test, for a page that lists them."""
         from treecli.api.evaluation import report_on_model
 
-        return report_on_model(self.model, data, cost_matrix, arguments.switch("rows", rows), options)
+        return report_on_model(self._model_for(options), data, cost_matrix, arguments.switch("rows", rows), options)
+
+    @public
+    def with_positive(self, positive: str | float | bool | None) -> "Classifier":
+        """Return the same model with another class of interest. None keeps the one that it has."""
+        return Classifier(self.model.with_positive(None if positive is None else arguments.text("positive", positive)))
+
+    def _model_for(self, options: dict[str, Any]) -> Model:
+        return self.with_positive(options.pop("positive", None)).model
 
     @public
     def to_rules(self) -> "Classifier":
@@ -86,7 +94,7 @@ class Classifier(Result):
         """Return the rules with their measures, which are on the training rows or else on those of `test`."""
         from treecli.api.frames import rules_frame
 
-        model, view = self.to_rules().model, self._view(Screen(), options | {"test": test})
+        model, view = self.to_rules()._model_for(options), self._view(Screen(), options | {"test": test})
         RULES.check("csv", view)
         return rules_frame(model, view)
 
@@ -128,7 +136,7 @@ class Classifier(Result):
         return notebook.of_model(self.model, self.lines("text", Screen(), {}))
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
-        return render_model(self.model, format, self._view(screen, options))
+        return render_model(self._model_for(options), format, self._view(screen, options))
 
     def _view(self, screen: Screen, options: dict[str, Any]) -> View:
         view = View(screen, **arguments.take(SHOWING_MODELS, options))

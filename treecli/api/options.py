@@ -62,6 +62,9 @@ RESAMPLING = (
     Keyword("preserve_order", bool, "Do not shuffle before the split.", "", ("--preserve-order", "-preserve-order")),
 )
 
+# A saved model is shown and used with this. Where a model is learned, it is an option of the learner.
+POSITIVE = Keyword("positive", str, "The class of interest.  [default: the model's]", "LABEL")
+
 # These are the arguments of `PredictionColumns`.
 PREDICTING = (
     Keyword("probabilities", bool, "Add a column p_CLASS for each class."),
@@ -79,7 +82,9 @@ SHOWING_RULES = (
     Keyword("only_class", str, "Show only the rules for this class.", "CLASS"),
     Keyword("min_support", float, "Show only rules that cover this many rows or, below 1, this share.", "N", low=0),
     Keyword("min_confidence", float, "Show only rules that are right this often.", "SHARE", low=0, high=1),
-    Keyword("sort", ("number", "coverage", "confidence", "lift", "class", "mean"), "Show the rules in this order."),
+    Keyword(
+        "sort", ("number", "coverage", "confidence", "lift", "rate", "class", "mean"), "Show the rules in this order."
+    ),
 )
 SHOWING_ANY_MODEL = (
     Keyword("importance", bool, "Also chart how much each attribute matters."),

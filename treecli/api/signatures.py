@@ -9,7 +9,7 @@ from treecli.api.arguments import in_keywords
 from treecli.api.learners import Grid
 from treecli.api.options import Keyword
 from treecli.learn.catalog import ANY_TARGET, LEARNERS, learners_for, options_of
-from treecli.learn.options import Option
+from treecli.learn.options import ClassName, Option
 
 
 class Described(NamedTuple):
@@ -65,6 +65,8 @@ def describe(function: Callable[..., Any], options: Iterable[Described], documen
 def _annotation(options: list[Option]) -> Any:
     if options[0].kind is str:  # It is a file, or an object that holds the same.
         return Any
+    if options[0].kind is ClassName:
+        return str | int | float | bool
     words = [word for o in options for word in (o.kind if isinstance(o.kind, tuple) else filter(None, [o.word]))]
     kinds: list[Any] = [option.kind for option in options if not isinstance(option.kind, tuple)]
     annotation, *others = map(_type, [*kinds, *([tuple(dict.fromkeys(words))] if words else [])])

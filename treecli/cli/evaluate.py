@@ -121,7 +121,7 @@ def _report(
         from treecli.api.classifier import load
 
         data = options.one_source(data, test)
-        learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix"})
+        learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix", "positive"})
         return load(model).evaluate(data, rows=with_rows, **learning.shared(ctx), **reading)
     if test:
         return train_and_test(options.one_source(data, None), test, spec, rows=with_rows, **reading)

@@ -12,7 +12,7 @@ import click
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
 from treecli.cli.options import listed
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
-from treecli.learn.options import Option
+from treecli.learn.options import ClassName, Option
 from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
@@ -146,6 +146,8 @@ def parameters(options: Iterable[Option], taken: Collection[str] = (), section: 
             }
         elif isinstance(option.kind, tuple):
             attributes = {"type": click.Choice(option.kind)}
+        elif option.kind is ClassName:
+            attributes = {"metavar": "LABEL"}
         elif option.kind is list:
             attributes = {"multiple": True, "metavar": "COLUMNS"}
         elif option.kind in (bool, str):

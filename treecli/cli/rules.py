@@ -54,7 +54,7 @@ def command(
     check_outputs([output], inputs)
     if isinstance(found := model_or_data(data), Classifier):
         _check_for_saved_model(ctx, found, name_of(data), spec.learner)
-        model = found.to_rules()
+        model = found.to_rules().with_positive(learning.shared(ctx).get("positive"))
     else:
         model = train(found, spec, **options.reading(ctx))
     save_and_show(model, format_name, showing | options.reading(ctx) if test else showing, output)
@@ -65,7 +65,7 @@ def _check_for_saved_model(ctx: click.Context, saved: "Classifier", name: str, l
 
     if learner != "tree":
         raise OptionError(f"--learner {learner} needs the training data, and {name} is a model")
-    learning.refuse_learner_options(ctx, "a saved model", but={"learner"})
+    learning.refuse_learner_options(ctx, "a saved model", but={"learner", "positive"})
     if (flags := [k.flags[-1] for k in READING if k.name in options.reading(ctx)]) and not ctx.params["test"]:
         raise OptionError(f"{flags[0]} is for reading data, and {name} is a model")
     check_roles(saved.model, take_reading(dict(options.reading(ctx))))

@@ -3,7 +3,7 @@
 import click
 
 from treecli.api.formats import OF_MODELS, format_names
-from treecli.api.options import SHOWING_MODELS
+from treecli.api.options import POSITIVE, SHOWING_MODELS
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
 from treecli.cli.output import show
@@ -12,7 +12,7 @@ from treecli.cli.output import show
 @click.command(
     "show",
     cls=Command,
-    params=options.from_keywords(SHOWING_MODELS, options.SHOWING),
+    params=options.from_keywords((POSITIVE, *SHOWING_MODELS), options.SHOWING),
     epilog="""
     treecli show churn.json --depth 3
     treecli show churn.json --format weka

@@ -18,6 +18,14 @@ class Kind(StrEnum):
 PYTHON_TYPES = ("bool", "int", "float", "bytes", "interval")
 
 
+class Domain(StrEnum):
+    """What all of a numeric attribute's training values were. It changes only how its tests are worded."""
+
+    ANY = ""
+    INDICATOR = "0 or 1"
+    DAYS = "days"  # These are dates without a time of day.
+
+
 class Attribute(NamedTuple):
     name: str
     kind: Kind
@@ -26,6 +34,7 @@ class Attribute(NamedTuple):
     left_out: str = ""  # why learners must not use this column, if so
     python_type: str = ""  # of the values in a typed table, one of PYTHON_TYPES; "" for text and for files of text
     missing: tuple[str, ...] = ()  # These are the spellings of a missing value that --missing gave it in training.
+    domain: Domain = Domain.ANY
 
     @property
     def is_number(self) -> bool:

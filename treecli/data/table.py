@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from treecli.data.parsing.times import DAY
 from treecli.data.ranks import rank
-from treecli.data.schema import Schema
+from treecli.data.schema import Domain, Kind, Schema
 from treecli.data.target import NominalTarget, NumericTarget, Target
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
 from treecli.kernels.table.ranks import number_rows
@@ -90,6 +91,17 @@ class Table:
         """The rising values of a numeric attribute. A selection of rows need not have them all."""
         assert self.ranked, "this table was read for scoring"
         return self.numbers[self.starts[position] : self.starts[position + 1] - 1]
+
+    def with_domains(self) -> "Table":
+        """The same table, whose schema says which inputs are indicators or whole days."""
+        attributes = list(self.schema.attributes)
+        for position in self.schema.inputs:
+            attribute, values = attributes[position], self.distinct(position)
+            if attribute.kind is Kind.NUMERIC and len(values) == 2 and values.tolist() == [0, 1]:
+                attributes[position] = attribute._replace(domain=Domain.INDICATOR)
+            elif attribute.kind is Kind.DATE and not (values % DAY).any():
+                attributes[position] = attribute._replace(domain=Domain.DAYS)
+        return replace(self, schema=replace(self.schema, attributes=tuple(attributes)))
 
     def value_count(self, position: int) -> int:
         """How many different values an attribute has."""

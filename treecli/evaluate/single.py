@@ -20,7 +20,7 @@ from treecli.support.errors import DataError
 
 
 def evaluate_learner(spec: LearnerSpec, table: Table, resampling: Resampling, reading: ReadOptions) -> Evaluation:
-    spec = spec.for_table(table, reading)
+    spec = spec.for_table(table, reading).with_usual_positive(table)
     title = f"{spec} on {table.schema.relation}: {resampling.description(table)}"
     evaluation = evaluation_of(table, run_folds(spec, table, resampling), title, spec.files.get("cost_matrix"))
     evaluation.full_model = partial(spec.full_model, table)
@@ -30,7 +30,7 @@ def evaluate_learner(spec: LearnerSpec, table: Table, resampling: Resampling, re
 def evaluate_on_test(
     spec: LearnerSpec, table: Table, test: Source, reading: ReadOptions, all_columns: bool = False
 ) -> Evaluation:
-    spec = spec.for_table(table, reading)
+    spec = spec.for_table(table, reading).with_usual_positive(table)
     reading = replace(reading, ignore=())  # Those were columns of the training file, which the model lacks.
     return evaluate_model(spec.fit(Sample.of(table)), test, reading, spec.files.get("cost_matrix"), all_columns)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from treecli.learn.discretize import options as discretize
 from treecli.learn.ensembles import options as ensembles
 from treecli.learn.m5.options import M5
-from treecli.learn.options import Option, Settings
+from treecli.learn.options import ClassName, Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
 from treecli.support.errors import OptionError
@@ -59,10 +59,12 @@ CHOICE_OF_ATTRIBUTES = (
         excludes=("attribute_costs",),
     ),
 )
+POSITIVE = Option(("--positive",), ClassName, "The class of interest, whose rate is shown.", needs_classes=True)
 # These can be put around any learner.
 WRAPPERS = (
     *discretize.BEFORE_LEARNING,
     *CHOICE_OF_ATTRIBUTES,
+    POSITIVE,
     Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same.", needs_classes=True),
     Option(
         ("-m", "--cost-matrix"),
@@ -108,7 +110,8 @@ def unfit_for(target: str, learner: str, given: Settings) -> str | None:
     if (base := _base_learner(learner, given.get("tree"), target)) and target not in LEARNERS[base].targets:
         return f"--tree {base}"
     for option in options_of(learner, given.get("tree"), target) if target in NUMERIC else ():
-        if (value := given.get(option.name)) and option.needs_classes is True:
+        value = given.get(option.name)
+        if option.needs_classes is True and (value or (option is POSITIVE and value is not None)):
             return str(option)
         if isinstance(option.needs_classes, tuple) and value in option.needs_classes:
             return f"{option} {value}"

@@ -12,6 +12,10 @@ from treecli.support.errors import OptionError
 Settings = Mapping[str, Any]
 
 
+class ClassName(str):
+    """This is the kind of an option that names one of the classes."""
+
+
 class Option(NamedTuple):
     flags: tuple[str, ...]  # The first long one is also the name of the setting.
     kind: type | tuple[str, ...]  # It is bool, int, float, str for a file, list for columns, or the words to pick from.
@@ -54,6 +58,8 @@ class Option(NamedTuple):
             if value not in self.kind:
                 raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")
             return value
+        if self.kind is ClassName:
+            return str(value)
         if self.kind is list:
             return (value,) if isinstance(value, str) else tuple(value)
         if self.kind is str and isinstance(value, str | os.PathLike):

@@ -13,6 +13,7 @@ from treecli.learn.catalog import (
     CHOICE_OF_ATTRIBUTES,
     DEFAULT_LEARNERS,
     LEARNERS,
+    POSITIVE,
     learner_name,
     learners_for,
     options_of,
@@ -20,7 +21,7 @@ from treecli.learn.catalog import (
 )
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import Option, resolve
-from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized, Restricted
+from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized, Restricted, WithPositive
 from treecli.models.model import Model
 from treecli.support.errors import DataError, OptionError
 
@@ -67,11 +68,11 @@ class LearnerSpec(Learner):
         return options_of(self.learner, self.settings.get("tree"), self.target)
 
     def __str__(self) -> str:
-        """The learner with the options that differ from its defaults, as they could be typed."""
+        """The learner with the options that shape it and differ from its defaults, as they could be typed."""
         words = [self.learner]
         for option in self.options:
             value = self.settings.get(option.name)
-            if value not in (None, option.default) and value is not False:
+            if value not in (None, option.default) and value is not False and option is not POSITIVE:
                 words.append(option.as_typed(value))
         return " ".join(words)
 
@@ -88,6 +89,19 @@ class LearnerSpec(Learner):
     def for_table(self, table: Table, reading: ReadOptions) -> Self:
         """Suit the table's target, and read the files that the settings name, once for all the table's models."""
         return self._for_target_of(table)._with_files(table, reading)
+
+    def with_usual_positive(self, table: Table) -> Self:
+        """Segments are read as rates, so of two classes they take the rarer as positive unless one is named."""
+        weights = Sample.of(table).class_weights
+        if self.tree_learner != "segments" or self.settings["positive"] is not None or len(weights) != 2:
+            return self
+        rarer = table.schema.classes[int(weights[1] <= weights[0])]
+        return replace(self, given=self.given | {"positive": rarer}).for_target(self.target)
+
+    @property
+    def tree_learner(self) -> str:
+        """The learner itself or, where a tree is only read as rules, the one that grows that tree."""
+        return str(self.settings["tree"]) if self.learner == "tree" else self.learner
 
     def unfit_for(self, target: str) -> str | None:
         return unfit_for(target, self.named or DEFAULT_LEARNERS[target], self.given)
@@ -111,7 +125,7 @@ class LearnerSpec(Learner):
 
     def build(self) -> Learner:
         """Put the wrappers around the algorithm, from the inside out."""
-        chosen = {option.name: self.settings[option.name] for option in CHOICE_OF_ATTRIBUTES}
+        chosen = {option.name: self.settings[option.name] for option in (*CHOICE_OF_ATTRIBUTES, POSITIVE)}
         settings = {name: value for name, value in self.settings.items() if name not in chosen}
         ensemble = ensemble_wrapper(self.learner)
         inner = algorithm(settings["tree"] if ensemble else self.learner)
@@ -126,7 +140,7 @@ class LearnerSpec(Learner):
             learner = Balanced(learner)
         if settings["minimize_cost"]:
             learner = CostMinimizing(learner, self.files["cost_matrix"])
-        return learner
+        return learner if chosen["positive"] is None else WithPositive(learner, chosen["positive"])
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         if observer and self.settings["binary"]:
@@ -139,7 +153,7 @@ class LearnerSpec(Learner):
         """Learn a model of the whole table, which knows its score on that table."""
         if self.settings["binary"]:
             raise OptionError(ONLY_FOR_EVALUATION)
-        return self.for_table(table, reading).full_model(table)
+        return self.for_table(table, reading).with_usual_positive(table).full_model(table)
 
     def full_model(self, table: Table) -> Model:
         """The model that `train` gives, from a spec that is already for the table."""

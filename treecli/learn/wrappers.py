@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treecli.data.positive import positive_class
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
@@ -87,6 +88,18 @@ class CostMinimizing(Learner):
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         return replace(self.learner.fit(sample, observer), mistake_costs=self.costs)
+
+
+@dataclass(eq=False, repr=False)
+class WithPositive(Learner):
+    """Its model knows the class of interest. That changes what is shown and measured, and not what is learned."""
+
+    learner: Learner
+    positive: str
+
+    def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        code = positive_class(sample.schema, self.positive)
+        return replace(self.learner.fit(sample, observer), positive=code)
 
 
 def _reweighted(sample: Sample, factors: Floats) -> Sample:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treecli.data.positive import positive_class
 from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.models.cuts import Cuts
 from treecli.models.hypothesis import Combination, Hypothesis, RuleBased
-from treecli.models.outcomes import TIE, Outcomes, first_best, outcome_of_rows
+from treecli.models.outcomes import TIE, MEstimates, Outcomes, ShrunkMeans, first_best, outcome_of_rows
 from treecli.support.errors import OptionError
 from treecli.support.threads import in_threads, spans
 
@@ -91,6 +92,21 @@ class Model:
         merits = scores.copy() if costs is None else -(scores @ costs)
         merits[:, self.positive] = np.where(scores[:, self.positive] >= self.threshold - TIE, np.inf, -np.inf)
         return first_best(merits, TIE)
+
+    @property
+    def is_segments(self) -> bool:
+        """Whether its leaves are estimates of rates or means, which are shrunk for that purpose."""
+        return isinstance(getattr(self.hypothesis, "outcomes", None), MEstimates | ShrunkMeans)
+
+    @property
+    def predicts_likeliest(self) -> bool:
+        return self.relative_costs is None and self.threshold is None
+
+    def with_positive(self, name: str | None) -> "Model":
+        """This model with another class of interest, and without a threshold that was meant for the former one."""
+        if name is None or (code := positive_class(self.schema, name)) == self.positive:
+            return self
+        return replace(self, positive=code, threshold=None)
 
     def with_threshold(self, threshold: float | None) -> "Model":
         """This model, predicting the positive class from that probability upward, and else the best of the others."""

@@ -139,6 +139,11 @@ class Distributions(Outcomes):
             votes[np.arange(len(self)), self.named] = 1
         return np.divide(self.counts + self.laplace, totals, out=votes, where=(totals > 0) & (not self.certain))
 
+    @cached_property
+    def rates(self) -> FloatGrid:
+        """[place, class]: the share of the rows, as it is shown. A place without rows has NaN."""
+        return self.counts / np.where(self.weight > 0, self.weight, np.nan)[:, None]
+
     @property
     def impurity(self) -> Floats:
         return self._in_blocks(lambda block: entropy(block.counts))
@@ -173,6 +178,10 @@ class MEstimates(Distributions):
     @cached_property
     def votes(self) -> FloatGrid:
         return Distributions(self.counts + self.prior).votes
+
+    @cached_property
+    def rates(self) -> FloatGrid:
+        return self.votes
 
     def take(self, places: Ints | slice) -> Self:
         return replace(super().take(places), prior=self.prior[places])
@@ -231,6 +240,10 @@ class Means(Outcomes):
 
     def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> Floats:
         return scores[:, 0]
+
+
+class ShrunkMeans(Means):
+    """Each place's mean has been moved from that of its training rows toward another estimate."""
 
 
 def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace: bool = False) -> Outcomes:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from treecli.data.formats.reader import LARGEST
-from treecli.data.schema import Attribute, Schema
-from treecli.models.conditions import Condition
+from treecli.data.parsing.times import DAY
+from treecli.data.schema import Attribute, Domain, Schema
+from treecli.models.conditions import Bound, Condition
 from treecli.render.words import label_text, none_of, one_of, value_text
 
 OR_MISSING = " or missing"
@@ -46,9 +47,20 @@ def _range(name: str, attribute: Attribute, condition: Condition) -> str:
     low, high = condition.low, condition.high
     if low and high and high.value == LARGEST and high.inclusive:  # This bound only asks that the number be known.
         high = None
+    if attribute.domain is Domain.INDICATOR:
+        passed = [v for v in (0, 1) if (not low or v > low.last_below(False)) and (not high or v <= high.last_below(True))]
+        if len(passed) == 1:
+            return f"{name} = {passed[0]}"
+    if attribute.domain is Domain.DAYS:
+        low, high = low and _on_a_day(low, is_high=False), high and _on_a_day(high, is_high=True)
     upper = f" {'<=' if high.inclusive else '<'} {value_text(attribute, high.shown)}" if high else ""
     if low and high:
         return f"{value_text(attribute, low.shown)} {'<=' if low.inclusive else '<'} {name}{upper}"
     if low:
         return f"{name} {'>=' if low.inclusive else '>'} {value_text(attribute, low.shown)}"
     return name + upper
+
+
+def _on_a_day(bound: Bound, is_high: bool) -> Bound:
+    """A threshold halfway between two dates falls at noon. The day that it falls on parts whole days alike."""
+    return bound if bound.shown % DAY == 0 else Bound(bound.value, bound.shown - bound.shown % DAY, is_high)

@@ -55,6 +55,20 @@ def percent(share: float) -> str:
     return "?" if math.isnan(share) else f"{100 * share:.2f}%"
 
 
+def figure(value: float, decimals: int) -> str:
+    return "?" if math.isnan(value) else f"{value:z.{decimals}f}"
+
+
+def share_text(share: float, decimals: int = 0) -> str:
+    """A percentage that is never rounded to none or to all."""
+    step = 10.0 ** -(decimals + 2)
+    if 1e-9 < share < step / 2:
+        return f"<{step:.{decimals}%}"
+    if 1 - step / 2 <= share < 1 - 1e-9:
+        return f">{1 - step:.{decimals}%}"
+    return "?" if math.isnan(share) else f"{share:.{decimals}%}"
+
+
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

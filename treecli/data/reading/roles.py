@@ -103,7 +103,7 @@ class ColumnRoles:
             own = checked_weights(np.asarray(columns[weight].values), raw.lines, reader.source)
             weights = weights * scaled_weights(own, reader.source)
         contents = [columns.pop(column).values for column in list(columns)]
-        table = replace(Table.of(schema, contents, weights, reader.source), groups=groups)
+        table = replace(Table.of(schema, contents, weights, reader.source), groups=groups).with_domains()
         give_back()
         if target is None:
             return table

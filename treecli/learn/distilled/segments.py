@@ -26,7 +26,7 @@ from treecli.learn.tree.growth import grow
 from treecli.learn.tree.lookahead import look_ahead
 from treecli.learn.tree.missing_branches import MissingBranches
 from treecli.models.impurity import entropy
-from treecli.models.outcomes import Means, MEstimates, Outcomes, outcomes_of
+from treecli.models.outcomes import Means, MEstimates, Outcomes, ShrunkMeans, outcomes_of
 from treecli.models.tree import Tree, predictor_of
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
@@ -108,7 +108,8 @@ def _shrunk(real: Outcomes, forest: Outcomes, prior_weight: float) -> Outcomes:
     weights = np.full(len(real), prior_weight)
     weights[0] = 0  # The root's rate is the table's own.
     if isinstance(real, Means):
-        return replace(real, mean=real.mean + weights / (weights + real.weight) * (forest.votes[:, 0] - real.mean))
+        mean = real.mean + weights / (weights + real.weight) * (forest.votes[:, 0] - real.mean)
+        return ShrunkMeans(real.counts, mean, real.deviation)
     return MEstimates(real.counts, prior=weights[:, None] * forest.votes)
 
 

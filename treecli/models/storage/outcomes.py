@@ -8,7 +8,7 @@ import numpy as np
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import FloatGrid
 from treecli.models.linear import LinearModels
-from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points
+from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points, ShrunkMeans
 from treecli.models.storage import linear
 from treecli.models.storage.fields import integers, member, numbers, require
 
@@ -98,6 +98,11 @@ def read_means(document: Any, counts: FloatGrid, schema: Schema) -> Means:
     return Means(counts, numbers(document, "mean", len(counts)), numbers(document, "deviation", len(counts), low=0))
 
 
+def _read_shrunk_means(document: Any, counts: FloatGrid, schema: Schema) -> ShrunkMeans:
+    means = read_means(document, counts, schema)
+    return ShrunkMeans(counts, means.mean, means.deviation)
+
+
 def _linear_document(outcomes: LinearModels) -> dict[str, Any]:
     return means_document(outcomes) | linear.to_document(outcomes)
 
@@ -111,5 +116,6 @@ CODECS = {
     "m_estimates": Codec(MEstimates, _m_estimates_document, _read_m_estimates),
     "points": Codec(Points, _points_document, _read_points),
     "means": Codec(Means, means_document, read_means),
+    "shrunk_means": Codec(ShrunkMeans, means_document, _read_shrunk_means),
     "linear": Codec(LinearModels, _linear_document, _read_linear),
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from treecli.data.limits import MAX_CLASSES
-from treecli.data.schema import PYTHON_TYPES, Attribute, Kind, Schema
+from treecli.data.schema import PYTHON_TYPES, Attribute, Domain, Kind, Schema
 from treecli.models.storage.fields import member, require, texts
 
 
@@ -39,6 +39,8 @@ def _attribute_document(attribute: Attribute) -> dict[str, Any]:
         document["date_format"] = attribute.date_format
     if attribute.missing:
         document["missing"] = attribute.missing
+    if attribute.domain:
+        document["domain"] = attribute.domain
     return document
 
 
@@ -52,4 +54,6 @@ def _read_attribute(document: Any) -> Attribute:
     require(python_type in ("", *PYTHON_TYPES), f"attribute {name!r} has an unknown Python type")
     left_out = "left out of training" if "left_out" in document else ""
     missing = texts(document, "missing") if "missing" in document else ()
-    return Attribute(name, Kind(kind), values, date_format, left_out, python_type, missing)
+    domain = member(document, "domain", str) if "domain" in document else ""
+    require(domain in tuple(Domain), f"attribute {name!r} has an unknown domain")
+    return Attribute(name, Kind(kind), values, date_format, left_out, python_type, missing, Domain(domain))

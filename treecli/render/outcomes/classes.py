@@ -44,6 +44,16 @@ class ClassTexts(OutcomeTexts):
     def evidence(self, places: Ints) -> Texts:
         return self._rows_and_errors(places, self.predicted[places], amount)
 
+    def key(self, leaves: Ints) -> list[str]:
+        """The leaf with the most errors is the example."""
+        errors = self.outcomes.weight[leaves] - self.outcomes.counts[leaves, self.predicted[leaves]]
+        if errors.max(initial=0) < LEAST_AMOUNT:
+            return []
+        leaf = leaves[errors.argmax() :][:1]
+        example, rows = f"{self.predictions[leaf[0]]} {self.evidence(leaf)[0]}", amount(self.outcomes.weight[leaf[0]])
+        meaning = f"{rows} training rows, {amount(errors.max())} of them of another class"
+        return [f"{example} means {meaning}. --positive LABEL shows rates."]
+
     def contents(self, places: Ints) -> Texts:
         """`yes 9, no 5`: the largest classes of each place, in the order in which the data declares them."""
         counts, rows = self.outcomes.counts[places], np.arange(len(places))

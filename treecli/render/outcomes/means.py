@@ -11,7 +11,7 @@ from treecli.data.parsing.numbers import number_text
 from treecli.kernels.arrays import Floats, Ints
 from treecli.models.outcomes import Means
 from treecli.render.digits import Digits
-from treecli.render.outcomes.texts import OutcomeTexts, Texts
+from treecli.render.outcomes.texts import OutcomeTexts, Texts, shrinkage_note
 from treecli.render.screen import colour_of
 from treecli.render.words import amount, amounts, label_text
 
@@ -121,3 +121,11 @@ class MeanTexts(OutcomeTexts):
         rows = amounts(weights)
         deviations = np.array(list(map(self.digits.spread, self.outcomes.deviation[places].tolist())), object)
         return rows + np.where(rows == "1", " row, sd ", " rows, sd ").astype(object) + deviations
+
+
+class ShrunkMeanTexts(MeanTexts):
+    numbers_leaves = True
+
+    def footnotes(self, on_test_rows: bool = False) -> list[str]:
+        rest = "The mean, sd and RMSE beside each are of the test rows. " * on_test_rows
+        return [shrinkage_note("Predictions", "the training rows' means"), f"{rest}sd is the rows' standard deviation."]

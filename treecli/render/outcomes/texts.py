@@ -23,6 +23,7 @@ class OutcomeTexts(ABC):
     json_key: ClassVar[str]  # It names a rule's prediction in JSON.
     loss_name: ClassVar[str]  # It names what pruning counts.
     pure: ClassVar[str]  # It says what the rows of a pure node all have.
+    numbers_leaves: ClassVar[bool] = False  # A tree's leaves then have the numbers that `predict --segment` gives.
 
     def __init__(self, model: Model, outcomes: Outcomes) -> None:
         self.model, self.outcomes = model, outcomes
@@ -46,6 +47,14 @@ class OutcomeTexts(ABC):
     def painted(self, screen: Screen) -> Texts:
         """The predictions in a terminal's colours."""
         return self.predictions
+
+    def leaves(self, places: Ints, screen: Screen) -> Texts:
+        """All that follows the condition of each of these leaves."""
+        return self.painted(screen)[places] + " " + self.evidence(places)
+
+    def key(self, leaves: Ints) -> list[str]:
+        """How to read these leaves of a tree in text, if that is not plain."""
+        return []
 
     @abstractmethod
     def evidence(self, places: Ints) -> Texts:
@@ -125,3 +134,10 @@ class OutcomeTexts(ABC):
     @abstractmethod
     def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
         """Those measures as text."""
+
+
+def shrinkage_note(figures: str, plain: str) -> str:
+    return (
+        f"{figures} are shrunk toward a forest's, and so differ a little from {plain}. "
+        'A missing value takes the larger branch, unless a test says "or missing".'
+    )

@@ -15,7 +15,8 @@ from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
 from treecli.render.words import capitalized
 
-UNITLESS = ("coverage", "support", "confidence", "lift")  # The others are in the target's unit, and keep all digits.
+# The other measures are in the target's unit, and keep all digits.
+UNITLESS = ("coverage", "support", "confidence", "lift", "rate", "rate_lift")
 
 
 def as_csv(model: Model, view: View) -> Iterator[str]:

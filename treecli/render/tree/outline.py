@@ -8,6 +8,7 @@ import numpy as np
 from treecli.data.schema import Attribute
 from treecli.kernels.arrays import Ints, NDArray
 from treecli.kernels.constants import LEAF, MULTIWAY, SUBSET, THRESHOLD
+from treecli.models.conditions import Condition
 from treecli.models.model import Model
 from treecli.models.tree import Tree
 from treecli.render.conditions import ConditionTexts
@@ -27,7 +28,8 @@ class Outline:
         self.model = model
         self.tree = model.hypothesis
         self.schema = model.binned_schema(bins)
-        self.spell_value = spell_value
+        self.spell_value, self.is_for_people = spell_value, bins == "readable"
+        self.conditions = ConditionTexts(self.schema)
         self.outcomes = outcome_texts(model, self.tree.outcomes)
 
     @cached_property
@@ -41,11 +43,11 @@ class Outline:
 
     @cached_property
     def branches(self) -> Texts:
-        """The condition on the way into each node."""
+        """The condition on the way into each node. Plain tests are spelled in bulk, for the sake of large trees."""
         tree = self.tree
         texts = np.full(len(tree), "", object)
         if tree.explicit_share is not None:
-            texts[1:] = list(map(self._branch_without_shares, range(1, len(tree))))
+            texts[1:] = list(map(self._branch, range(1, len(tree))))
             return texts
         by_attribute = np.argsort(tree.attribute, kind="stable")
         value_owner = np.repeat(np.arange(len(tree)), tree.value_count)
@@ -53,6 +55,10 @@ class Outline:
         for nodes in np.split(by_attribute, ends)[1:]:  # The leaves come first.
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = label_text(attribute.name), tree.first_child[nodes]
+            if self.is_for_people and (attribute.domain or SUBSET in tree.kind[nodes]):
+                children = [child for node in nodes.tolist() for child in tree.children(node)]
+                texts[children] = list(map(self._branch, children))
+                continue
             if tree.kind[nodes[0]] == THRESHOLD:
                 values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
                 texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
@@ -67,11 +73,24 @@ class Outline:
                 texts[tree.first_child[node] :][:2] = one_of(name, listed), none_of(name, listed)
         return texts
 
-    def _branch_without_shares(self, node: int) -> str:
-        """It speaks of missing values only if some can come this far."""
-        condition = self.tree.condition_into(node)
-        or_missing = self.tree.path_to(node)[condition.attribute].or_missing
-        return ConditionTexts(self.schema).of(condition._replace(or_missing=or_missing))
+    def _branch(self, node: int) -> str:
+        """It names only the nominal values that can come this far, and a missing value likewise."""
+        own = self.tree.condition_into(node)
+        whole = self._narrowed(node) if own.values is not None or own.or_missing else own
+        condition = whole if own.negated and self.is_for_people else own
+        return self.conditions.of(condition._replace(share=float(own.share > 0), or_missing=whole.or_missing))
+
+    def _narrowed(self, node: int) -> Condition:
+        """A node's condition together with the earlier ones on the same attribute."""
+        condition, (parents, attributes) = self.tree.condition_into(node), self._ancestry
+        while node := parents[node]:
+            if attributes[parents[node]] == condition.attribute:
+                condition &= self.tree.condition_into(node)
+        return condition
+
+    @cached_property
+    def _ancestry(self) -> tuple[list[int], list[int]]:
+        return self.tree.parent.tolist(), self.tree.attribute.tolist()
 
     def empty_values(self, node: int) -> list[int]:
         """The values of a node's attribute that had no training rows there."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
-from treecli.render import importance
+from treecli.render import advice, importance
 from treecli.render.outcomes.texts import Texts
 from treecli.render.screen import Screen, unpainted, width_of, wrap
 from treecli.render.tree.outline import Outline, summary
@@ -22,16 +22,19 @@ def lines(model: Model, view: View) -> Iterator[str]:
     outline, screen = Outline(model), view.screen
     full_depth = int(outline.tree.depth.max())
     depth = min(view.depth, full_depth) if view.depth is not None else _fitting_depth(outline, screen)
+    leaves = np.flatnonzero(outline.is_leaf() & (outline.tree.depth <= depth)).astype(np.int32)
     yield from screen.wrapped(summary(model))
     yield ""
     yield from _branches(outline, screen, depth)
     yield from (line for text in outline.definitions(depth) for line in screen.wrapped(text) or [""])
     yield ""
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
+    yield from screen.paragraphs(outline.outcomes.key(leaves))
     yield outline.size()
     yield from screen.paragraphs(outline.outcomes.footnotes())
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")
+    yield from screen.paragraphs(advice.of_model(model))
 
 
 def _fitting_depth(outline: Outline, screen: Screen) -> int:
@@ -44,7 +47,7 @@ def _fitting_depth(outline: Outline, screen: Screen) -> int:
 def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
     tree, dim = outline.tree, screen.paint("dim")
     predictions = outline.outcomes.painted(screen)
-    texts = _node_texts(outline, screen, depth, predictions)
+    texts = _node_texts(outline, screen, depth)
     order = tree.preorder[tree.depth[tree.preorder] <= depth][1:]
     parent = tree.parent[order]
     last = order == tree.first_child[parent] + tree.child_count[parent] - 1
@@ -70,14 +73,16 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
         yield owed.pop()[1]
 
 
-def _node_texts(outline: Outline, screen: Screen, depth: int, predictions: Texts) -> Texts:
+def _node_texts(outline: Outline, screen: Screen, depth: int) -> Texts:
     """Each node's condition and what follows it: a leaf's outcome, or an inner node's contents."""
     tree, dim, is_leaf = outline.tree, screen.paint("dim"), outline.is_leaf()
     leaves, inner = (np.flatnonzero(kind & (tree.depth <= depth)).astype(np.int32) for kind in (is_leaf, ~is_leaf))
     conditions, endings = outline.branches.copy(), np.full(len(tree), "", object)
     conditions[0] = label_text(outline.schema.class_attribute.name)
     conditions[leaves] += ":"
-    endings[leaves] = " " + predictions[leaves] + " " + outline.outcomes.evidence(leaves)
+    endings[leaves] = " " + outline.outcomes.leaves(leaves, screen)
+    if outline.outcomes.numbers_leaves:
+        endings[leaves] = np.array([f" #{tree.number_at(leaf)}" for leaf in leaves.tolist()], object) + endings[leaves]
     endings[inner] = "  [" + outline.outcomes.contents(inner) + "]"
     if screen.width:
         endings[inner] = ["  " + dim(ending.lstrip()) for ending in endings[inner]]

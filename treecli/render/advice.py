@@ -1,0 +1,47 @@
+"""The line that ends the text of a model that is of little use as it stands."""
+
+from treecli.models.model import Model
+from treecli.models.outcomes import Distributions
+from treecli.render.outcomes import outcome_texts
+from treecli.render.words import counted
+
+MOST_TO_READ = 50  # This counts leaves or rules.
+FOR_A_RARE_CLASS = "try --learner segments for rates, or --balance"
+
+
+def of_model(model: Model) -> list[str]:
+    if model.learner == "zeror":  # It is the baseline.
+        return []
+    is_tree, size = model.hypothesis.family == "tree", model.hypothesis.size
+    if size > MOST_TO_READ:
+        count = counted(size, "leaf", "leaves") if is_tree else counted(size, "rule")
+        return [f"With {count} this is too big to read; try {_smaller(model, is_tree)}."]
+    if not _is_baseline(model):
+        return []
+    predicted = outcome_texts(model, model.training.prior).predictions[0]
+    if model.schema.classes and not model.is_segments:
+        remedy = FOR_A_RARE_CLASS if is_tree else "try --balance, or `train --learner segments` for rates"
+        remedy = remedy.replace("--balance", "--cost-sensitive") if model.mistake_costs is not None else remedy
+    else:
+        remedy = "`evaluate --learner forest` shows whether there is anything to find"
+    return [f"This is no better than always predicting {predicted}; {remedy}."]
+
+
+def _smaller(model: Model, is_tree: bool) -> str:
+    if model.is_segments:
+        return "a smaller --max-leaves"
+    if not model.schema.classes:
+        return "--learner segments" if is_tree else "--learner tree --tree segments"
+    return "--learner segments or compact" if is_tree else "--learner pruned, or --min-support to show fewer"
+
+
+def _is_baseline(model: Model) -> bool:
+    """Where rates are shown, leaves of one class can still rank the rows."""
+    hypothesis, prior = model.rule_based, model.training.prior
+    if isinstance(prior, Distributions) and prior.rates.max() == 1:
+        return False  # Reading the table has said that it has a single class.
+    if not hypothesis.tested():
+        return True
+    if not model.schema.classes or model.positive is not None or model.is_segments:
+        return False
+    return bool((model.decisions(hypothesis.outcomes) == model.decisions(prior)[0]).all())
