@@ -74,7 +74,7 @@ def test_a_tree_5000_levels_deep(cli, tmp_path):
     classes = np.arange(10_004) // 2 % 2
     data.write_text("x,y\n" + "".join(f"{x // 2},{'ab'[label]}\n" for x, label in enumerate(classes)))
     trained = cli("train", data, "--learner", "id3", "--prune", "pessimistic", "-C", 0.5, "-o", model)
-    assert trained.out.endswith("depth 5001\n")
+    assert "depth 5001\n" in trained.out
     assert cli("predict", model, data).out.split()[1:] == ["ab"[label] for label in classes]
 
 

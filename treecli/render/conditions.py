@@ -48,7 +48,9 @@ def _range(name: str, attribute: Attribute, condition: Condition) -> str:
     if low and high and high.value == LARGEST and high.inclusive:  # This bound only asks that the number be known.
         high = None
     if attribute.domain is Domain.INDICATOR:
-        passed = [v for v in (0, 1) if (not low or v > low.last_below(False)) and (not high or v <= high.last_below(True))]
+        passed = [
+            v for v in (0, 1) if (not low or v > low.last_below(False)) and (not high or v <= high.last_below(True))
+        ]
         if len(passed) == 1:
             return f"{name} = {passed[0]}"
     if attribute.domain is Domain.DAYS:

@@ -56,8 +56,8 @@ class Outline:
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = label_text(attribute.name), tree.first_child[nodes]
             if self.is_for_people and (attribute.domain or SUBSET in tree.kind[nodes]):
-                children = [child for node in nodes.tolist() for child in tree.children(node)]
-                texts[children] = list(map(self._branch, children))
+                below = [child for node in nodes.tolist() for child in tree.children(node)]
+                texts[below] = list(map(self._branch, below))
                 continue
             if tree.kind[nodes[0]] == THRESHOLD:
                 values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
