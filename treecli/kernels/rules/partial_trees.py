@@ -87,7 +87,7 @@ class PartialTrees(Splitter):
         return path
 
     def _search(self, search: SplitSearch) -> None:
-        """So far only the row list has the current node's rows. Each index follows just before its scan, in the cache."""
+        """So far only the row list has the node's rows. Each index follows just before its scan, in the cache."""
         ordered, parent = self.workspace.indexes, self.parent[self.node]
         for place in range(ordered * search.part // search.parts, ordered * (search.part + 1) // search.parts):
             if parent >= 0:

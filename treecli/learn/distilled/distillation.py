@@ -17,7 +17,7 @@ from treecli.learn.smearing import generator
 from treecli.support.threads import in_threads, thread_count
 
 BORROWED = 0.3  # This share of a made-up row's values comes from another row.
-NUMERIC_STRATA = 8  # For a numeric target, that other row is from the same one of this many quantile ranges.
+NUMERIC_STRATA = 32  # For a numeric target, that other row is from the same one of this many quantile ranges.
 MANY_VALUES = 20
 MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large table share about so many rows.
 
