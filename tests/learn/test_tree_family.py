@@ -181,7 +181,7 @@ def test_a_dear_attribute_gives_way_to_a_cheap_one(cli, tmp_path, learner):
 
 
 def test_balance_gives_each_class_the_same_weight():
-    assert train(dataset("breast-cancer"), balance=True).hypothesis.counts[0] == pytest.approx([143, 143])
+    assert train(dataset("breast-cancer"), balance=True).as_learned().hypothesis.counts[0] == pytest.approx([143, 143])
 
 
 def test_minimizing_cost_changes_the_decision_where_it_pays():

@@ -39,7 +39,7 @@ class InductionTrace:
 
     def __init__(self, learner: Learner, sample: Sample) -> None:
         self.raw_sample = sample
-        self.final = learner.fit(sample, self._observe).scored(sample)
+        self.final = learner.fit(sample, self._observe).as_learned().scored(sample)
         if not isinstance(self.final.hypothesis, Tree) or not hasattr(self, "decisions"):
             raise OptionError(
                 f"explain follows the growth of one tree by a criterion, and cannot follow {self.final.learner}"

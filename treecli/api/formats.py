@@ -217,6 +217,7 @@ def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
         from treecli.render.ensemble import member_model
 
         model, view = member_model(model, view.member), replace(view, member=None)
+    model = model.as_learned() if name == "weka" else model
     if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):
         raise OptionError(f"{options[0]} has no effect on Weka's layout for {model.learner}; choose another --format")
     return OF_MODELS[model.hypothesis.family].lines(model, name, view)

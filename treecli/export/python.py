@@ -30,6 +30,7 @@ def lines(model: Model, title: str) -> Iterator[str]:
     yield from _members(scoring)
     yield ""
     if scoring.classes:
+        yield source.PROBABILITIES if scoring.class_factors is None else source.UNWEIGHTED_PROBABILITIES
         yield source.PREDICT_CLASS
         yield from [source.BY_THRESHOLD] * (decision.positive is not None)
         yield from [source.BY_COSTS] * bool(decision.costs)
@@ -70,6 +71,8 @@ def _decision_tables(scoring: Scoring) -> Iterator[str]:
     yield f"WIDTH = {len(classes) or 1}  # A row has this many scores."
     if positive is not None:
         yield f"POSITIVE, THRESHOLD = {classes[positive]!r}, {threshold!r}"
+    if scoring.class_factors is not None:
+        yield f"FACTORS = {scoring.class_factors.tolist()!r}  # The classes were weighted by these in training."
     if costs:
         yield "# The costs go by the actual class and then the predicted one, and are shares of the largest."
         rows = (dict(zip(classes, row, strict=True)) for row in costs)

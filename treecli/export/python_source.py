@@ -8,11 +8,16 @@ def predict(row):
     """The number for a dict of values. None, and a nominal value that training never saw, count as missing."""
     return _scores({name: _value(row, name) for name in COLUMNS})[0]
 '''
-PREDICT_CLASS = '''
+PROBABILITIES = """
 def probabilities(row):
     return dict(zip(CLASSES, _scores({name: _value(row, name) for name in COLUMNS})))
-
-
+"""
+UNWEIGHTED_PROBABILITIES = """
+def probabilities(row):
+    odds = [score / factor for score, factor in zip(_scores({name: _value(row, name) for name in COLUMNS}), FACTORS)]
+    return {name: own / sum(odds) for name, own in zip(CLASSES, odds)}
+"""
+PREDICT_CLASS = '''
 def predict(row):
     """The class of a dict of values. None, and a nominal value that training never saw, count as missing."""
     merits = probabilities(row)'''

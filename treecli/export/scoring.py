@@ -4,7 +4,8 @@
 2. A row passes each condition wholly or not at all or, if the value is missing, in the condition's share. The product
    over a rule's conditions is its *coverage* of the row, and the `Combination` turns that into its share of the row.
 3. The scores are the sum of the rules' `Votes`, each times that share. Totals of points then become probabilities. An
-   ensemble averages its members' scores, or adds up their weighted votes.
+   ensemble averages its members' scores, or adds up their weighted votes. If the classes were weighted in training,
+   each probability is divided by its class's factor, and they are scaled to add up to 1 again.
 4. A numeric target's one score is the prediction. Otherwise the `Decision` picks a class.
 """
 
@@ -44,6 +45,7 @@ class Scoring:
         self.classes = model.schema.classes  # A numeric target has none.
         self.inputs: dict[int, Input] = inputs_of(model)
         self.members, self.member_votes = model.hypothesis.committee()
+        self.class_factors = model.hypothesis.class_factors
         positive = None if model.threshold is None else model.positive
         costs = model.relative_costs
         candidates = [code for code in range(len(self.classes)) if code != positive] or [0]

@@ -45,6 +45,7 @@ LEARNERS = {
 }
 ALIASES = {"jrip": "ripper"}
 EXPLAINED = ("j48", "id3", "cart", "stump", "compact", "c45rules", "oner")  # These report their steps.
+ESTIMATE_PROBABILITIES = ("segments", "forest")  # Class weights move only the decisions of these.
 DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
 
 # These choose the attributes that a learner sees. A model's schema shows their effect, so its settings lack them.
@@ -65,11 +66,19 @@ WRAPPERS = (
     *discretize.BEFORE_LEARNING,
     *CHOICE_OF_ATTRIBUTES,
     POSITIVE,
-    Option(("--balance",), bool, "Reweight the rows so that all classes weigh the same.", needs_classes=True),
+    Option(("--balance",), bool, "Learn and decide as if all classes weighed the same.", needs_classes=True),
     Option(
         ("-m", "--cost-matrix"),
         str,
         "The cost of each mistake: Weka's file, or a CSV with the classes as headings.",
+        needs_classes=True,
+    ),
+    Option(
+        ("--cost-sensitive",),
+        bool,
+        "Learn with each class weighted by the cost of mistaking it.",
+        needs=("cost_matrix", ()),
+        excludes=("balance",),
         needs_classes=True,
     ),
     Option(

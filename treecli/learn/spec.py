@@ -1,6 +1,7 @@
 """A learner as the user names it: an algorithm from the catalog, and the settings that say what goes around it."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 from treecli.data.options import ReadOptions
@@ -12,6 +13,7 @@ from treecli.learn.catalog import (
     ANY_TARGET,
     CHOICE_OF_ATTRIBUTES,
     DEFAULT_LEARNERS,
+    ESTIMATE_PROBABILITIES,
     LEARNERS,
     POSITIVE,
     learner_name,
@@ -21,7 +23,8 @@ from treecli.learn.catalog import (
 )
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import Option, resolve
-from treecli.learn.wrappers import Balanced, CostMinimizing, Discretized, Restricted, WithPositive
+from treecli.learn.reweighting import Reweighted, ThresholdMoving, balancing_factors, cost_factors
+from treecli.learn.wrappers import CostMinimizing, Discretized, Restricted, WithPositive
 from treecli.models.model import Model
 from treecli.support.errors import DataError, OptionError
 
@@ -84,7 +87,7 @@ class LearnerSpec(Learner):
     @property
     def learns_from_costs(self) -> bool:
         """Whether a cost matrix shapes the model, and is not only for an evaluation to report."""
-        return bool(self.settings["minimize_cost"])
+        return bool(self.settings["minimize_cost"] or self.settings["cost_sensitive"])
 
     def for_table(self, table: Table, reading: ReadOptions) -> Self:
         """Suit the table's target, and read the files that the settings name, once for all the table's models."""
@@ -136,8 +139,11 @@ class LearnerSpec(Learner):
             learner = Discretized(learner, settings["discretize"], settings, chosen["binary"])
         if chosen["only"] or chosen["ignore"]:
             learner = Restricted(learner, chosen["only"] or (), chosen["ignore"] or ())
+        weighted = ThresholdMoving if self.tree_learner in ESTIMATE_PROBABILITIES else Reweighted
         if settings["balance"]:
-            learner = Balanced(learner)
+            learner = weighted(learner, balancing_factors)
+        if settings["cost_sensitive"]:
+            learner = weighted(learner, partial(cost_factors, self.files["cost_matrix"]))
         if settings["minimize_cost"]:
             learner = CostMinimizing(learner, self.files["cost_matrix"])
         return learner if chosen["positive"] is None else WithPositive(learner, chosen["positive"])

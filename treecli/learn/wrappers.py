@@ -3,33 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from treecli.data.positive import positive_class
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import FloatGrid, Floats
+from treecli.kernels.arrays import FloatGrid
 from treecli.learn.learner import Learner, Observer, check_trainable
 from treecli.learn.options import Settings
 from treecli.models.cuts import Cuts
-from treecli.models.model import Model, Training
+from treecli.models.model import Model
 from treecli.support.errors import DataError
-
-
-@dataclass(eq=False, repr=False)
-class Balanced(Learner):
-    """It reweights the rows so that the classes that occur share the total weight equally."""
-
-    learner: Learner
-
-    def fit(self, sample: Sample, observer: Observer = None) -> Model:
-        check_trainable(sample)
-        weights = sample.class_weights
-        factors = np.divide(
-            sample.weight / np.count_nonzero(weights), weights, np.ones(len(weights)), where=weights > 0
-        )
-        model = self.learner.fit(_reweighted(sample, factors), observer)
-        return replace(model, training=Training.of(sample))
 
 
 @dataclass(eq=False, repr=False)
@@ -100,14 +82,6 @@ class WithPositive(Learner):
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         code = positive_class(sample.schema, self.positive)
         return replace(self.learner.fit(sample, observer), positive=code)
-
-
-def _reweighted(sample: Sample, factors: Floats) -> Sample:
-    """Multiply each row's weight by its class's factor. A row without a class, or with a new one, keeps its weight."""
-    by_class = np.ones(sample.target.class_count + 1)
-    by_class[: len(factors)] = factors
-    validation = sample.validation and _reweighted(sample.validation, factors)
-    return replace(sample, weights=sample.weights * by_class[sample.target.classes], validation=validation)
 
 
 def _binned(sample: Sample, cuts: Cuts) -> Sample:

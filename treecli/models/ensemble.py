@@ -1,8 +1,8 @@
 """Many trees that predict together: a forest, or the result of bagging or boosting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from treecli.kernels.constants import EPSILON
 from treecli.models.hypothesis import Hypothesis, RuleBased
 from treecli.models.impurity import shares_of
 from treecli.models.keyed_table import KeyedTable
-from treecli.models.outcomes import first_best
+from treecli.models.outcomes import first_best, unweighted
 
 BLOCK_CELLS = 2_000_000  # At most about so many cells are copied at a time for prediction.
 
@@ -43,6 +43,14 @@ class Ensemble(Hypothesis):
     votes: Floats | None = None
     out_of_bag: OutOfBag | None = None
     permutation_importance: Floats | None = None  # It goes by attribute, and only a forest has it.
+    factors: Floats | None = None  # The members keep their weighted counts, and these apply to the final scores.
+
+    @property
+    def class_factors(self) -> Floats | None:
+        return self.factors
+
+    def with_factors(self, factors: Floats | None) -> Self:
+        return replace(self, factors=factors)
 
     @property
     def size(self) -> int:
@@ -67,7 +75,7 @@ class Ensemble(Hypothesis):
         else:
             totals = np.exp(totals - totals.max(axis=1, keepdims=True))
             totals /= totals.sum(axis=1, keepdims=True)
-        return totals, np.zeros(len(rows), np.int32)
+        return unweighted(totals, self.factors), np.zeros(len(rows), np.int32)
 
     def _totals(self, table: Table) -> FloatGrid:
         rows = table.all_rows()

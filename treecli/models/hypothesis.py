@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.models.conditions import Condition
 from treecli.models.linear import LinearModels
-from treecli.models.outcomes import Means, Outcomes, outcomes_of
+from treecli.models.outcomes import Distributions, Means, Outcomes, outcomes_of
 
 
 class Hypothesis(ABC):
@@ -46,6 +46,15 @@ class Hypothesis(ABC):
     @abstractmethod
     def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
         """Its members, and their votes unless their scores are averaged. A tree or a rule set is its only member."""
+
+    @property
+    @abstractmethod
+    def class_factors(self) -> Floats | None:
+        """If it was learned with weighted classes, these are the factors that it takes out of its probabilities."""
+
+    @abstractmethod
+    def with_factors(self, factors: Floats | None) -> Self:
+        """The same hypothesis for the real rows, given those factors. With None it is as it was learned."""
 
     @property
     def has_own_estimate(self) -> bool:
@@ -109,6 +118,14 @@ class RuleBased(Hypothesis):
 
     def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
         return [self], None
+
+    @property
+    def class_factors(self) -> Floats | None:
+        return self.outcomes.factors if isinstance(self.outcomes, Distributions) else None
+
+    def with_factors(self, factors: Floats | None) -> Self:
+        assert isinstance(self.outcomes, Distributions)
+        return replace(self, outcomes=self.outcomes.with_factors(factors))  # type: ignore[type-var]
 
     def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
         """The `rules` as forks by place, from place 0, so that rules which begin alike can share their first tests."""

@@ -56,6 +56,7 @@ class Model:
     cuts: Cuts | None = None
     positive: int | None = None  # This is the code of the class of interest.
     threshold: float | None = None  # If it is given, the positive class is predicted from this probability upward.
+    class_factors: Floats | None = None  # Without costs, it predicts the class whose probability times this is largest.
 
     @property
     def rule_based(self) -> RuleBased:
@@ -80,8 +81,10 @@ class Model:
 
     @property
     def relative_costs(self) -> FloatGrid | None:
-        """The `mistake_costs` as shares of the largest, so that a tie means the same whatever their unit."""
+        """The costs that it decides by, as shares of the largest, so that a tie means the same whatever their unit."""
         costs = self.mistake_costs
+        if costs is None and self.class_factors is not None:
+            costs = np.diag(-self.class_factors)
         return None if costs is None else costs / (np.abs(costs).max() or 1)
 
     def decide(self, scores: FloatGrid) -> NDArray[Any]:
@@ -101,6 +104,17 @@ class Model:
     @property
     def predicts_likeliest(self) -> bool:
         return self.relative_costs is None and self.threshold is None
+
+    @property
+    def has_weighted_counts(self) -> bool:
+        """This is so of a model `as_learned`, and of one that was balanced in version 1 of the model file."""
+        return self.class_factors is None and bool(self.settings.get("balance") or self.settings.get("cost_sensitive"))
+
+    def as_learned(self) -> "Model":
+        """This model with the weighted counts that its learner saw, which Weka prints and `explain` works from."""
+        if self.hypothesis.class_factors is None:
+            return self
+        return replace(self, hypothesis=self.hypothesis.with_factors(None), class_factors=None)
 
     def with_positive(self, name: str | None) -> "Model":
         """This model with another class of interest, and without a threshold that was meant for the former one."""
@@ -124,7 +138,7 @@ class Model:
         """What is predicted for a row that reaches each of the places and no other."""
         if self.threshold is None or self.rule_based.combination is Combination.ALL:
             return outcomes.decisions(self.relative_costs)
-        return self.decide(outcomes.votes)
+        return self.decide(outcomes.finish(outcomes.votes))
 
     def predict(self, table: Table, rows: Ints | None = None) -> Prediction:
         """The table must have this model's schema."""

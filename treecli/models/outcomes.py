@@ -41,6 +41,15 @@ def weight_tolerance(weights: Floats | FloatGrid) -> float:
     return EPSILON * max(float(weights.max(initial=0)) / 1e8, 1.0)
 
 
+def unweighted(scores: FloatGrid, factors: Floats | None) -> FloatGrid:
+    """Turn probabilities that were learned with the classes weighted by those factors into the real ones (Elkan)."""
+    if factors is None:
+        return scores
+    real = scores / factors
+    real /= real.sum(axis=1, keepdims=True).clip(1e-300)
+    return real
+
+
 class Addend(NamedTuple):
     """A coefficient times a numeric attribute, or times an indicator that is 1 for some nominal `values`."""
 
@@ -59,6 +68,11 @@ class Outcomes(ABC):
     @cached_property
     def weight(self) -> Floats:
         return self.counts.sum(axis=1)
+
+    @property
+    def learned_counts(self) -> FloatGrid:
+        """The `counts` as the learner saw them."""
+        return self.counts
 
     @property
     @abstractmethod
@@ -125,19 +139,39 @@ class Distributions(Outcomes):
 
     A rule names a class, which need not be the majority of the rows that it is credited with. It gives that class
     outright if it has no rows, or if the rules are `certain`.
+
+    If the learner saw the classes weighted by `factors`, the `counts` are still those of the real rows. The votes are
+    as it learned them, so that they blend as in Weka, and `finish` takes the weights out again.
     """
 
     laplace: bool = False
     named: Ints | None = None
     certain: bool = False
+    factors: Floats | None = None
+
+    @property
+    def learned_counts(self) -> FloatGrid:
+        return self.counts if self.factors is None else self.counts * self.factors
+
+    def with_factors(self, factors: Floats | None) -> Self:
+        """The same outcomes for the real rows, given those factors. With None they are as they were learned."""
+        if factors is None:
+            return replace(self, counts=self.learned_counts, factors=None)
+        real = self.learned_counts / factors
+        counts = np.where(np.isclose(real, real.round(), rtol=1e-10, atol=0), real.round(), real)
+        return replace(self, counts=counts, factors=factors, certain=False)
+
+    def finish(self, summed_votes: FloatGrid) -> FloatGrid:
+        return unweighted(summed_votes, self.factors)
 
     @cached_property
     def votes(self) -> FloatGrid:
-        totals = self.weight[:, None] + self.laplace * self.counts.shape[1]
+        counts = self.learned_counts
+        totals = counts.sum(axis=1, keepdims=True) + self.laplace * counts.shape[1]
         votes = np.zeros(self.counts.shape)
         if self.named is not None:
             votes[np.arange(len(self)), self.named] = 1
-        return np.divide(self.counts + self.laplace, totals, out=votes, where=(totals > 0) & (not self.certain))
+        return np.divide(counts + self.laplace, totals, out=votes, where=(totals > 0) & (not self.certain))
 
     @cached_property
     def rates(self) -> FloatGrid:
@@ -161,7 +195,7 @@ class Distributions(Outcomes):
         return first_best(scores if costs is None else -(scores @ costs), TIE)
 
     def decisions(self, costs: FloatGrid | None = None) -> Ints:
-        return self._in_blocks(lambda block: block.decide(block.votes, costs))
+        return self._in_blocks(lambda block: block.decide(block.finish(block.votes), costs))
 
     def _in_blocks(self, function: Callable[[Self], NDArray[Any]]) -> NDArray[Any]:
         """With many classes, one more copy of all the counts would be most of a run's memory."""
@@ -177,11 +211,11 @@ class MEstimates(Distributions):
 
     @cached_property
     def votes(self) -> FloatGrid:
-        return Distributions(self.counts + self.prior).votes
+        return Distributions(self.learned_counts + self.prior).votes
 
     @cached_property
     def rates(self) -> FloatGrid:
-        return self.votes
+        return self.finish(self.votes)
 
     def take(self, places: Ints | slice) -> Self:
         return replace(super().take(places), prior=self.prior[places])
@@ -206,7 +240,7 @@ class Points(Distributions):
     def finish(self, summed_votes: FloatGrid) -> FloatGrid:
         odds = np.exp((summed_votes - summed_votes.max(axis=1, keepdims=True)) / POINTS_PER_NAT)
         odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        return super().finish(odds)
 
     def decisions(self, costs: FloatGrid | None = None) -> Ints:
         return self.named

@@ -105,7 +105,10 @@ class Tree(RuleBased):
     @cached_property
     def share(self) -> Floats:
         """How much each node gets of a row that lacks its parent's value. C4.5 goes by the training weights."""
-        return self.weight / self.weight[self.parent] if self.explicit_share is None else self.explicit_share
+        if self.explicit_share is not None:
+            return self.explicit_share
+        weight: Floats = self.outcomes.learned_counts.sum(axis=1)
+        return weight / weight[self.parent]
 
     @cached_property
     def depth(self) -> Ints:
@@ -184,7 +187,7 @@ class Tree(RuleBased):
         return float(self.counts[leaves, self.outcomes.decisions(costs)[leaves]].sum())
 
     def _counts_rows_of(self, sample: Sample, leaves: Any) -> bool:
-        """This is not so if rows were held out or reweighted."""
+        """This is not so if rows were held out."""
         same_mix = np.allclose(self.counts[0], sample.class_weights, rtol=1e-12, atol=0)
         return sample.target.kind == "nominal" and same_mix and self.weight[leaves].sum() == sample.weight
 

@@ -19,7 +19,7 @@ def member_model(model: Model, number: int) -> Model:
     if not 1 <= number <= len(members):
         raise OptionError(f"--member must be from 1 to {len(members)}, not {number}")
     return replace(
-        model,
+        model.as_learned(),
         learner=f"tree {number} of {model.learner}",
         hypothesis=members[number - 1],
         training=replace(model.training, score=None),
@@ -77,7 +77,7 @@ def _out_of_bag(model: Model, ensemble: Ensemble) -> str:
     rows, score = ensemble.out_of_bag
     if model.schema.class_attribute.is_number:
         return f"Out-of-bag RMSE {score:.6g}, on {counted(rows, 'row')}"
-    notes = ", with all classes weighing the same" if model.settings.get("balance") else ""
-    if model.mistake_costs is not None or model.threshold is not None:
+    notes = "" if ensemble.factors is None else ", with the classes weighted as in training"
+    if not model.as_learned().predicts_likeliest:
         notes += ", if the likeliest class were predicted"
     return f"Out-of-bag accuracy {percent(score)}, on {counted(rows, 'row')}{notes}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.export.scoring import Scoring, blends, votes_at
+from treecli.export.scoring import Scoring, Votes, blends, votes_at
 from treecli.export.sql.blending import Blend
 from treecli.export.sql.dialects import DIALECTS
 from treecli.export.sql.expressions import RuleExpressions, case, real, total
@@ -82,9 +82,9 @@ class Query:
         """The first rule that matches decides, so one CASE does it all."""
         votes = [votes_at(self.hypothesis, rule.place) for rule in self.rules]
         if self.classes:
-            predicted = [
-                self.classes[code] for code in self.scoring.model.decide(np.array([v.constants for v in votes]))
-            ]
+            scores = self.hypothesis.outcomes.finish(np.array([own.constants for own in votes]))
+            votes = [Votes(own, ()) for own in scores]
+            predicted = [self.classes[code] for code in self.scoring.model.decide(scores)]
         else:
             predicted = [self.spell.vote(own, 0) for own in votes]
         tests = [self.spell.matches(rule.conditions) for rule in self.rules[:-1]]
@@ -114,18 +114,27 @@ class Query:
         if not self.classes:
             return Results(blend.scores[0], (), blend.segment)
         if not by_points:
-            return Results(self._decide(blend.scores), blend.scores, blend.segment)
+            scores = self._unweighted(blend.scores)
+            return Results(self._decide(scores), scores, blend.segment)
         decision, scores = self.scoring.decision, blend.scores
         segment = self._strongest(scores) if self.with_segment else ""
         if self.with_probabilities or decision.costs or decision.threshold is not None:
-            scores = self._probabilities(scores)  # Otherwise the points decide alike, and EXP is not needed.
+            scores = self._unweighted(self._probabilities(scores))  # Otherwise the points decide alike, without EXP.
         return Results(self._decide(scores), scores, segment)
 
     def _probabilities(self, points: Sequence[str]) -> list[str]:
         most = self.stages.largest(points)
         # PostgreSQL fails where EXP would round to 0.
         exponents = [f"({own} - {most}) / {real(POINTS_PER_NAT)}" for own in points]
-        odds = {self.stages.fresh("odds"): case([(f"{own} > -700", f"EXP({own})")], "0") for own in exponents}
+        return self._normalized([case([(f"{own} > -700", f"EXP({own})")], "0") for own in exponents])
+
+    def _unweighted(self, scores: list[str]) -> list[str]:
+        if (factors := self.scoring.class_factors) is None:
+            return scores
+        return self._normalized([f"{own} / {real(f)}" for own, f in zip(scores, factors.tolist(), strict=True)])
+
+    def _normalized(self, expressions: Sequence[str]) -> list[str]:
+        odds = {self.stages.fresh("odds"): own for own in expressions}
         self.stages.add("odds", odds)
         self.stages.add("totals", {(whole := self.stages.fresh("total")): total(list(odds))})
         return [f"{own} / {whole}" for own in odds]

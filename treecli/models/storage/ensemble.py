@@ -9,7 +9,7 @@ from treecli.data.schema import Schema
 from treecli.models.ensemble import Ensemble, OutOfBag
 from treecli.models.hypothesis import Hypothesis
 from treecli.models.storage import hypothesis as hypothesis_storage
-from treecli.models.storage.fields import integers, member, number, numbers, require
+from treecli.models.storage.fields import class_factors, integers, member, number, numbers, require
 from treecli.models.storage.packing import packed
 from treecli.models.tree import Tree
 from treecli.support.threads import in_threads
@@ -45,7 +45,7 @@ def from_document(document: Any, schema: Schema) -> Ensemble:
         estimate = OutOfBag(integers({"rows": [own.get("rows")]}, "rows", 1, 1, 2**31 - 1).item(), score)
     if document.get("permutation_importance") is not None:
         importance = numbers(document, "permutation_importance", len(schema.attributes), -1e300, 1e300)
-    return Ensemble(members, votes, estimate, importance)
+    return Ensemble(members, votes, estimate, importance, class_factors(document, len(schema.classes)))
 
 
 def _member_document(tree: Hypothesis) -> dict[str, Any]:

@@ -41,6 +41,13 @@ def parse(content: bytes) -> Any:
         raise Damaged(f"it is not valid JSON ({error})") from None
 
 
+def class_factors(document: Any, classes: int) -> Floats | None:
+    if document.get("class_factors") is None:
+        return None
+    require(classes, "a numeric target has no class factors")
+    return numbers(document, "class_factors", classes, 1e-300, 1e300)
+
+
 def plain_values(document: Any, key: str) -> dict[str, Any]:
     """An object of numbers, texts, booleans and nulls."""
     values = member(document, key, dict)

@@ -24,7 +24,8 @@ RULE_BASED = {
 
 
 def to_document(hypothesis: Hypothesis, codecs: Mapping[str, Codec] = RULE_BASED) -> dict[str, Any]:
-    return {hypothesis.family: codecs[hypothesis.family].to_document(hypothesis)}
+    factors = {} if hypothesis.class_factors is None else {"class_factors": hypothesis.class_factors}
+    return {hypothesis.family: codecs[hypothesis.family].to_document(hypothesis) | factors}
 
 
 def from_document(document: Any, schema: Schema, codecs: Mapping[str, Codec] = RULE_BASED) -> Hypothesis:

@@ -15,6 +15,7 @@ from treecli.models.storage import hypothesis as hypothesis_storage
 from treecli.models.storage import schema as schema_storage
 from treecli.models.storage.fields import (
     Damaged,
+    class_factors,
     laid_out,
     member,
     number,
@@ -45,6 +46,7 @@ def model_text(model: Model) -> str:
         "positive": None if model.positive is None else model.schema.classes[model.positive],
         "threshold": model.threshold,
         "mistake_costs": None if model.mistake_costs is None else model.mistake_costs.ravel().tolist(),
+        **({} if model.class_factors is None else {"class_factors": model.class_factors}),
         "attribute_costs": model.attribute_costs,
         "bins": cuts_storage.to_document(model.cuts) if model.cuts else None,
         **hypothesis_storage.to_document(model.hypothesis, CODECS),
@@ -98,6 +100,7 @@ def _from_document(document: Any) -> Model:
         cuts,
         positive,
         threshold,
+        class_factors(document, len(schema.classes)),
     )
 
 

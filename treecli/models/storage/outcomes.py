@@ -1,6 +1,7 @@
 """The outcomes of nodes or rules in the model file. They stand beside the structure, which knows nothing of them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from treecli.kernels.arrays import FloatGrid
 from treecli.models.linear import LinearModels
 from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points, ShrunkMeans
 from treecli.models.storage import linear
-from treecli.models.storage.fields import integers, member, numbers, require
+from treecli.models.storage.fields import class_factors, integers, member, numbers, require
 
 MAX_COUNT_CELLS = 500_000_000
 MAX_POINTS = 10**6 - 1
@@ -34,7 +35,9 @@ def from_document(document: Any, places: int, schema: Schema) -> Outcomes:
     require(name in CODECS, "its type of outcomes is unknown")
     codec = CODECS[name]
     require(issubclass(codec.type, Means) == schema.class_attribute.is_number, "its outcomes do not suit its target")
-    return codec.from_document(document, _read_counts(document, places, len(schema.classes) or 1), schema)
+    outcomes = codec.from_document(document, _read_counts(document, places, len(schema.classes) or 1), schema)
+    factors = class_factors(document, len(schema.classes))
+    return replace(outcomes, factors=factors) if isinstance(outcomes, Distributions) else outcomes
 
 
 def _counts_document(counts: FloatGrid) -> dict[str, Any]:

@@ -94,7 +94,7 @@ class ClassTexts(OutcomeTexts):
 
     def weka_leaves(self) -> tuple[Texts, Texts]:
         """Weka names the first of the classes that are within its tolerance of the largest."""
-        classes = majority(self.outcomes.counts) if self.model.mistake_costs is None else self.predicted
+        classes = majority(self.outcomes.counts) if self.model.predicts_likeliest else self.predicted
         return self.names[classes], self._rows_and_errors(np.arange(len(classes), dtype=np.int32), classes, java.full)
 
     def weka_rule(self, rule: MeasuredRule, on_test_rows: bool) -> tuple[str, float]:
@@ -102,7 +102,7 @@ class ClassTexts(OutcomeTexts):
         if on_test_rows:
             errors = rule.coverage and rule.coverage - rule.coverage * rule.measures["confidence"]
             return self.predictions[rule.place], round(errors, 10)
-        named = self.outcomes.named if self.model.mistake_costs is None else None
+        named = self.outcomes.named if self.model.predicts_likeliest else None
         code = (self.predicted if named is None else named)[rule.place]
         return self.names[code], rule.coverage - self.outcomes.counts.item(rule.place, code)
 
@@ -119,6 +119,14 @@ class ClassTexts(OutcomeTexts):
     def details(self, place: int) -> list[list[str]]:
         rows = [[self.names[code], amount(weight), f"{share:.1%}"] for code, weight, share in self._present(place)]
         return [["Class", "Rows", "Share"], *rows]
+
+    def footnotes(self, on_test_rows: bool = False) -> list[str]:
+        option = "--balance" if self.model.settings.get("balance") else "--cost-sensitive"
+        if self.model.has_weighted_counts and not on_test_rows:
+            return [f"Counts and shares are weighted by {option}, and are not those of the real rows."]
+        if self.model.class_factors is not None and self.model.mistake_costs is None:
+            return [f"Counts are of the real rows. Under {option} the class predicted need not be the commonest."]
+        return []
 
     def target(self) -> str:
         return f"{counted(len(self.names), 'class', 'classes')} of {label_text(self.model.schema.class_attribute.name)}"
