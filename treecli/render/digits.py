@@ -3,7 +3,10 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from treecli.data.parsing.numbers import number_text
+from treecli.kernels.arrays import Floats, NDArray
 
 ROUNDING = 1e-13  # A figure below this share of the deviation is rounding error. One outlier can make that huge.
 
@@ -25,6 +28,24 @@ class Digits:
     def spread(self, value: float) -> str:
         """A standard deviation, or an error."""
         return self._rounded(value, value)
+
+    def means(self, values: Floats, deviations: Floats) -> NDArray[np.object_]:
+        return self._each(values, np.where(deviations > 0, deviations, np.abs(values) / 10))
+
+    def spreads(self, values: Floats) -> NDArray[np.object_]:
+        return self._each(values, values)
+
+    def _each(self, values: Floats, spreads: Floats) -> NDArray[np.object_]:
+        """A large tree has few different figures, so only the first of those that round alike is written out."""
+        with np.errstate(all="ignore"):
+            own = np.where(spreads > ROUNDING * self.scale, 1 - np.floor(np.log10(spreads)), self.decimals)
+            decimals = np.maximum(own, max(self.decimals, 0))
+            scaled = values * 10**decimals
+            # Near a half, only the exact value can say which way a figure rounds.
+            is_clear = (np.abs(scaled - np.rint(scaled)) < 0.49) & (np.abs(scaled) < 1e12)
+            keys = np.where(is_clear, np.rint(scaled) + 1j * decimals, np.arange(len(values)) - 1j)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return np.array(list(map(self._rounded, values[firsts].tolist(), spreads[firsts].tolist())), object)[places]
 
     def squared(self, value: float) -> str:
         """A variance, or a mean squared error."""

@@ -30,9 +30,7 @@ class MeanTexts(OutcomeTexts):
 
     @cached_property
     def means(self) -> Texts:
-        return np.array(
-            list(map(self.digits.mean, self.outcomes.mean.tolist(), self.outcomes.deviation.tolist())), object
-        )
+        return self.digits.means(self.outcomes.mean, self.outcomes.deviation)
 
     def _predictions(self) -> Texts:
         return self.means
@@ -119,7 +117,7 @@ class MeanTexts(OutcomeTexts):
     def _rows_and_spread(self, places: Ints) -> Texts:
         weights = self.outcomes.weight[places]
         rows = amounts(weights)
-        deviations = np.array(list(map(self.digits.spread, self.outcomes.deviation[places].tolist())), object)
+        deviations = self.digits.spreads(self.outcomes.deviation[places])
         return rows + np.where(rows == "1", " row, sd ", " rows, sd ").astype(object) + deviations
 
 

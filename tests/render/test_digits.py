@@ -1,0 +1,14 @@
+import numpy as np
+import pytest
+
+from treecli.render.digits import Digits
+
+
+@pytest.mark.parametrize(("offset", "scale"), [(0, 1), (1e9, 1), (0, 1e-9), (0, 1e20), (0, 1e-200)])
+def test_many_figures_read_as_each_does_alone(offset, scale):
+    random = np.random.default_rng(0)
+    means = offset + scale * random.normal(size=3000).round(3)
+    deviations = scale * random.exponential(size=3000).round(3) * (random.random(3000) < 0.9)
+    digits = Digits(offset, scale)
+    assert digits.means(means, deviations).tolist() == list(map(digits.mean, means.tolist(), deviations.tolist()))
+    assert digits.spreads(deviations).tolist() == list(map(digits.spread, deviations.tolist()))
