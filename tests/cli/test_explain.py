@@ -136,5 +136,5 @@ def test_png(tmp_path):
 
 def test_drawings_keep_labels_as_text(cli):
     texts = list(ElementTree.fromstring(cli("train", "-", "--format", "svg", stdin=AWKWARD).out).itertext())
-    assert '$x$ & <y> = </text>"\\' in texts
+    assert {"$x$ & <y>", '</text>"\\'} <= set(texts)
     assert 'n0 -> n1 [label=" = </text>\\"\\\\"]' in cli("train", "-", "--format", "dot", stdin=AWKWARD).out

@@ -4,11 +4,11 @@ import os
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from treecli.api import arguments
 from treecli.api.arguments import FilePath, public
-from treecli.api.formats import RULES, render_model
+from treecli.api.formats import RULES, render_model, render_png
 from treecli.api.options import SHOWING_MODELS
 from treecli.api.reading import Data, source, take_reading
 from treecli.api.result import Result
@@ -123,12 +123,25 @@ class Classifier(Result):
 
         save_model(self.model, arguments.path(path))
 
+    @overload
+    def export(self, /, format: Literal["png"], **options: Any) -> bytes: ...
+
+    @overload
+    def export(self, /, format: str = "text", **options: Any) -> str: ...
+
     @public
     def export(
         self, /, format: str = "text", *, test: Data | None = None, rows: Data | None = None, **options: Any
-    ) -> str:
-        """Return what `treecli show` prints. `test` is data to measure rules on, and `rows` data to put in a page."""
-        return super().export(format, test=test, rows=rows, **options)
+    ) -> str | bytes:
+        """Return what `treecli show` prints, as bytes if it is a PNG.
+
+        `test` is data to measure rules on, and `rows` is data to put in a page.
+        """
+        options |= {"test": test, "rows": rows}
+        return self.png(options) if format == "png" else super().export(format, **options)
+
+    def png(self, options: dict[str, Any]) -> bytes:
+        return render_png(self.model, self._view(Screen(), options))
 
     def _repr_html_(self) -> str:
         from treecli.render import notebook

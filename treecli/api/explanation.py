@@ -1,6 +1,6 @@
 """`treecli explain`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from treecli.analysis.rule_trace import RuleTrace
@@ -47,15 +47,15 @@ class Explanation(JsonResult):
         return Classifier(self.trace.final)
 
     @public
-    def plot(self, attribute: str | None = None, node: int | None = None) -> "Figure":
-        """Draw an attribute's impurity and gain at a node or, without an attribute, error against tree size."""
+    def plot(self, attribute: str | Sequence[str] | None = None, node: int | None = None) -> "Figure":
+        """Draw the impurity and gain of one or several attributes at a node or else error against tree size."""
         from treecli.render.plots import draw
         from treecli.render.plots import explain as plots
 
         chosen = arguments.take(SHOWING_EXPLANATIONS, {"attribute": attribute, "node": node})
-        if attribute is None:
+        if not chosen.get("attribute"):
             return draw(plots.size, self.trace)
-        return draw(plots.attribute, self._at_node(chosen["attribute"], chosen.get("node", 0)))
+        return draw(plots.attributes, self._at_node(chosen["attribute"], chosen.get("node", 0)))
 
     @public
     def export(self, /, format: str = "text", **options: Any) -> str:
@@ -66,17 +66,20 @@ class Explanation(JsonResult):
         chosen = arguments.take(SHOWING_EXPLANATIONS, options)
         arguments.refuse_rest(options, "export")
         check_rivals(format, chosen)
-        if "attribute" in chosen:
-            return self._at_node(chosen["attribute"], chosen.get("node", 0)).lines(screen)
+        if attributes := chosen.pop("attribute", ()):
+            first, *others = self._at_node(attributes, chosen.get("node", 0))
+            return [*first.lines(screen), *(line for other in others for line in ("", *other.lines(screen)))]
         rows = self.trace.raw_sample.table if chosen.pop("rows", False) else None
         return EXPLANATION.lines(self.trace, format, View(screen, rows=rows, **chosen))
 
-    def _at_node(self, attribute: str, node: int) -> AttributeAtNode:
-        table = self.trace.raw_sample.table
-        position = ColumnNames(list(table.schema.positions), table.source).one(attribute, "--attribute")
-        if position not in self.trace.context.sample.schema.inputs:
-            raise DataError(f"--attribute {attribute!r} is the class, or is left out", table.source)
-        return AttributeAtNode(TreeExplainer(self.trace), node, position)
+    def _at_node(self, attributes: Sequence[str], node: int) -> list[AttributeAtNode]:
+        table, explainer = self.trace.raw_sample.table, TreeExplainer(self.trace)
+        names, whole = ColumnNames(list(table.schema.positions), table.source), ",".join(attributes)
+        # The command line splits one name that has commas in it.
+        positions = names.several(attributes if names.by_name(whole) is None else [whole], "--attribute")
+        for position in set(positions) - set(self.trace.context.sample.schema.inputs):
+            raise DataError(f"--attribute {names.names[position]!r} is the class, or is left out", table.source)
+        return [AttributeAtNode(explainer, node, position) for position in positions]
 
 
 class RulesExplanation(JsonResult):

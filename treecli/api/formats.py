@@ -75,10 +75,14 @@ def _tree(model: "Model", name: str, view: View) -> Iterable[str]:
             from treecli.render import model_json
 
             return model_json.lines(model, view)
-        case "dot" | "svg":
-            from treecli.render.tree import drawing
+        case "dot":
+            from treecli.render.drawing import dot
 
-            return (drawing.as_dot if name == "dot" else drawing.as_svg)(model, view)
+            return dot.lines(model, view)
+        case "svg":
+            from treecli.render.drawing import svg
+
+            return svg.lines(model, view)
         case "html":
             from treecli.render import page
 
@@ -101,6 +105,8 @@ def _rules(model: "Model", name: str, view: View) -> Iterable[str]:
             from treecli.render.rules import tables
 
             return {"csv": tables.as_csv, "markdown": tables.as_markdown, "json": tables.as_json}[name](model, view)
+        case "html":
+            return _tree(model, name, view)
     return _export(model, name, view)
 
 
@@ -110,7 +116,7 @@ def _ensemble(model: "Model", name: str, view: View) -> Iterable[str]:
             from treecli.render import ensemble
 
             return (ensemble.lines if name == "text" else ensemble.as_weka)(model, view)
-        case "json":
+        case "json" | "html":
             return _tree(model, name, view)
     return _export(model, name, view)
 
@@ -169,22 +175,26 @@ def _profile(profile: "Profile", name: str, view: View) -> Iterable[str]:
 
 
 _OF_SQL = dict.fromkeys(("table", "keep", "dialect", "probabilities", "segment"), ("sql",)) | {"threshold": EXPORTS}
-_RULE_LISTS = ("text", "weka", "csv", "markdown", "json")
+_DRAWN = ("dot", "svg", "png", "html")
+_RULE_LISTS = ("text", "weka", "csv", "markdown", "json", "html")
 
 TREE = Formats(
     "a tree",
     _tree,
-    ("text", "weka", "json", "dot", "svg", "html", *EXPORTS),
-    {"depth": ("text", "dot", "svg"), "importance": ("text",), "rows": ("html",), **_OF_SQL},
+    ("text", "weka", "json", "dot", "svg", "png", "html", *EXPORTS),
+    {"depth": ("text", *_DRAWN), "direction": _DRAWN, "importance": ("text",), "rows": ("html",), **_OF_SQL},
 )
 RULES = Formats(
     "a rule set",
     _rules,
     (*_RULE_LISTS, *EXPORTS),
-    {**dict.fromkeys(("test", *RULE_FILTERS), _RULE_LISTS), "importance": ("text",), **_OF_SQL},
+    {**dict.fromkeys(("test", *RULE_FILTERS), _RULE_LISTS), "importance": ("text",), "rows": ("html",), **_OF_SQL},
 )
 ENSEMBLE = Formats(
-    "an ensemble without --member", _ensemble, ("text", "weka", "json", "python"), {"importance": ("text",)}
+    "an ensemble without --member",
+    _ensemble,
+    ("text", "weka", "json", "html", "python"),
+    {"importance": ("text",), "rows": ("html",)},
 )
 EVALUATION = Formats("one evaluation", _evaluation, ("text", "weka", "json", "html"), {"rows": ("html",)})
 EXPERIMENT = Formats("an experiment", _experiment, ("text", "csv", "json", "markdown", "latex"))
@@ -212,11 +222,24 @@ def check_model_format(family: str, name: str, view: View) -> None:
     OF_MODELS[family].check(name, view)
 
 
-def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
-    if model.hypothesis.family == "ensemble" and view.member is not None:
-        from treecli.render.ensemble import member_model
+def _chosen_member(model: "Model", view: View) -> tuple["Model", View]:
+    if model.hypothesis.family != "ensemble" or view.member is None:
+        return model, view
+    from treecli.render.ensemble import member_model
 
-        model, view = member_model(model, view.member), replace(view, member=None)
+    return member_model(model, view.member), replace(view, member=None)
+
+
+def render_png(model: "Model", view: View) -> bytes:
+    """This is the one format that is not lines of text."""
+    check_model_format(model.hypothesis.family, "png", view)
+    from treecli.render.drawing import png
+
+    return png.picture(*_chosen_member(model, view))
+
+
+def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
+    model, view = _chosen_member(model, view)
     model = model.as_learned() if name == "weka" else model
     if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):
         raise OptionError(f"{options[0]} has no effect on Weka's layout for {model.learner}; choose another --format")

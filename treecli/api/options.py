@@ -76,6 +76,7 @@ DIALECTS = ("portable", "sqlite", "duckdb", "postgresql", "mysql", "spark", "big
 # These are fields of `View`.
 SHOWING_TREES = (
     Keyword("depth", int, "Fold the tree below this depth.", "N", low=0),
+    Keyword("direction", ("down", "right"), "The way that a drawn tree grows.  [default: down]"),
     Keyword("member", int, "Show only this tree of an ensemble.", "N", low=1),
 )
 SHOWING_RULES = (
@@ -99,7 +100,7 @@ SHOWING_MODELS = (*SHOWING_TREES, *SHOWING_RULES, *SHOWING_ANY_MODEL)
 SHOWING_EXPLANATIONS = (
     Keyword("node", int, "Explain only this node. The root is 0.", "N", low=0),
     Keyword("depth", int, "Explain the nodes down to this depth.", "N", low=0),
-    Keyword("attribute", str, "Show this attribute's thresholds or values at the node.", "COLUMN"),
+    Keyword("attribute", list, "Show the thresholds or values of these attributes at the node.", "COLUMNS"),
     Keyword("rows", bool, "List the node's rows, or put all of them in the HTML page."),
 )
 

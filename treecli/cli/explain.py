@@ -22,6 +22,7 @@ from treecli.support.files import check_outputs
     epilog="""
     treecli explain weather.arff
     treecli explain weather.arff --node 1 --attribute humidity --plot humidity.svg
+    treecli explain weather.arff --attribute outlook,windy --plot both.png
     treecli explain iris.arff --format html --rows > workings.html
     treecli explain weather.arff --interactive
     treecli explain weather.arff --learner c45rules

@@ -62,13 +62,13 @@ def plot_option(subject: str) -> Decorator:
         if path and not ctx.resilient_parsing:
             if not path.lower().endswith((".svg", ".png")):
                 raise OptionError(f"--plot must name a file that ends in .svg or .png, not {path!r}")
-            _prepare_plots()
+            prepare_plots()
         return path
 
     return click.option("--plot", type=OUTPUT, metavar="FILE", callback=check, help=f"Draw {subject} as SVG or PNG.")
 
 
-def _prepare_plots() -> None:
+def prepare_plots() -> None:
     """Import matplotlib now, so that no work is lost if it is not installed."""
     import logging
 

@@ -6,7 +6,7 @@ from treecli.api.formats import OF_MODELS, format_names
 from treecli.api.options import POSITIVE, SHOWING_MODELS
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
-from treecli.cli.output import show
+from treecli.cli.output import check_png, save_and_show
 
 
 @click.command(
@@ -16,6 +16,7 @@ from treecli.cli.output import show
     epilog="""
     treecli show churn.json --depth 3
     treecli show churn.json --format weka
+    treecli show churn.json --format png --direction right > churn.png
     """,
 )
 @click.argument("model", type=FILE)
@@ -25,4 +26,6 @@ def command(ctx: click.Context, model: str, format_name: str) -> None:
     """Print or export a saved model."""
     from treecli.api.classifier import load
 
-    show(load(model), format_name, given(ctx, options.SHOWING))
+    if format_name == "png":
+        check_png()
+    save_and_show(load(model), format_name, given(ctx, options.SHOWING), None)

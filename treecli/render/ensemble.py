@@ -27,18 +27,24 @@ def member_model(model: Model, number: int) -> Model:
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
-    ensemble, screen = _ensemble(model), view.screen
+    screen = view.screen
     yield from screen.wrapped(summary(model))
     yield ""
-    yield from screen.wrapped(_size(model, ensemble))
-    if ensemble.votes is not None:
-        yield from screen.wrapped(f"Votes: {', '.join(f'{vote:.2f}' for vote in ensemble.votes.tolist())}")
-    if model.learner == "adaboost" and len(ensemble.members) < model.settings.get("trees", 0):
-        yield from screen.wrapped("Boosting stopped early, at a tree that was wrong on no rows or on half of them.")
-    yield from screen.wrapped(_out_of_bag(model, ensemble)) if ensemble.out_of_bag else ()
+    yield from screen.paragraphs(facts(model))
     yield ""
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield from screen.wrapped("Use --member N to see one of the trees.")
+
+
+def facts(model: Model) -> Iterator[str]:
+    ensemble = _ensemble(model)
+    yield _size(model, ensemble)
+    if ensemble.votes is not None:
+        yield f"Votes: {', '.join(f'{vote:.2f}' for vote in ensemble.votes.tolist())}"
+    if model.learner == "adaboost" and len(ensemble.members) < model.settings.get("trees", 0):
+        yield "Boosting stopped early, at a tree that was wrong on no rows or on half of them."
+    if ensemble.out_of_bag:
+        yield _out_of_bag(model, ensemble)
 
 
 def as_weka(model: Model, view: View) -> Iterator[str]:

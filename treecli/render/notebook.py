@@ -7,11 +7,11 @@ from itertools import islice
 
 from treecli.evaluate.metrics import Evaluation
 from treecli.models.model import Model
+from treecli.render.drawing import svg
 from treecli.render.evaluation.text import sections
 from treecli.render.rules.listing import RuleListing
 from treecli.render.rules.tables import readable_rows
-from treecli.render.tree.drawing import as_svg, boxes
-from treecli.render.tree.outline import Outline, summary
+from treecli.render.tree.outline import summary
 from treecli.render.view import View
 from treecli.support.text import printable
 
@@ -23,7 +23,7 @@ def of_model(model: Model, text: Iterable[str]) -> str:
     """A tree is drawn, with its text folded below, since only that has all its nodes and its linear models."""
     hypothesis, heading = model.hypothesis, _heading(summary(model))
     if hypothesis.family == "tree":
-        drawing = b64encode("\n".join(as_svg(model, View(depth=_depth_that_fits(model)))).encode()).decode()
+        drawing = b64encode("\n".join(svg.lines(model, View(depth=_depth_that_fits(model)))).encode()).decode()
         image = f'<img alt="{escape(printable(summary(model)))}" src="data:image/svg+xml;base64,{drawing}">'
         return _block(heading, f'<div style="overflow:auto">{image}</div>', _folded("As text", _listing(text)))
     if hypothesis.family in ("rules", "tree_rules"):

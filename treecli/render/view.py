@@ -15,6 +15,7 @@ class View:
 
     screen: Screen = field(default_factory=Screen)
     depth: int | None = None  # A tree is folded below this.
+    direction: str = "down"  # A drawn tree grows this way.
     table: str = "data"  # Exported SQL reads this table.
     keep: tuple[str, ...] = ()  # It passes these columns on.
     dialect: str = "portable"

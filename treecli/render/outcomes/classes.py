@@ -143,9 +143,9 @@ class ClassTexts(OutcomeTexts):
 
     def _present(self, place: int) -> list[tuple[int, float, float]]:
         """The code, the weight and the share of each class that has rows at a place."""
-        counts, total = self.outcomes.counts[place], self.outcomes.weight.item(place)
-        codes = np.flatnonzero(counts >= min(LEAST_AMOUNT, total / 1000)).tolist()
-        return [(code, counts.item(code), counts.item(code) / total) for code in codes]
+        counts, total = self.outcomes.counts[place].tolist(), self.outcomes.weight.item(place)
+        least = min(LEAST_AMOUNT, total / 1000)
+        return [(code, count, count / total) for code, count in enumerate(counts) if count and count >= least]
 
     def _rows_and_errors(self, places: Ints, classes: Ints, spell: Callable[[float], str]) -> Texts:
         """`(rows)`, or `(rows/errors)`."""

@@ -13,11 +13,35 @@ from treecli.render.outcomes import outcome_texts
 from treecli.render.plots.marks import label_axis, short
 from treecli.render.screen import abbreviated, colour_of, shortened, wrap
 from treecli.render.words import capitalized, counted, percent
+from treecli.support.errors import OptionError
 
 BLUE, ORANGE, GREY = colour_of(0), colour_of(1), "#777777"
+MOST_ATTRIBUTES = 12
 
 
-def attribute(figure: Any, subject: AttributeAtNode) -> None:
+def attributes(figure: Any, subjects: list[AttributeAtNode]) -> None:
+    """Several attributes get their impurity charts side by side, on one scale."""
+    if len(subjects) == 1:
+        _attribute(figure, subjects[0])
+        return
+    if len(subjects) > MOST_ATTRIBUTES:
+        raise OptionError(f"--plot has room for {MOST_ATTRIBUTES} attributes, and --attribute names {len(subjects)}")
+    first, across = subjects[0], 2 if len(subjects) in (2, 4) else 3
+    down = -(-len(subjects) // across)
+    figure.set_size_inches(4.8 * across, 0.4 + 4 * down)
+    figure.suptitle(f"Node {first.node}: {shortened(first.explainer.path(first.node), 80)}")
+    tops = []
+    for place, subject in enumerate(subjects):
+        axes = figure.add_subplot(down, across, place + 1)
+        _impurity_chart(axes, subject)
+        tops.append(axes.get_ylim()[1])
+        axes.set_title(f"{short(subject.attribute.name, 40)}\n{axes.get_title()}", size="medium")
+        axes.set_ylabel(axes.get_ylabel() * (place % across == 0))
+    for axes in figure.axes:
+        axes.set_ylim(0, max(tops))
+
+
+def _attribute(figure: Any, subject: AttributeAtNode) -> None:
     path = shortened(subject.explainer.path(subject.node), 60)
     figure.suptitle(f"{short(subject.attribute.name, 40)} at node {subject.node}: {path}")
     if subject.attribute.is_nominal:

@@ -1,1 +1,1 @@
-"""A tree as text and as a drawing."""
+"""A tree as text."""

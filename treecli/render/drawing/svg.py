@@ -1,0 +1,41 @@
+"""A drawing as SVG."""
+
+from collections.abc import Iterator
+from html import escape
+
+from treecli.models.model import Model
+from treecli.render.drawing.scene import scene_of
+from treecli.render.drawing.shapes import DASHES, EDGE, INK, PAPER, Edge, Rectangle, Shape
+from treecli.render.view import View
+
+DASHED = ' stroke-dasharray="{} {}"'.format(*DASHES)
+
+
+def lines(model: Model, view: View) -> Iterator[str]:
+    scene = scene_of(model, view)
+    size = f'width="{scene.width}" height="{scene.height}"'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {scene.width} {scene.height}"'
+    yield f' font-family="DejaVu Sans, Verdana, sans-serif" text-anchor="middle" fill="{INK}">'
+    yield f"<desc>{escape(scene.title)}</desc>"
+    yield f'<rect {size} fill="{PAPER}"/>'
+    for tooltip, shapes in scene.groups:
+        yield f"<g><title>{escape(tooltip)}</title>" if tooltip else "<g>"
+        yield from map(_element, shapes)
+        yield "</g>"
+    yield "</svg>"
+
+
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Edge):
+        path = "M{}L{}C{} {} {}L{}".format(*(f"{x:.1f} {y:.1f}" for x, y in shape.points))
+        return (
+            f'<path d="{path}" fill="none" stroke="{EDGE}" stroke-width="{shape.width:.1f}"{DASHED * shape.is_dashed}/>'
+        )
+    place = f'x="{shape.x:.1f}" y="{shape.y:.1f}"'
+    if isinstance(shape, Rectangle):
+        frame = f' stroke="{shape.stroke}"' * bool(shape.stroke) + f' rx="{shape.radius}"' * bool(shape.radius)
+        size = f'width="{shape.width:.1f}" height="{shape.height:.1f}"'
+        return f'<rect {place} {size} fill="{shape.fill}"{frame}{DASHED * shape.is_dashed}/>'
+    style = f' fill="{shape.colour}"' * (shape.colour != INK) + ' font-weight="bold"' * shape.is_bold
+    style += ' text-anchor="start"' * (not shape.is_centred)
+    return f'<text {place} font-size="{shape.size}"{style}>{escape(shape.text)}</text>'

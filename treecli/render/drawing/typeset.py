@@ -1,0 +1,60 @@
+"""Measuring and wrapping text without a font library, so that an SVG needs none and is the same on every machine."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# These are the widths of DejaVu Sans, in hundredths of the font size. Verdana's are alike, and other fonts' are less.
+ASCII_WIDTHS = {
+    30: "'IJijl",
+    35: " ,./:;\\f|·",
+    40: "!()-[]t",
+    45: '"r',
+    50: "*_`",
+    55: "?Lcsz",
+    60: "FPkvxy",
+    65: "$0123456789EKSTYabdeghnopqu{}",
+    70: "ABCRVXZ",
+    80: "&DGHNOQU",
+    85: "#+<=>^w~≤≥≠",
+    100: "%@MWm",
+}
+WIDTHS = {character: width / 100 for width, characters in ASCII_WIDTHS.items() for character in characters}
+BOLD = 1.14  # Bold text is this much wider.
+MOST_LINES = 8
+SLACK = 1.25  # A text or a word may be this much too wide, rather than leave a scrap on a line of its own.
+
+# A line may end after a space or a mark that joins words, or within camelCase, but not after a comparison's sign.
+BREAKS = re.compile(r"(?<=[^<>=≤≥≠] )|(?<=\w[-_/])(?=\w)|(?<=[a-z]{2})(?=[A-Z])")
+
+
+@lru_cache(maxsize=1 << 14)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return size * (BOLD if bold else 1) * sum(WIDTHS.get(character) or _width(character) for character in text)
+
+
+@lru_cache(maxsize=1 << 14)
+def wrapped(text: str, width: float, size: float, bold: bool = False, most: int = MOST_LINES) -> tuple[str, ...]:
+    """Very long text loses lines from its middle, since its start and its end tell most."""
+    if text_width(text, size, bold) <= SLACK * width:
+        return (text,)
+    lines, used = [""], 0.0
+    for word in BREAKS.split(text):
+        for piece in [word] if text_width(word.rstrip(), size, bold) <= SLACK * width else word:
+            needed = text_width(piece.rstrip(), size, bold)
+            if used and needed and used + needed > width:
+                lines.append("")
+                used = 0
+            lines[-1] += piece
+            used += text_width(piece, size, bold)
+    lines = lines if len(lines) <= most else [*lines[: most - 3], "…", *lines[-2:]]
+    return tuple(line.rstrip() for line in lines)
+
+
+def _width(character: str) -> float:
+    """Beyond ASCII this errs on the wide side."""
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.05
+    return WIDTHS.get(unicodedata.normalize("NFD", character)[0]) or (0.72 if character.islower() else 0.9)
