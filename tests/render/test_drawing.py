@@ -80,6 +80,10 @@ def test_a_long_name_wraps_and_keeps_its_tests(cli):
     assert [nodes[f"{LONG_NAME} {sign} 48"][0][-1] for sign in ("<=", ">")] == ["≤ 48", "> 48"]
 
 
+def test_a_list_of_values_breaks_between_them():
+    assert wrapped("Yes, No internet service, Not asked", 130, 14) == ("Yes,", "No internet service,", "Not asked")
+
+
 def test_a_very_long_text_keeps_both_ends():
     lines = wrapped("in {" + ", ".join(f"value{n}" for n in range(500)) + "} or missing", 130, 14)
     assert len(lines) == 8

@@ -46,8 +46,8 @@ def of_text(lines: Iterable[str]) -> str:
 
 
 def _depth_that_fits(model: Model) -> int:
-    outline, depth = Outline(model), 0
-    while len(boxes(outline, depth)) < len(boxes(outline, depth + 1)) <= MOST_BOXES:
+    boxes, depth = TreeBoxes(model), 0
+    while len(boxes.down_to(depth)) < len(boxes.down_to(depth + 1)) <= MOST_BOXES:
         depth += 1
     return depth
 

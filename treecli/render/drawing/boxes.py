@@ -1,5 +1,6 @@
 """What each box of a drawn tree says. The drawings and the HTML page all start from this list."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from treecli.render.tree.outline import Outline
 from treecli.render.words import amounts, counted, label_text, share_text
 
 EMPTY = -1  # This is the `node` of the one box that stands for all of its parent's empty branches.
+NOMINAL_TEST = re.compile(r"= (.*)|in \{(.*)\}([^}]*)")
 
 
 class Box(NamedTuple):
@@ -27,8 +29,8 @@ class Box(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What is written on the edge."""
-        return self.test.removeprefix("= ")
+        """What is written on the edge. Nominal values stand bare."""
+        return "".join(bare.groups("")) if (bare := NOMINAL_TEST.fullmatch(self.test)) else self.test
 
 
 class TreeBoxes:
@@ -67,6 +69,7 @@ class TreeBoxes:
         condition = self.outline.branches[node]
         is_leaf, rows = tree.attribute.item(node) < 0, self.rows[node]
         size = f"{rows} {'row' if rows == '1' else 'rows'} · {share_text(self.shares.item(node))}"
+        number = f"#{tree.number_at(node)} · " if is_leaf and style.texts.numbers_leaves else ""
         return Box(
             node,
             parent,
@@ -74,7 +77,7 @@ class TreeBoxes:
             condition,
             self._test(condition, tree.parent.item(node)),
             style.prediction(node) if is_leaf else self.names[tree.attribute.item(node)],
-            [style.figure(node, is_leaf), size],
+            [number + style.figure(node, is_leaf), size],
             style.bar(node),
             style.tint(node) if is_leaf else None,
         )

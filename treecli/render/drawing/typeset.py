@@ -24,8 +24,12 @@ BOLD = 1.14  # Bold text is this much wider.
 MOST_LINES = 8
 SLACK = 1.25  # A text or a word may be this much too wide, rather than leave a scrap on a line of its own.
 
-# A line may end after a space or a mark that joins words, or within camelCase, but not after a comparison's sign.
-BREAKS = re.compile(r"(?<=[^<>=≤≥≠] )|(?<=\w[-_/])(?=\w)|(?<=[a-z]{2})(?=[A-Z])")
+# A line ends between the items of a list; or else between words, but not after a comparison's sign; or else anywhere.
+BREAKS = (
+    re.compile("(?<=, )"),
+    re.compile(r"(?<=[^<>=≤≥≠] )|(?<=\w[-_/])(?=\w)|(?<=[a-z]{2})(?=[A-Z])"),
+    re.compile(""),
+)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -39,16 +43,22 @@ def wrapped(text: str, width: float, size: float, bold: bool = False, most: int 
     if text_width(text, size, bold) <= SLACK * width:
         return (text,)
     lines, used = [""], 0.0
-    for word in BREAKS.split(text):
-        for piece in [word] if text_width(word.rstrip(), size, bold) <= SLACK * width else word:
-            needed = text_width(piece.rstrip(), size, bold)
-            if used and needed and used + needed > width:
-                lines.append("")
-                used = 0
-            lines[-1] += piece
-            used += text_width(piece, size, bold)
+    for piece in _pieces(text, SLACK * width, size, bold):
+        needed = text_width(piece.rstrip(), size, bold)
+        if used and needed and used + needed > width:
+            lines.append("")
+            used = 0
+        lines[-1] += piece
+        used += text_width(piece, size, bold)
     lines = lines if len(lines) <= most else [*lines[: most - 3], "…", *lines[-2:]]
     return tuple(line.rstrip() for line in lines)
+
+
+def _pieces(text: str, width: float, size: float, bold: bool, level: int = 0) -> list[str]:
+    """Each piece is broken only if it does not fit a line, and then in the next best way."""
+    if level == len(BREAKS) or text_width(text.rstrip(), size, bold) <= width:
+        return [text]
+    return [piece for part in BREAKS[level].split(text) for piece in _pieces(part, width, size, bold, level + 1)]
 
 
 def _width(character: str) -> float:

@@ -1,6 +1,6 @@
 // Where the unfolded nodes go. It is the layout of render/drawing, done here because folding changes it.
 const [MARGIN, SIBLING_GAP, LEVEL_GAP, LABEL_GAP, MOST_LINES] = [14, 12, 30, 3, 8];
-const BREAKS = /(?<=[^<>=] )|(?<=\w[-_/])(?=\w)|(?<=[a-z]{2})(?=[A-Z])/;
+const BREAKS = [/(?<=, )/, /(?<=[^<>=] )|(?<=\w[-_/])(?=\w)|(?<=[a-z]{2})(?=[A-Z])/, /(?!\p{M})/u];
 const ruler = document.createElement("canvas").getContext("2d");
 const wrappings = new Map();
 
@@ -10,13 +10,11 @@ function wrapped(text, font, room) {
   if (wrappings.has(key)) return wrappings.get(key);
   ruler.font = `${font} system-ui, sans-serif`;
   const width = (part) => ruler.measureText(part.trimEnd()).width;
-  let lines = [text];
-  if (width(text) > 1.2 * room) {
-    lines = [""];
-    for (const piece of text.split(BREAKS).flatMap((word) => (width(word) > 1.3 * room ? [...word] : [word]))) {
-      if (lines.at(-1) && width(lines.at(-1) + piece) > room) lines.push("");
-      lines[lines.length - 1] += piece;
-    }
+  const broken = (pieces, at) => pieces.flatMap((piece) => (width(piece) > 1.25 * room ? piece.split(at) : [piece]));
+  let lines = [""];
+  for (const piece of BREAKS.reduce(broken, [text])) {
+    if (lines.at(-1) && width(lines.at(-1) + piece) > room) lines.push("");
+    lines[lines.length - 1] += piece;
   }
   if (lines.length > MOST_LINES) lines = [...lines.slice(0, MOST_LINES - 3), "…", ...lines.slice(-2)];
   lines = lines.map((line) => line.trimEnd());
