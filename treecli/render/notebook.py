@@ -8,6 +8,7 @@ from itertools import islice
 from treecli.evaluate.metrics import Evaluation
 from treecli.models.model import Model
 from treecli.render.drawing import svg
+from treecli.render.drawing.boxes import TreeBoxes
 from treecli.render.evaluation.text import sections
 from treecli.render.rules.listing import RuleListing
 from treecli.render.rules.tables import readable_rows
