@@ -20,7 +20,7 @@ def files(cli, tmp_path, monkeypatch):
 OF_MODELS = ["--importance", "--table flowers", "--keep sepalwidth"]
 OF_RULES = ["--only-class Iris-setosa", "--min-support 10", "--min-confidence 0.99", "--sort confidence", "-T few"]
 VIEWS = [
-    ("train iris", formats.TREE, ["--depth 1", "--rows", *OF_MODELS]),
+    ("train iris", formats.TREE, ["--depth 1", "--direction right", "--rows", *OF_MODELS]),
     ("show m.json", formats.TREE, ["--depth 1", *OF_MODELS, *OF_RULES[:-1]]),
     ("rules iris", formats.RULES, [*OF_MODELS, *OF_RULES]),
     ("rules iris --learner oner", formats.RULES, ["--only-class Iris-setosa", "-T few"]),
@@ -33,7 +33,12 @@ VIEWS = [
 
 @pytest.mark.parametrize(
     ("command", "options"),
-    [(f"{command} --format {name}", options) for command, kind, options in VIEWS for name in kind.names],
+    [
+        (f"{command} --format {name}", options)
+        for command, kind, options in VIEWS
+        for name in kind.names
+        if name != "png"
+    ],
 )
 def test_an_option_changes_each_format_or_is_named(cli, command, options):
     plain = cli(*command.split())

@@ -162,6 +162,10 @@ def test_the_png_has_the_svgs_layout(cli, tmp_path):
     svg = cli("train", WEATHER, "--format", "svg", "-o", tmp_path / "model.json").out
     png = png_of("show", tmp_path / "model.json")
     assert png == treecli.train(WEATHER).export("png")
+    assert (
+        len({png, *(treecli.train(WEATHER).export("png", **own) for own in ({"depth": 1}, {"direction": "right"}))})
+        == 3
+    )
     image, root = Image.open(io.BytesIO(png)).convert("RGB"), ElementTree.fromstring(svg)
     assert image.size == (2 * int(root.get("width")), 2 * int(root.get("height")))
     for _, frame in nodes_of(svg).values():
