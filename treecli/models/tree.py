@@ -30,7 +30,7 @@ def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
     return predictor
 
 
-def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condition:
+def branch_condition(nodes: "Nodes | Tree", node: int, child: int, shown: float) -> Condition:
     """The condition on the way from a node to its child. `shown` is how a threshold is printed."""
     attribute, branch, share = (
         int(nodes.attribute[node]),
@@ -43,7 +43,7 @@ def branch_condition(nodes: Nodes, node: int, child: int, shown: float) -> Condi
     start = nodes.value_start[node]
     if nodes.kind[node] == MULTIWAY:
         return Condition(attribute, None, None, (int(nodes.values[start + branch]),), False, share)
-    values = tuple(int(nodes.values[start + place]) for place in range(nodes.value_count[node]))
+    values = tuple(np.asarray(nodes.values[start : start + nodes.value_count[node]]).tolist())
     return Condition(attribute, None, None, values, bool(branch), share)
 
 
@@ -208,7 +208,7 @@ class Tree(RuleBased):
 
     def condition_into(self, node: int) -> Condition:
         parent = self.parent.item(node)
-        condition = branch_condition(self.nodes, parent, node, self.shown.item(parent))
+        condition = branch_condition(self, parent, node, self.shown.item(parent))
         return (
             condition._replace(or_missing=True)
             if condition.share and condition.attribute in self.incomplete

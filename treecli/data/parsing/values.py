@@ -5,9 +5,11 @@ from treecli.data.parsing.numbers import number_text, read_number
 from treecli.data.parsing.times import read_time, time_text
 from treecli.data.schema import Kind
 
+WRITERS = {Kind.DATE: date_text, Kind.TIME: time_text}
+
 
 def text_of(kind: Kind, value: float) -> str:
-    return {Kind.DATE: date_text, Kind.TIME: time_text}.get(kind, number_text)(value)
+    return WRITERS.get(kind, number_text)(value)
 
 
 def value_of(kind: Kind, text: str) -> float:

@@ -1,7 +1,7 @@
 """What every view of a tree says about its branches and leaves."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -30,6 +30,8 @@ class Outline:
         self.schema = model.binned_schema(bins)
         self.spell_value, self.is_for_people = spell_value, bins == "readable"
         self.conditions = ConditionTexts(self.schema)
+        self._narrowed: dict[int, Condition] = {}  # These take in the earlier conditions on the same attribute.
+        self._merged = cache(self._merge)
         self.outcomes = outcome_texts(model, self.tree.outcomes)
 
     @cached_property
@@ -74,23 +76,26 @@ class Outline:
         return texts
 
     def _branch(self, node: int) -> str:
-        """It names only the nominal values that can come this far, and a missing value likewise."""
+        """It names only the values that can come this far. Nodes must be taken from the top down."""
         own = self.tree.condition_into(node)
-        whole = self._narrowed(node) if own.values is not None or own.or_missing else own
-        condition = whole if own.negated and self.is_for_people else own
-        return self.conditions.of(condition._replace(share=float(own.share > 0), or_missing=whole.or_missing))
+        earlier = self._narrowed.get(self._earlier[node])
+        self._narrowed[node], text = self._merged(own._replace(share=float(own.share > 0)), earlier)
+        return text
 
-    def _narrowed(self, node: int) -> Condition:
-        """A node's condition together with the earlier ones on the same attribute."""
-        condition, (parents, attributes) = self.tree.condition_into(node), self._ancestry
-        while node := parents[node]:
-            if attributes[parents[node]] == condition.attribute:
-                condition &= self.tree.condition_into(node)
-        return condition
+    def _merge(self, own: Condition, earlier: Condition | None) -> tuple[Condition, str]:
+        whole = own & earlier if earlier and (own.values is not None or own.or_missing) else own
+        condition = whole if own.negated and self.is_for_people else own
+        return whole, self.conditions.of(condition._replace(share=own.share, or_missing=whole.or_missing))
 
     @cached_property
-    def _ancestry(self) -> tuple[list[int], list[int]]:
-        return self.tree.parent.tolist(), self.tree.attribute.tolist()
+    def _earlier(self) -> list[int]:
+        """For each node, the nearest above it that a test of the same attribute leads to, or else the root."""
+        parent = self.tree.parent
+        tested, earlier = self.tree.attribute[parent], parent.copy()
+        climbing = np.arange(len(parent))
+        while len(climbing := climbing[(earlier[climbing] > 0) & (tested[earlier[climbing]] != tested[climbing])]):
+            earlier[climbing] = parent[earlier[climbing]]
+        return earlier.tolist()
 
     def empty_values(self, node: int) -> list[int]:
         """The values of a node's attribute that had no training rows there."""
