@@ -1,14 +1,17 @@
 """Write the man pages and docs/commands.md from the commands' own help: `python man/generate.py`."""
 
 import inspect
+import re
 from pathlib import Path
 
 import click
 from click_man.man import ManPage
 
 from treecli import __version__
-from treecli.cli.learning import SECTION, LearnerCommand
+from treecli.cli.guidance.help import Section, option_sections
+from treecli.cli.learning import LearnerCommand, learner_sections
 from treecli.cli.main import treecli
+from treecli.learn.catalog import LEARNERS
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,49 +21,72 @@ def contexts() -> list[click.Context]:
     return [top, *(click.Context(treecli.get_command(top, name), top, name) for name in treecli.list_commands(top))]
 
 
-def learner_options(ctx: click.Context) -> dict[tuple[str, str], list[str]]:
-    """The help for each option of a command's learners, with the learners that have it."""
-    records: dict[tuple[str, str], list[str]] = {}
-    for name in ctx.command.names if isinstance(ctx.command, LearnerCommand) and ctx.info_name != "evaluate" else ():
-        own = ctx.command.make_context(ctx.info_name, ["--learner", name], resilient_parsing=True)
-        for param in ctx.command.get_params(own):
-            if getattr(param, "section", "") == SECTION:
-                records.setdefault(param.get_help_record(own), []).append(name)
-    return dict(sorted(records.items(), key=lambda item: [flags for flags, _ in records].index(item[0][0])))
-
-
-def options(ctx: click.Context) -> list[tuple[str, str]]:
-    params = [param for param in ctx.command.get_params(ctx) if getattr(param, "section", "") != SECTION]
-    own = [record for param in params if (record := param.get_help_record(ctx))]
-    return own + [(flags, f"{text}  ({', '.join(names)})") for (flags, text), names in learner_options(ctx).items()]
+def sections(ctx: click.Context) -> list[Section]:
+    return [*ctx.command.choices(ctx), *ctx.command.sections(ctx)]
 
 
 def man_page(ctx: click.Context) -> str:
+    def roff(text: str) -> str:
+        return text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
+
     command = ctx.command
     page = ManPage(ctx.command_path)
     page.version, page.date = __version__, ""
     page.short_help, page.description = command.get_short_help_str(100), inspect.cleandoc(command.help)
-    page.synopsis, page.options = " ".join(command.collect_usage_pieces(ctx)), options(ctx)
+    page.synopsis = " ".join(command.collect_usage_pieces(ctx))
+    lines = [str(page).rstrip(), ".SH EXAMPLES", ".nf", *map(roff, command.examples), ".fi"]
+    for title, rows, note in sections(ctx):
+        lines += [f".SH {roff(title.partition(' (')[0].upper())}", *filter(None, [roff(note)])]
+        lines += [f".TP\n\\fB{roff(term)}\\fP\n{roff(text)}" for term, text in rows]
     if isinstance(command, click.Group):
-        page.commands = [(c.info_name, c.command.get_short_help_str(100)) for c in contexts()[1:]]
-    examples = inspect.cleandoc(command.epilog).replace("-", "\\-").replace("'", "\\(aq")
-    return f"{str(page).rstrip()}\n.SH EXAMPLES\n.nf\n{examples}\n.fi\n"
+        lines += [".SH SEE ALSO", ", ".join(f"\\fBtreecli\\-{name}\\fP(1)" for name in command.list_commands(ctx))]
+    return "\n".join(lines) + "\n"
 
 
-def reference_section(ctx: click.Context) -> str:
+def markdown(section: Section, heading: str = "Option") -> str:
     def cell(text: str) -> str:
         return text.replace("|", "\\|").replace("  ", " ")
 
-    usage = " ".join([ctx.command_path, *ctx.command.collect_usage_pieces(ctx)])
-    rows = "".join(f"| `{cell(flags)}` | {cell(text)} |\n" for flags, text in options(ctx) if "--help" not in flags)
-    table = f"\n| Option | Meaning |\n| --- | --- |\n{rows}" if rows else ""
-    examples = inspect.cleandoc(ctx.command.epilog)
-    return f"## {ctx.info_name}\n\n`{usage}`\n\n{inspect.cleandoc(ctx.command.help)}\n\n```sh\n{examples}\n```\n{table}"
+    rows = "".join(f"| `{cell(term)}` | {cell(text)} |\n" for term, text in section.rows)
+    parts = [f"### {section.title}\n", section.note and re.sub(r"(?<!\S)--?\w[\w-]*", r"`\g<0>`", section.note) + "\n"]
+    return "\n".join(filter(None, [*parts, rows and f"| {heading} | Meaning |\n| --- | --- |\n{rows}"]))
+
+
+def reference_section(ctx: click.Context, first_seen: dict[tuple, str]) -> str:
+    """Describe one command. A group of options that an earlier command has is only a link to that."""
+    command = ctx.command
+    usage = " ".join([ctx.command_path, *command.collect_usage_pieces(ctx)])
+    examples = "\n".join(command.examples)
+    parts = [f"## {ctx.info_name}\n\n`{usage}`\n\n{inspect.cleandoc(command.help)}\n\n```sh\n{examples}\n```\n"]
+    if isinstance(command, LearnerCommand):
+        parts.append(f"Its [learners](#learners) are {', '.join(f'`{name}`' for name in command.names)}.\n")
+    params = [p for p in command.params if not p.is_eager or p.name == "version"]
+    for section in option_sections((param for param in params if param.name != "quiet"), ctx):
+        owner = first_seen.setdefault((section.title, *section.rows), ctx.info_name)
+        if section.rows and owner == ctx.info_name:
+            parts.append(markdown(section))
+        elif section.rows:
+            parts.append(f"### {section.title}\n\nThe options are those of [`{owner}`](#{owner}).\n")
+    return "\n".join(parts)
+
+
+def learners_section(ctx: click.Context) -> str:
+    summaries = Section("What each learns", [(name, entry.summary) for name, entry in LEARNERS.items()])
+    opening = (
+        "## Learners\n\nA learner's options follow `--learner NAME`, or stand with the name inside quotes. Where the "
+        "command has\nthe same flag, as `evaluate` has `--seed`, it is the command's unless it is inside the quotes.\n"
+    )
+    return "\n".join([opening, markdown(summaries, "Learner"), *map(markdown, learner_sections(list(LEARNERS), ctx))])
 
 
 def pages() -> dict[Path, str]:
-    heading = "# Commands\n\nGenerated from `--help` by `python man/generate.py`.\n"
-    reference = "\n".join([heading, *map(reference_section, contexts())])
+    heading = (
+        "# Commands\n\nGenerated from `--help` by `python man/generate.py`. Every command has `-h` for a short help, "
+        "and all but\n`sample` have `-q` (`--quiet`), which prints no notices and no progress.\n"
+    )
+    first_seen: dict[tuple, str] = {}
+    commands = [reference_section(ctx, first_seen) for ctx in contexts()]
+    reference = "\n".join([heading, *commands, learners_section(contexts()[0])])
     manual = {ROOT / "man" / f"{ctx.command_path.replace(' ', '-')}.1": man_page(ctx) for ctx in contexts()}
     return manual | {ROOT / "docs" / "commands.md": reference}
 

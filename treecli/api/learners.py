@@ -8,7 +8,8 @@ from treecli.api import arguments
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
-from treecli.support.errors import OptionError
+from treecli.learn.weka_names import DEFAULT_BASES
+from treecli.support.errors import OptionError, notice
 
 # A learner is a name, a dict with `learner` and that learner's own options, or None for the default.
 LearnerChoice: TypeAlias = str | Mapping[str, Any] | LearnerSpec | None
@@ -63,6 +64,8 @@ def _with_options(
         raise OptionError(f"learner must be a name such as 'j48', not {arguments.described(name)}; {remedy}")
     tree = arguments.single("tree", {**shared, **own}.get("tree"))
     candidates = DEFAULT_LEARNERS.values() if name is None else [learner_name(name)]
+    if name and not tree and name.lower() not in DEFAULT_BASES and (base := DEFAULT_BASES.get(learner_name(name))):
+        notice(f"without --tree the base learner is j48, or cart for a numeric target, and not {base} as in Weka")
     known = {option.name: option for candidate in candidates for option in options_of(candidate, tree)}
     if unknown := [option for option in own if option not in known]:
         raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")

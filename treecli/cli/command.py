@@ -1,15 +1,17 @@
-"""What the commands share: names of files, examples in the help, and options in sections."""
+"""What the commands share: names of files, and options in sections."""
 
-import inspect
 import shlex
 from collections.abc import Callable, Iterable
+from itertools import pairwise, takewhile
 from typing import Any
 
 import click
 
+from treecli.cli.guidance.help import Documented
+from treecli.cli.guidance.weka_flags import WEKA_FLAGS
 from treecli.cli.terminal import be_quiet
 from treecli.support.errors import OptionError
-from treecli.support.files import is_standard_output, until_reader_leaves
+from treecli.support.files import is_standard_output
 
 
 class FileName(click.Path):
@@ -20,7 +22,7 @@ class FileName(click.Path):
         self.is_output = is_output
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if value == "":  # as from a shell variable that is not set
+        if value == "":  # A shell variable that is not set gives this.
             self.fail("the name of the file is empty", param, ctx)
         return "-" if self.is_output and is_standard_output(value) else value
 
@@ -36,20 +38,6 @@ def split_words(text: str) -> list[str]:
     words = shlex.shlex(text, posix=True)
     words.whitespace_split, words.commenters, words.escape = True, "", ""
     return list(words)
-
-
-class Examples(click.Command):
-    """Prints the epilog as a list of examples."""
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Examples"):
-            for example in inspect.cleandoc(self.epilog or "").splitlines():
-                formatter.write(f"  {example}\n")
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with until_reader_leaves():  # click would call that a failure
-            return super().invoke(ctx)
-        return 0
 
 
 class Grouped(click.Option):
@@ -78,8 +66,8 @@ def refuse(cause: str, **options: Any) -> None:
             raise OptionError(f"--{name.replace('_', '-')} {cause}")
 
 
-class Command(Examples):
-    """Has --quiet and a help in sections, and refuses a second value where only one can count."""
+class Command(Documented):
+    """A command that has --quiet, and refuses a second value where only one can count."""
 
     def __init__(self, *arguments: Any, **attributes: Any) -> None:
         super().__init__(*arguments, **attributes)
@@ -93,6 +81,7 @@ class Command(Examples):
         self.params.append(quiet)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        self._refuse_misread_flags(ctx, args)
         *_, typed = self.make_parser(ctx).parse_args(list(args))
         remaining = super().parse_args(ctx, args)
         single = [p for p in typed if isinstance(p, click.Option) and not (p.multiple or p.is_flag)]
@@ -101,11 +90,11 @@ class Command(Examples):
                 raise OptionError(f"{'/'.join(option.opts)} takes one value, but is given more than once")
         return remaining
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for param in self.get_params(ctx):
-            if record := param.get_help_record(ctx):
-                sections.setdefault(getattr(param, "section", "Options"), []).append(record)
-        for title, records in sections.items():
-            with formatter.section(title):
-                formatter.write_dl(records)
+    def _refuse_misread_flags(self, ctx: click.Context, args: list[str]) -> None:
+        """click would read Weka's -distribution as -d istribution, and -output as -o utput, and write those files."""
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        takes_value = {flag: not option.is_flag for option in options for flag in option.opts}
+        for previous, word in pairwise(["", *takewhile("--".__ne__, args)]):
+            is_flag = word not in takes_value and not takes_value.get(previous) and not ctx.resilient_parsing
+            if is_flag and (word in WEKA_FLAGS or (word.startswith("-") and f"-{word}" in takes_value)):
+                raise click.NoSuchOption(word, ctx=ctx)

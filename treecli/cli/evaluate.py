@@ -1,5 +1,8 @@
 """treecli evaluate"""
 
+import os
+import re
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,9 +15,11 @@ from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
 from treecli.cli.terminal import complain, emit, screen
 from treecli.evaluate.experiment.measures import MEASURES
+from treecli.learn.catalog import LEARNERS
 from treecli.render.view import View
-from treecli.support.errors import OptionError
+from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.files import check_outputs
+from treecli.support.saved_files import SAVED_MODEL, is_model_file
 
 if TYPE_CHECKING:
     from treecli.api.evaluation import Report
@@ -26,7 +31,7 @@ TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
 @click.command(
     "evaluate",
     cls=learning.LearnerCommand,
-    families=("tree", "ensemble", "rules"),
+    learners=LEARNERS,
     default="j48",
     params=[
         *options.from_keywords(RESAMPLING, TEST_ROWS),
@@ -99,6 +104,8 @@ def command(
     if data and several and not (model and len(data) == len(specs) == 1):
         cause = "is for one data set and one learner, not for an experiment"
         refuse(cause, model=model, rows=with_rows)
+        if len(data) == 2 and not test:
+            _check_pair(*data)
         _experiment(ctx, data, specs, test, predictions, format_name, plot, chart)
         return
     report = _report(ctx, next(iter(data), None), test, model, specs[0], with_rows)
@@ -109,6 +116,20 @@ def command(
         report.write_predictions(predictions)
     if predictions != "-":
         emit(lines)
+
+
+def _check_pair(first: str, second: str) -> None:
+    """Two files side by side are often not meant as two data sets."""
+    for path in filter(is_model_file, (first, second)):
+        raise DataError(SAVED_MODEL, path)
+    for training, test in (first, second), (second, first):
+        if _is_named_as_test(test) and not _is_named_as_test(training):
+            meant = shlex.join(["treecli", "evaluate", training, "-T", test])
+            notice(f"each file is cross-validated on its own; to train on one and test on the other, run `{meant}`")
+
+
+def _is_named_as_test(path: str) -> bool:
+    return bool(re.search(r"(?<![a-z])(test|holdout|valid)|Test|TEST", os.path.basename(path)))
 
 
 def _report(

@@ -8,7 +8,7 @@ from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import save_plot
 from treecli.cli.terminal import emit, screen
-from treecli.learn.catalog import LEARNERS
+from treecli.learn.catalog import EXPLAINED, LEARNERS
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 
@@ -16,14 +16,14 @@ from treecli.support.files import check_outputs
 @click.command(
     "explain",
     cls=learning.LearnerCommand,
-    families=("tree", "rules"),
+    learners=EXPLAINED,
     default="j48",
     params=[*options.from_keywords(SHOWING_EXPLANATIONS), *options.reading_options()],
     epilog="""
     treecli explain weather.arff
     treecli explain weather.arff --node 1 --attribute humidity --plot humidity.svg
     treecli explain weather.arff --attribute outlook,windy --plot both.png
-    treecli explain iris.arff --format html --rows > workings.html
+    treecli explain iris.arff --format html --rows > explained.html
     treecli explain weather.arff --interactive
     treecli explain weather.arff --learner c45rules
     """,

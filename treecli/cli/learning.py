@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
+from treecli.cli.guidance.help import Section, option_rows, option_sections
+from treecli.cli.guidance.learner_options import option_groups
 from treecli.cli.options import listed
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import ClassName, Option
@@ -19,30 +21,29 @@ if TYPE_CHECKING:
     from treecli.api.learners import LearnerChoice
     from treecli.learn.spec import LearnerSpec
 
-SECTION = "Options of the learner (--learner NAME --help shows another's)"
+SECTION = "Options of the learner"
 TUNING = "Tuning"
 
 
 class LearnerCommand(Command):
-    def __init__(self, *arguments: Any, families: tuple[str, ...], default: str, **attributes: Any) -> None:
+    def __init__(self, *arguments: Any, learners: Iterable[str], default: str, **attributes: Any) -> None:
         super().__init__(*arguments, **attributes)
         self.default = default
-        self.names = [name for name, learner in LEARNERS.items() if learner.family in families]
-        summaries = "; ".join(f"{name} ({LEARNERS[name].summary})" for name in self.names)
+        self.names = list(learners)
         choice = click.Option(
             ["--learner"],
             metavar="NAME",
             multiple=True,
             expose_value=False,
             shell_complete=lambda ctx, param, typed: [name for name in self.names if name.startswith(typed)],
-            help=f"One of {summaries}.  [default: {default}]",
+            help=f"The learner to use.  [default: {default}]",
         )
         self.params.insert(0, choice)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for place, (flag, value) in reversed(list(enumerate(pairwise(args), 1))):
             if flag == "--tune" and re.match(r"[\w-]+=[^/]*$", value) and value[0] != "-" and not os.path.exists(value):
-                args.insert(place, "--grid")  # the grid may follow --tune directly
+                args.insert(place, "--grid")  # The grid may follow --tune directly.
         try:
             self._find_learners(ctx, args)
         except OptionError:
@@ -55,14 +56,23 @@ class LearnerCommand(Command):
             self._find_learners(ctx, [])
         return [*super().get_params(ctx), *ctx.meta["learner_params"]]
 
+    def choices(self, ctx: click.Context) -> list[Section]:
+        return [Section("Learners", [(name, LEARNERS[name].summary) for name in self.names])]
+
+    def sections(self, ctx: click.Context) -> list[Section]:
+        """Describe the options of the learner that is named or, if none is, of all."""
+        if ctx.meta.get("names_learner"):
+            return super().sections(ctx)
+        taken = {flag for param in self.params for flag in param.opts}
+        return option_sections(super().get_params(ctx), ctx) + learner_sections(self.names, ctx, taken)
+
     def _find_learners(self, ctx: click.Context, args: list[str]) -> None:
         specifications = [_words(text) for text in _values_of("--learner", args)] or [[self.default]]
         tree = next(iter(_values_of("--tree", args)), None)
         tables = []
         for name, *words in specifications:
             if learner_name(name) not in self.names:
-                other = "rules" if LEARNERS[learner_name(name)].family == "rules" else "train"
-                raise OptionError(f"--learner {name} belongs to `treecli {other}`")
+                raise OptionError(f"{self.name} takes the learners {', '.join(self.names)}, and not {name}")
             tables.append(options_of(learner_name(name), next(iter(_values_of("--tree", words)), tree)))
         # A flag that the command has, or that two of the learners read differently, is left out.
         meanings: dict[str, set[str]] = {flag: {""} for param in self.params for flag in param.opts}
@@ -71,8 +81,16 @@ class LearnerCommand(Command):
                 meanings.setdefault(flag, set()).add(option.name)
         options = {option.name: option for table in reversed(tables) for option in table}.values()
         ambiguous = {flag for flag, names in meanings.items() if len(names) > 1}
+        ctx.meta["names_learner"] = bool(_values_of("--learner", args))
         ctx.meta["learners"] = list(zip(specifications, tables, strict=True))
         ctx.meta["learner_params"] = parameters(options, ambiguous)
+
+
+def learner_sections(learners: list[str], ctx: click.Context, taken: Collection[str] = ()) -> list[Section]:
+    return [
+        Section(title, option_rows(parameters(options, taken), ctx), note)
+        for title, options, note in option_groups(learners)
+    ]
 
 
 def tuning_options() -> list[click.Parameter]:

@@ -2,11 +2,12 @@
 
 import errno
 import io
+import sys
 
 import click
 
 from treecli.cli import terminal
-from treecli.cli.command import Examples
+from treecli.cli.guidance.help import Documented, Section
 from treecli.support.errors import TreecliError
 from treecli.support.files import until_reader_leaves
 from treecli.support.version import __version__
@@ -25,7 +26,16 @@ COMMANDS = (
 )
 
 
-class Commands(Examples, click.Group):
+class Commands(Documented, click.Group):
+    def choices(self, ctx: click.Context) -> list[Section]:
+        commands = filter(None, (self.get_command(ctx, name) for name in COMMANDS))
+        rows = [(command.name or "", command.get_short_help_str(100)) for command in commands]
+        return [Section("Commands (`treecli COMMAND -h` describes one)", rows)]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`treecli help train` is `treecli train --help`."""
+        return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -82,12 +92,12 @@ def _print_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> 
 @click.group(
     "treecli",
     cls=Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"max_content_width": 100},
     epilog="""
     treecli sample weather | treecli train -
     treecli train customers.csv --class churn -o churn.json
     treecli predict churn.json next-month.csv --keep account
-    eval "$(_TREECLI_COMPLETE=bash_source treecli)"  # completion; also zsh and fish
+    eval "$(_TREECLI_COMPLETE=bash_source treecli)"  # or zsh_source
     """,
 )
 @click.option(
@@ -100,6 +110,19 @@ def treecli() -> None:
     """
 
 
+def _report(error: click.ClickException | TreecliError, arguments: list[str]) -> None:
+    """Where the command line has a common mistake, name that and give the command that was meant."""
+    from treecli.cli.guidance.mistakes import reply
+
+    if mistake := reply(treecli, arguments):
+        terminal.complain(*mistake)
+    elif isinstance(error, TreecliError):
+        terminal.complain(str(error))
+    else:
+        error.show(usage := io.StringIO())
+        terminal.tell(usage.getvalue())
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     status = 0
@@ -107,13 +130,9 @@ def main(arguments: list[str] | None = None) -> int:
         with terminal.attended(), until_reader_leaves():
             status = treecli.main(arguments, "treecli", standalone_mode=False)
         return status or 0
-    except click.ClickException as error:
-        error.show(usage := io.StringIO())
-        terminal.tell(usage.getvalue())
-        return error.exit_code
-    except TreecliError as error:
-        terminal.complain(str(error))
-        return error.exit_status
+    except (click.ClickException, TreecliError) as error:
+        _report(error, sys.argv[1:] if arguments is None else arguments)
+        return error.exit_status if isinstance(error, TreecliError) else error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return 130
     except MemoryError:

@@ -9,6 +9,7 @@ from treecli.api.options import READING, SHOWING_ANY_MODEL, SHOWING_RULES
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import check_showing, save_and_show
+from treecli.learn.catalog import learners_in
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs, name_of
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 @click.command(
     "rules",
     cls=learning.LearnerCommand,
-    families=("rules",),
+    learners=learners_in("rules"),
     default="tree",
     params=[
         *learning.tuning_options(),

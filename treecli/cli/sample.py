@@ -2,7 +2,7 @@
 
 import click
 
-from treecli.cli.command import Examples
+from treecli.cli.guidance.help import Documented
 from treecli.cli.terminal import emit
 from treecli.data.bundled import SAMPLES, sample_path
 from treecli.support.files import output_file
@@ -10,7 +10,7 @@ from treecli.support.files import output_file
 
 @click.command(
     "sample",
-    cls=Examples,
+    cls=Documented,
     epilog="""
     treecli sample
     treecli sample iris > iris.arff

@@ -41,8 +41,11 @@ def hide_progress() -> None:
     _status.hidden = True
 
 
-def complain(message: str) -> None:
+def complain(message: str, command: str | None = None) -> None:
+    """Print an error, and the command to try instead if there is one."""
     _say("Error", message)
+    if command:
+        _say("Try", command)
 
 
 @contextmanager

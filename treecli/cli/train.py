@@ -7,7 +7,7 @@ from treecli.api.options import SHOWING_ANY_MODEL, SHOWING_TREES
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import check_showing, save_and_show, save_plot
-from treecli.learn.catalog import LEARNERS
+from treecli.learn.catalog import LEARNERS, learners_in
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 from treecli.support.memory import give_back
@@ -16,7 +16,7 @@ from treecli.support.memory import give_back
 @click.command(
     "train",
     cls=learning.LearnerCommand,
-    families=("tree", "ensemble"),
+    learners=learners_in("tree", "ensemble"),
     default="j48",
     params=[
         *learning.tuning_options(),

@@ -9,6 +9,7 @@ from treecli.learn.m5.options import M5
 from treecli.learn.options import ClassName, Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
+from treecli.learn.weka_names import SAME, weka_class, why_not_offered
 from treecli.support.errors import OptionError
 
 # These are the kinds of target that a learner can take.
@@ -43,7 +44,6 @@ LEARNERS = {
     "oner": LearnerEntry("rules", "the best single attribute", rules.ONER),
     "zeror": LearnerEntry("rules", "the majority class, or the mean", targets=ANY_TARGET),
 }
-ALIASES = {"jrip": "ripper"}
 EXPLAINED = ("j48", "id3", "cart", "stump", "compact", "c45rules", "oner")  # These report their steps.
 ESTIMATE_PROBABILITIES = ("segments", "forest")  # Class weights move only the decisions of these.
 DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
@@ -92,10 +92,14 @@ WRAPPERS = (
 
 
 def learner_name(spelling: str) -> str:
-    name = ALIASES.get(spelling.lower(), spelling.lower())
-    if name not in LEARNERS:
+    """Return the catalog's name for a learner, which may be spelt in any case or as Weka's class."""
+    if spelling.lower() in LEARNERS:
+        return spelling.lower()
+    if not (name := weka_class(spelling)):
         raise OptionError(f"--learner must be one of {', '.join(LEARNERS)}, not {spelling!r}")
-    return name
+    if name not in SAME:
+        raise OptionError(why_not_offered(name))
+    return SAME[name]
 
 
 @cache
@@ -106,6 +110,10 @@ def options_of(learner: str, tree: str | None = None, target: str = "nominal") -
     names = {option.name for option in own}
     inherited = (option for option in LEARNERS[base].options if option.name not in names) if base else ()
     return tuple(option.for_target(target) for option in (*own, *inherited, *WRAPPERS))
+
+
+def learners_in(*families: str) -> list[str]:
+    return [name for name, entry in LEARNERS.items() if entry.family in families]
 
 
 def learners_for(target: str) -> list[str]:

@@ -12,6 +12,7 @@ from treecli.data.formats.text_file import TextFile
 from treecli.data.options import ReadOptions
 from treecli.support.errors import DataError
 from treecli.support.files import input_file, name_of, read_bytes
+from treecli.support.saved_files import SAVED_MODEL, starts_as_model
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -102,6 +103,8 @@ def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
 
         return ParquetReader(stream if share() is not None else io.BytesIO(stream.read()), name)
     file = TextFile(stream, name, options.encoding, share)
+    if starts_as_model(file.head):
+        raise DataError(SAVED_MODEL, name)
     if file.head.lstrip().startswith(b"%"):  # the comments above a declaration can be long
         file.read_more()
     if _ARFF.match(file.head):
