@@ -7,7 +7,7 @@ _MODEL = re.compile(rb'\W*{\s*"format"\s*:\s*"treecli model"')
 SAVED_MODEL = "this is a saved model, not data"
 
 
-def starts_as_model(start: bytes) -> bool:
+def starts_as_model(start: bytes | bytearray) -> bool:
     return bool(_MODEL.match(start[:200]))
 
 
