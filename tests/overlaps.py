@@ -23,7 +23,8 @@ def points_on(edge):
 
 def overlaps(scene):
     """Describe each text or box that is outside the picture, leaves its frame, meets another, or is under an edge."""
-    edges, *nodes, key = (group.shapes for group in scene.groups)
+    *nodes, key = (group.shapes for group in scene.groups)
+    edges = [shape for shapes in nodes for shape in shapes if isinstance(shape, Edge)]
     found, apart = [], [shape for shape in key if isinstance(shape, Text)]
     for shapes in nodes:
         frame = [shape for shape in shapes if isinstance(shape, Rectangle) and shape.stroke][-1]
@@ -35,7 +36,7 @@ def overlaps(scene):
                 apart.append(text)
             elif own[0] < left or own[1] < top or own[2] > right or own[3] > bottom:
                 found.append(f"{text} leaves its frame")
-    assert all(isinstance(edge, Edge) for edge in edges)
+    assert len(edges) == len(nodes) - 1
     x, y = np.concatenate([np.empty((0, 2)), *map(points_on, edges)]).T
     lefts, tops, rights, bottoms = np.array(list(map(extent, apart))).T
     for shape in apart:

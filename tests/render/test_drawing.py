@@ -115,7 +115,7 @@ def test_the_key_says_whose_rows_are_counted(cli, flags, expected):
 def test_rates_are_shaded_on_one_scale(cli):
     svg = cli("train", WEATHER, "--positive", "no", "--max-depth", 1, "-U", "-O", "--format", "svg").out
     overcast, rainy, sunny = (nodes_of(svg)[f"outlook = {value}"] for value in ("overcast", "rainy", "sunny"))
-    assert sunny[0][:3] == ["60.0%", "lift 1.68 → no", "5 rows · 36%"]
+    assert sunny[0][:3] == ["60.0%", "#1 · lift 1.68 → no", "5 rows · 36%"]
     assert overcast[1]["fill"] > rainy[1]["fill"] > sunny[1]["fill"]
     assert key_of(svg).startswith("Rate of play = no")
 

@@ -35,7 +35,7 @@ def test_names_and_values_stay_text(result):
 def test_a_tree_is_drawn_and_a_large_one_only_in_part():
     def boxes(name):
         drawing = parsed(treecli.train(treecli.sample(name))).find(".//img").get("src").partition(",")[2]
-        return len(ElementTree.fromstring(b64decode(drawing)).findall("{*}g"))
+        return len(ElementTree.fromstring(b64decode(drawing)).findall("{*}g/{*}title"))
 
     assert boxes("weather") == 8
     assert 10 < boxes("soybean") <= 50

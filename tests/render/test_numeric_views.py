@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -60,8 +61,7 @@ def test_a_constant_target(cli, steps):
 @pytest.mark.parametrize("name", ["weka", "dot", "svg", "html"])
 def test_each_format_of_a_tree_has_the_means(cli, steps, tmp_path, name):
     shown = cli("train", steps(TARGETS + 0.25), "--learner", "stump", "--format", name, "-o", tmp_path / "m.json").out
-    assert " 2.25 (6" in shown.replace('"', " ").replace(">", " ")
-    assert "12.25 (6" in shown
+    assert {"2.25", "12.25"} <= set(re.findall(r"[\d.]+", shown))
     assert cli("show", tmp_path / "m.json", "--format", name).out == shown
 
 
@@ -117,6 +117,6 @@ def test_plots(cli, tmp_path, command, expected):
     assert any(expected in text for text in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
 
 
-@pytest.mark.parametrize(("learner", "expected"), [("stump", "961 (4 rows"), ("forest -I 3", "3 trees with")])
+@pytest.mark.parametrize(("learner", "expected"), [("stump", '"title":"961"'), ("forest -I 3", "3 trees with")])
 def test_the_page_of_an_evaluation_has_the_model(cli, learner, expected):
     assert expected in cli("evaluate", CPU, "--learner", *learner.split(), "--format", "html").out

@@ -42,7 +42,8 @@ class TreeBoxes:
 
     def caption(self) -> str:
         empty = " No training row took a dashed branch." * bool(self.outline.empty_branches.any())
-        return f"{self.style.caption()} {counted_rows(self.outline.model)}{empty}"
+        numbers = " # is a leaf's number." * self.style.texts.numbers_leaves
+        return f"{self.style.caption()} {counted_rows(self.outline.model)}{numbers}{empty}"
 
     def down_to(self, depth: int | None = None) -> list[Box]:
         """List the boxes in the order of printing: each parent, and then all that is below it."""

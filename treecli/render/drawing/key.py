@@ -2,7 +2,7 @@
 
 from treecli.render.drawing.shapes import LINE, MUTED, Rectangle, Shape, Text, on_paper
 from treecli.render.drawing.styles import DARKEST, PALEST, SCALE_COLOUR, Key
-from treecli.render.drawing.typeset import SLACK, text_width, wrapped
+from treecli.render.drawing.typeset import paragraph, text_width
 
 SIZE, SMALL, LINE_HEIGHT, SWATCH, GAP = 13, 11.5, 17, 12, 16
 SCALE_STEPS, STEP_WIDTH = 12, 10
@@ -23,7 +23,7 @@ class _Flow:
     def text(self, texts: list[str], style: Text, before: float = 0) -> float:
         """Set a block of lines, with room `before` it, and return where that room starts."""
         size, bold = style.size, style.is_bold
-        lines = [line for text in texts for line in wrapped(text, (self.width - before) / SLACK, size, bold, most=100)]
+        lines = [line for text in texts for line in paragraph(text, self.width - before, size, bold)]
         width = before + max(text_width(line, size, bold) for line in lines)
         if self.x > self.left and self.x + width > self.left + self.width:
             self.new_row()

@@ -46,7 +46,9 @@ def _fill(figure: Any, scene: Scene) -> None:
             continue
         line: dict[str, Any] = {"transform": transform, "linestyle": (0, DASHES) if shape.is_dashed else "-"}
         if isinstance(shape, Edge):
-            figure.add_artist(PathPatch(Path(shape.points, steps), fill=False, ec=EDGE, lw=shape.width, **line))
+            figure.add_artist(
+                PathPatch(Path(shape.points, steps), fill=False, zorder=0, ec=EDGE, lw=shape.width, **line)
+            )
         elif isinstance(shape, Rectangle):
             corners, stroke = f"round,pad=0,rounding_size={shape.radius}", shape.stroke or "none"
             figure.add_artist(FancyBboxPatch(shape[:2], *shape[2:4], corners, fc=shape.fill, ec=stroke, lw=1, **line))

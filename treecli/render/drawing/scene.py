@@ -35,12 +35,14 @@ TITLE, LABEL, FIGURE, LEADING = 15, 14, 11.5, 1.22  # These are font sizes, and 
 TITLE_WIDTH, LABEL_WIDTH, FIGURE_WIDTH, FLAT_WIDTH = 140, 130, 130, 230  # Text wraps at these.
 PADDING, BAR, MARGIN, LEAST_WIDTH = 6, 7, 16, 480
 SIBLING_GAP, LABEL_GAP, LEVEL_GAP = 12, 3, 18
-SLIDE_HEIGHT, SLIDE_SHAPE = 600, 16 / 9
+SLIDE_HEIGHT, SLIDE_SHAPE, MOST_ON_A_SLIDE = 600, 16 / 9, 100
 SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
 
 
 class Slot:
     """A box with its text wrapped. Once it is placed, `x` and `y` are the top left corner of its frame."""
+
+    __slots__ = "box", "height", "label", "label_height", "label_width", "lines", "title", "width", "x", "y"
 
     def __init__(self, box: Box, is_flat: bool) -> None:
         self.box, self.x, self.y = box, 0.0, 0.0
@@ -82,7 +84,7 @@ def scene_of(model: Model, view: View) -> Scene:
     tree = TreeBoxes(model)
     boxes, is_down = tree.down_to(view.depth), view.direction == "down"
     scene = _scene(tree, [Slot(box, False) for box in boxes], is_down)
-    if scene.height > max(SLIDE_HEIGHT, scene.width / SLIDE_SHAPE):
+    if len(boxes) <= MOST_ON_A_SLIDE and scene.height > max(SLIDE_HEIGHT, scene.width / SLIDE_SHAPE):
         flat = _scene(tree, [Slot(box, True) for box in boxes], is_down)
         return min(scene, flat, key=lambda own: max(own.height, own.width / SLIDE_SHAPE))
     return scene
@@ -93,19 +95,20 @@ def _scene(tree: TreeBoxes, slots: list[Slot], is_down: bool) -> Scene:
     width = max(right + MARGIN, LEAST_WIDTH)
     for slot in slots:
         slot.x += is_down * (width - right - MARGIN) / 2
-    edges: list[Shape] = []
-    groups = [Group("", edges)]
-    for slot in slots:
-        box, shapes = slot.box, list(slot.shapes())
-        if box.parent >= 0:
-            thickness = 1.2 + (0 if box.node == EMPTY else 6 * tree.shares.item(box.node))
-            edge, label = _branch(slots[box.parent], slot, bends[box.depth], is_down, thickness)
-            edges.append(edge)
-            shapes += _lines(slot.label, label)
-        groups.append(Group(f"{box.condition or 'All rows'}: {', '.join([box.title, *box.lines])}", shapes))
+
+    def groups() -> Iterator[Group]:
+        for slot in slots:
+            box, shapes = slot.box, list(slot.shapes())
+            if box.parent >= 0:
+                thickness = 1.2 + (0 if box.node == EMPTY else 6 * tree.shares.item(box.node))
+                edge, label = _branch(slots[box.parent], slot, bends[box.depth], is_down, thickness)
+                shapes = [edge, *shapes, *_lines(slot.label, label)]
+            yield Group(f"{box.condition or 'All rows'}: {', '.join([box.title, *box.lines])}", shapes)
+        yield Group("", key)
+
     definitions = [tree.style.definition(slot.box.node) for slot in slots if slot.box.tint]
     key, height = key_shapes(tree.style.key(), tree.caption(), definitions, MARGIN, bottom + 20, width - 2 * MARGIN)
-    return Scene(math.ceil(width), math.ceil(height + MARGIN), summary(tree.outline.model), [*groups, Group("", key)])
+    return Scene(math.ceil(width), math.ceil(height + MARGIN), summary(tree.outline.model), groups())
 
 
 def _place(slots: list[Slot], is_down: bool) -> tuple[float, float, list[Point]]:
@@ -151,5 +154,6 @@ def _branch(parent: Slot, slot: Slot, bend: Point, is_down: bool, thickness: flo
 
 def _lines(lines: Sequence[str], first: Text) -> Iterator[Text]:
     """`first.y` is the top of the first line."""
+    x, y, size = first.x, first.y, first.size
     for index, line in enumerate(lines):
-        yield first._replace(y=first.y + first.size * (LEADING * index + 0.96), text=line)
+        yield Text(x, y + size * (LEADING * index + 0.96), line, size, first.colour, first.is_bold)

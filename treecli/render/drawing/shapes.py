@@ -1,5 +1,6 @@
 """The few shapes that a drawing is made of. Lengths are in pixels, and y grows downward."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class Scene(NamedTuple):
     width: int
     height: int
     title: str
-    groups: list[Group]
+    groups: Iterator[Group]  # They are made as they are drawn, since a large tree has a great many.
 
 
 @lru_cache(maxsize=1024)
