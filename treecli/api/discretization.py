@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from treecli.api import arguments
@@ -11,13 +12,15 @@ from treecli.api.options import BIN_LABELS
 from treecli.api.reading import source, take_reading
 from treecli.api.result import Result
 from treecli.data.formats.opening import Source
+from treecli.data.positive import positive_class
+from treecli.data.table import Table
 from treecli.learn.discretize.binning import Binning
 from treecli.learn.discretize.options import ON_ITS_OWN
 from treecli.learn.options import resolve
 from treecli.models.storage.cuts import cuts_text, load_cuts
 from treecli.render.data import cuts as cuts_view
 from treecli.render.screen import Screen
-from treecli.support.errors import OptionError
+from treecli.support.errors import DataError, OptionError
 from treecli.support.files import check_outputs, output_file
 
 if TYPE_CHECKING:
@@ -30,8 +33,24 @@ TABLE_FORMATS = ("arff", "csv")
 class Discretization(Result):
     """Cut points, with the table that they bin. As `text` it is the bins' class counts, and as `json` the cuts file."""
 
-    def __init__(self, binning: Binning) -> None:
-        self._binning = binning
+    def __init__(self, binning: Binning, positive: str | None = None) -> None:
+        self._binning, self._positive = binning, None
+        if positive is not None:
+            if (schema := self._classified.schema).target is None:
+                raise DataError("--positive needs a column of classes; name it with --class", binning.table.source)
+            self._positive = positive_class(schema, positive)
+
+    @cached_property
+    def _classified(self) -> Table:
+        return self._binning.with_class()
+
+    def evidence(self) -> "pd.DataFrame":
+        """Return each bin's rows, rate and weight of evidence, with the information value of its column."""
+        from treecli.api.frames import evidence_frame
+
+        if self._positive is None:
+            raise OptionError("evidence needs the class of interest; name it with positive")
+        return evidence_frame(self._binning.saved.cuts, self._classified, self._positive)
 
     @property
     def cuts(self) -> dict[str, list[float]]:
@@ -72,13 +91,13 @@ class Discretization(Result):
         """Draw each column's bins over its histogram."""
         from treecli.render.plots import data, draw
 
-        return draw(data.bins, self._binning.saved.cuts, self._binning.with_class())
+        return draw(data.bins, self._binning.saved.cuts, self._classified)
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         arguments.refuse_rest(options, "export")
         arguments.one_of("format", ("text", "json", *TABLE_FORMATS), format)
         if format == "text":
-            return cuts_view.lines(self._binning.saved.cuts, self._binning.with_class(), screen)
+            return cuts_view.lines(self._binning.saved.cuts, self._classified, screen, self._positive)
         whole = (
             cuts_text(self._binning.saved) if format == "json" else b"".join(self._binning.file(format, False)).decode()
         )
@@ -94,6 +113,7 @@ def discretize(
     binary: bool = False,
     labels: str | None = None,
     apply: Discretization | FilePath | None = None,
+    positive: str | float | bool | None = None,
     **options: Any,
 ) -> Discretization:
     """Find cut points for the numeric columns or, with `apply`, use those of an earlier result or of a cuts file."""
@@ -113,4 +133,5 @@ def discretize(
     else:
         saved = apply._binning.saved if isinstance(apply, Discretization) else load_cuts(arguments.path(apply, "apply"))
         binning = Binning.applied(source(data), reading, saved)
-    return Discretization(replace(binning, saved=binning.saved._replace(**spelling)))
+    named = None if positive is None else arguments.text("positive", positive)
+    return Discretization(replace(binning, saved=binning.saved._replace(**spelling)), named)

@@ -1,6 +1,7 @@
 """`treecli evaluate`, for one learner or one model on one data set."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from treecli.api import arguments
@@ -11,9 +12,11 @@ from treecli.api.options import CHARTS, RESAMPLING
 from treecli.api.reading import Data, check_roles, source, take_reading, threads_for, training_table
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
+from treecli.data.options import ReadOptions
 from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner, evaluate_model, evaluate_on_test
+from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model
 from treecli.render.screen import Screen
 from treecli.render.view import View
@@ -71,7 +74,7 @@ class Report(JsonResult):
 @public
 def cross_validate(data: Data, learner: LearnerChoice = None, **options: Any) -> Report:
     """Test a learner on Weka's folds or, with `split`, on one share of the rows."""
-    reading, resampling = take_reading(options), take_resampling(options)
+    reading, resampling = take_plan(options)
     spec = one_spec(learner, options)
     with threads_for(table := training_table(data, reading, spec)):
         return Report(evaluate_learner(spec, table, resampling, reading))
@@ -100,11 +103,14 @@ def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, op
 
         given = arguments.path(cost_matrix, "cost_matrix") if arguments.is_single(cost_matrix) else cost_matrix
         cost_matrix = content_of("cost_matrix", given, model.schema, reading)
-    return Report(evaluate_model(model, source(data), reading, cost_matrix, rows))
+    evaluation = evaluate_model(model, source(data), reading, cost_matrix, rows)
+    if isinstance(model.hypothesis, RuleBased) and not model.has_weighted_counts:
+        evaluation.saved_model = model
+    return Report(evaluation)
 
 
-def take_resampling(options: dict[str, Any]) -> Resampling:
+def take_plan(options: dict[str, Any]) -> tuple[ReadOptions, Resampling]:
     resampling = Resampling(**(given := arguments.take(RESAMPLING, options)))
-    if resampling.preserve_order and "seed" in given:
-        notice("--seed has no effect with --preserve-order, which shuffles nothing")
-    return resampling
+    if "seed" in given and (resampling.preserve_order or resampling.time is not None):
+        notice(f"--seed has no effect with --{'time' if resampling.time else 'preserve-order'}, which shuffles nothing")
+    return replace(take_reading(options), time=resampling.time), resampling

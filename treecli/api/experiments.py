@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, cast
 
 from treecli.api import arguments
 from treecli.api.arguments import FilePath, public
-from treecli.api.evaluation import take_resampling
+from treecli.api.evaluation import take_plan
 from treecli.api.formats import EXPERIMENT
 from treecli.api.learners import LearnerChoice, learner_specs
 from treecli.api.options import CHARTS, RUNS
-from treecli.api.reading import source, take_reading
+from treecli.api.reading import source
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.data.table import Table
 from treecli.evaluate.experiment.checks import check_experiment
 from treecli.evaluate.experiment.comparison import compare
-from treecli.evaluate.experiment.measures import measure_name
+from treecli.evaluate.experiment.measures import measure_names, steering_option
 from treecli.evaluate.experiment.processes import on_this_machine
 from treecli.evaluate.experiment.results_file import ResultsFile
 from treecli.evaluate.experiment.run import Experiment
@@ -66,7 +66,7 @@ def experiment(
     learners: LearnerChoice | Sequence[LearnerChoice] = None,
     *,
     runs: int = 1,
-    metric: str | None = None,
+    metric: str | Sequence[str] | None = None,
     test: FilePath | None = None,
     learning_curve: bool = False,
     plot: bool = False,
@@ -79,15 +79,17 @@ def experiment(
 ) -> Comparison:
     """Compare learners on the same folds of each data set, and test each against the first.
 
+    `metric` is one measure or several, of which the first steers `tune`.
     `data` is a list of data sets, or a dict that names them. `test` is a file that takes the place of the folds.
     `plot` keeps the predictions that `Comparison.plot` draws. `results` is a file that records each fold, to resume
     from. `scheduler` is the address of a Dask cluster. A data set that cannot be used is left out, and `on_error` is
     told why.
     """
     paths, named = _data_sets(data)
-    reading, resampling = take_reading(options), take_resampling(options)
+    reading, resampling = take_plan(options)
     several = isinstance(learners, Sequence) and not isinstance(learners, str)
-    specs = learner_specs(cast(Any, learners if several else [learners]), options)
+    measures = measure_names(arguments.texts("metric", metric))
+    specs = learner_specs(cast(Any, learners if several else [learners]), options | steering_option(measures, options))
     runs, timings = arguments.checked(RUNS, runs), arguments.switch("timings", timings)
     test, results, predictions = (
         None if path is None else arguments.path(path) for path in (test, results, predictions)
@@ -97,9 +99,8 @@ def experiment(
         *(path for spec in specs for path in spec.paths.values()),
     ]
     check_outputs((results, predictions), inputs)
-    measure = "" if metric is None else measure_name(arguments.text("metric", metric))
     planned = Experiment(
-        paths, specs, resampling, runs, reading, measure, timings, test, named=named, on_error=on_error
+        paths, specs, resampling, runs, reading, measures, timings, test, named=named, on_error=on_error
     )
     planned.learning_curve = arguments.switch("learning_curve", learning_curve)
     planned.keeps_predictions = arguments.switch("plot", plot) and not planned.learning_curve

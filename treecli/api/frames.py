@@ -8,13 +8,16 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from treecli.analysis.evidence import bin_counts, evidence
 from treecli.analysis.importance import importance
 from treecli.analysis.rule_measures import measure_names
 from treecli.api.prediction import Predictions
 from treecli.data.formats.opening import Source
 from treecli.data.formats.reader import TextColumn
 from treecli.data.schema import Attribute
+from treecli.data.table import Table
 from treecli.learn.discretize.binning import Binning
+from treecli.models.cuts import Cuts
 from treecli.models.model import Model
 from treecli.render.predictions import TARGET_COLUMNS, Columns
 from treecli.render.rules.listing import RuleListing
@@ -23,7 +26,9 @@ from treecli.render.view import View
 
 def predictions_frame(predictions: Predictions, data: Source) -> pd.DataFrame:
     frame = frame_of(list(predictions.pieces(dict)), predictions.model.schema.class_attribute)
-    return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame
+    if predictions.columns.numbered:
+        frame["segment"] = frame["segment"].astype("Int64")
+    return frame.set_axis(data.index[predictions.rows]) if isinstance(data, pd.DataFrame) else frame
 
 
 def frame_of(pieces: Sequence[Columns], target: Attribute) -> pd.DataFrame:
@@ -71,6 +76,16 @@ def binned_frame(binning: Binning) -> pd.DataFrame:
     }
     index = binning.source.index if isinstance(binning.source, pd.DataFrame) else pd.RangeIndex(len(binning.table))
     return pd.DataFrame(columns, index)
+
+
+def evidence_frame(cuts: Cuts, table: Table, positive: int) -> pd.DataFrame:
+    records = []
+    for name, bins in cuts.bins.items():
+        counts = bin_counts(bins, name, table)
+        rates, weights, value = evidence(counts, positive)
+        own = list(zip((*bins.labels(), "missing"), counts.sum(axis=1), rates, weights, strict=True))
+        records += [(name, *record, value) for record in (own if counts[-1].any() else own[:-1])]
+    return pd.DataFrame(records, columns=["column", "bin", "rows", "rate", "woe", "information_value"])
 
 
 def class_values(attribute: Attribute) -> "pd.Index[Any]":

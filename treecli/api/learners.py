@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from treecli.api import arguments
+from treecli.evaluate.experiment.measures import measure_names
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
@@ -25,6 +26,11 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
         return [learner for learner in learners if isinstance(learner, LearnerSpec)]
     shared = dict(options)
     grid, tune = _grid_text(shared.pop("grid", None)), arguments.switch("tune", shared.pop("tune", None))
+    metrics = measure_names(arguments.texts("metric", shared.pop("metric", None)))
+    if metrics and not tune:
+        raise OptionError("--metric needs --tune here; an experiment compares learners by it")
+    if len(metrics) > 1:
+        raise OptionError("--tune goes by one --metric")
     objects: dict[str, Any] = {}
     chosen = [_with_options(learner, shared, objects) for learner in learners]
     if unused := [name for name in shared if not any(name in given for _, given in chosen)]:
@@ -33,7 +39,7 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
     if grid or tune:
         from treecli.evaluate.tuning import expand
 
-        specs = expand(chosen, grid, tune)
+        specs = expand(chosen, grid, tune, *metrics)
     else:
         specs = [LearnerSpec.of(name, **given) for name, given in chosen]
     return [replace(spec, objects=objects) for spec in specs]

@@ -60,6 +60,7 @@ RESAMPLING = (
     Keyword("leave_one_out", bool, "A fold for each row."),
     Keyword("split", float, "Train on this share.", "PERCENT", ("--split", "-split-percentage")),
     Keyword("preserve_order", bool, "Do not shuffle before the split.", "", ("--preserve-order", "-preserve-order")),
+    Keyword("time", str, "Train on earlier rows and test on later ones, in 5 rolling folds or as -x says.", "COLUMN"),
 )
 
 # A saved model is shown and used with this. Where a model is learned, it is an option of the learner.
@@ -69,6 +70,11 @@ POSITIVE = Keyword("positive", str, "The class of interest.  [default: the model
 PREDICTING = (
     Keyword("probabilities", bool, "Add a column p_CLASS for each class."),
     Keyword("why", bool, "Add the deciding rule; where several blend, the one with the largest share."),
+    Keyword("segment", bool, "Add the number of the deciding leaf or rule."),
+)
+RANKING_ROWS = (
+    Keyword("threshold", float, "Predict the positive class from this probability up.", "P", (), 0, 1),
+    Keyword("top", str, "Keep only the rows that are likeliest to be positive, highest first.", "N|N%"),
 )
 
 DIALECTS = ("portable", "sqlite", "duckdb", "postgresql", "mysql", "spark", "bigquery", "snowflake", "sqlserver")
@@ -110,7 +116,7 @@ RANKING = Keyword(
     "What to rank the attributes by.  [default: gain]",
     spellings=("--criterion", "--rank"),
 )
-CHARTS = ("confusion", "roc", "pr", "predictions", "residuals")
+CHARTS = ("confusion", "roc", "pr", "gains", "thresholds", "calibration", "predictions", "residuals")
 BIN_LABELS = ("readable", "weka", "numbered")
 RUNS = Keyword("runs", int, "Repeat, with the next seed each time.", "N", low=1, high=10_000)
 JOBS = Keyword("jobs", int, "Use at most this many cores.  [default: all]", "N", low=1, high=1024)

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from treecli.api import arguments
-from treecli.api.options import PREDICTING
+from treecli.api.options import PREDICTING, RANKING_ROWS
 from treecli.api.reading import source, take_reading
+from treecli.api.top import Top, taken
 from treecli.data.formats.opening import Source
 from treecli.data.formats.reader import TextColumn
 from treecli.data.reading.matching import Batch, read_matching
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter
-from treecli.kernels.arrays import Ints
+from treecli.kernels.arrays import Ints, Longs
 from treecli.models.model import Model
 from treecli.render.predictions import Columns, PredictionColumns, as_text
 from treecli.support.files import check_output, output_file
@@ -26,16 +29,31 @@ class Predictions:
     """A model's predictions for some data. They are made a piece at a time, for a CSV file and a DataFrame alike."""
 
     def __init__(self, model: Model, data: Source, keep: Any, options: dict[str, Any]) -> None:
+        ranking = arguments.take(RANKING_ROWS, options)
+        model = model.with_threshold(ranking.get("threshold"))
+        self.top = Top(ranking["top"], model) if "top" in ranking else None
+        self.rows: Longs | slice = slice(None)  # These are the data's rows that are given, once `pieces` has run.
         self.model, self.data, self.keep = model, source(data), arguments.texts("keep", keep)
         self.columns = PredictionColumns(model, **arguments.take(PREDICTING, options))
         self.reading = take_reading(options)
         arguments.refuse_rest(options, "predict")
 
     def pieces(self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
-        """Yield what `finish` makes of the columns of each piece, on the thread that predicted it."""
+        """Yield what `finish` makes of each piece's columns. With --top there is one piece, of the rows kept."""
+        if not self.top:
+            return self._pieces(finish)
+        pieces = list(self._pieces(dict))
+        self.rows = self.top.rows(np.concatenate([piece[self.top.column] for piece in pieces]))
+        # Once the rows are out of order, something must say which they are.
+        return iter([finish(({} if self.keep else {"row": self.rows + 1}) | taken(pieces, self.rows))])
+
+    def _pieces(self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
+        """Each piece is finished on the thread that predicted it."""
 
         def predict(piece: Piece) -> Finished:
-            columns = self.columns(self.model.predict(piece.table, piece.rows))
+            columns = self.columns(prediction := self.model.predict(piece.table, piece.rows))
+            if self.top:
+                columns.setdefault(self.top.column, prediction.scores[:, self.model.positive or 0].copy())
             kept: Columns = {f"{name} (input)" if name in columns else name: own for name, own in piece.kept.items()}
             return finish(kept | columns)
 

@@ -33,7 +33,9 @@ __all__ = [
 
 _READING, _LEARNING = of_keywords(*options.READING, options.JOBS), learner_options()
 _RESAMPLING = of_keywords(*options.RESAMPLING)
-_PREDICTING = of_keywords(options.POSITIVE, *options.PREDICTING, *options.READING_NEW_ROWS, options.JOBS)
+_PREDICTING = of_keywords(
+    options.POSITIVE, *options.PREDICTING, *options.RANKING_ROWS, *options.READING_NEW_ROWS, options.JOBS
+)
 
 describe(train, [*_READING, *TUNING, *_LEARNING])
 describe(cross_validate, [*_RESAMPLING, *_READING, *TUNING, *_LEARNING])

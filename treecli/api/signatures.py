@@ -21,6 +21,7 @@ class Described(NamedTuple):
 TUNING = (
     Described("grid", Grid, "Settings to try, as in {'min_leaf': [2, 10]}."),
     Described("tune", bool, "Pick from the grid by cross-validation on the training rows."),
+    Described("metric", str, "The measure that tune goes by, such as 'roc_area'."),
 )
 
 

@@ -33,6 +33,7 @@ METHOD = "Finding the cuts"
 @click.option("-D", "--binary", is_flag=True, help="Make one two-valued attribute for each cut.")
 @click.option("--labels", type=click.Choice(BIN_LABELS), help="How to spell the bins.")
 @click.option("-Y", "labels", flag_value="numbered", help="The same as --labels numbered.")
+@click.option("--positive", metavar="LABEL", help="Show each bin's rate of this class, and its weight of evidence.")
 @click.option("--cuts", type=OUTPUT, metavar="FILE", help="Save the cuts as JSON that can be edited.")
 @click.option("--apply", type=FILE, metavar="FILE", help="Use saved cuts.")
 @click.option("-o", "--output", type=OUTPUT, metavar="FILE", help="Write the binned table to this file.")
@@ -70,7 +71,10 @@ def command(
     if format_name == "text" and not cuts:
         refuse("has no effect on --format text", labels=choices["labels"], binary=choices["binary"])
     stdout_is_free = "-" not in (output, cuts)
-    show_cuts = stdout_is_free and (format_name == "text" or (sys.stdout.isatty() and bool(output or not format_name)))
+    is_for_people = sys.stdout.isatty() or choices["positive"] is not None
+    show_cuts = stdout_is_free and (format_name == "text" or (is_for_people and bool(output or not format_name)))
+    if not show_cuts:
+        refuse("has no effect unless the cuts are shown; write the table with -o FILE", positive=choices["positive"])
     if not output and stdout_is_free and not show_cuts:
         output = "-"
     binned = discretize(data, columns=options.listed(columns), **choices, **given(ctx, METHOD), **options.reading(ctx))

@@ -14,7 +14,7 @@ from treecli.cli import learning, options
 from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
 from treecli.cli.terminal import complain, emit, screen
-from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.experiment.measures import MEASURES, steering_option
 from treecli.learn.catalog import LEARNERS
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError, notice
@@ -40,7 +40,9 @@ TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
             ["--metric"],
             EXPERIMENTS,
             metavar="NAME",
-            help=f"One of {', '.join(MEASURES)}.  [default: accuracy, or rmse]",
+            multiple=True,
+            help=f"Any of {', '.join(MEASURES)}. Repeat it for several; the first steers --tune.  "
+            "[default: accuracy, roc_area with --positive, or rmse]",
         ),
         Grouped(
             ["--results"], EXPERIMENTS, type=OUTPUT, metavar="FILE", help="Record each fold as CSV, to resume from."
@@ -90,7 +92,9 @@ def command(
     """
     from treecli.api.learners import learner_specs
 
-    data, specs = (*data, *filter(None, [training])), learner_specs(learning.chosen(ctx), learning.shared(ctx))
+    shared = learning.shared(ctx)
+    steering = steering_option(given(ctx, EXPERIMENTS).get("metric", ()), shared)
+    data, specs = (*data, *filter(None, [training])), learner_specs(learning.chosen(ctx), shared | steering)
     inputs = options.input_files(*data, test, model, *{path for spec in specs for path in spec.paths.values()})
     check_outputs((predictions, given(ctx, EXPERIMENTS).get("results")), inputs, plot)
     if chart and not plot:

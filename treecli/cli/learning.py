@@ -107,6 +107,11 @@ def tuning_options() -> list[click.Parameter]:
     ]
 
 
+def metric_option() -> click.Parameter:
+    """`evaluate` has a --metric of its own, which is also what it reports."""
+    return Grouped(["--metric"], TUNING, metavar="NAME", help="The measure that --tune goes by, such as roc_area.")
+
+
 def chosen(ctx: click.Context) -> list["LearnerChoice"]:
     """Return each --learner with the options inside its quotes. Where none is named, the target will decide."""
     is_named = ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from treecli.api.options import PREDICTING, READING_NEW_ROWS
+from treecli.api.options import POSITIVE, PREDICTING, RANKING_ROWS, READING_NEW_ROWS
 from treecli.cli import options, terminal
 from treecli.cli.command import FILE, OUTPUT, Command, given
 from treecli.support.files import check_output
@@ -13,9 +13,13 @@ from treecli.support.files import check_output
 @click.command(
     "predict",
     cls=Command,
-    params=[*options.from_keywords(PREDICTING), *options.from_keywords(READING_NEW_ROWS, options.READING_FILES)],
+    params=[
+        *options.from_keywords((*PREDICTING, POSITIVE, *RANKING_ROWS)),
+        *options.from_keywords(READING_NEW_ROWS, options.READING_FILES),
+    ],
     epilog="""
     treecli predict churn.json next-month.csv --keep account --probabilities
+    treecli predict churn.json next-month.csv --keep account --top 10% --segment
     treecli predict churn.json next-month.xlsx --why -o scores.csv
     cat data.csv | treecli train - -o - | treecli predict - new.csv | head -3
     """,

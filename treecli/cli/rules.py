@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     default="tree",
     params=[
         *learning.tuning_options(),
+        learning.metric_option(),
         *options.from_keywords((*SHOWING_RULES, *SHOWING_ANY_MODEL), options.SHOWING),
         *options.reading_options(),
     ],

@@ -20,6 +20,7 @@ from treecli.support.memory import give_back
     default="j48",
     params=[
         *learning.tuning_options(),
+        learning.metric_option(),
         *options.from_keywords((*SHOWING_TREES, *SHOWING_ANY_MODEL), options.SHOWING),
         *options.reading_options(),
     ],

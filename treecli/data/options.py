@@ -21,3 +21,4 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     weight: str | None = None
     group: str | None = None
+    time: str | None = None  # This column orders the folds, so it is read even if --ignore names it.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
+from treecli.evaluate.rolling import rolling_folds
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.learn.learner import Learner
 from treecli.models.model import Model
@@ -15,7 +16,7 @@ from treecli.support import progress
 from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.threads import in_threads
 
-DEFAULT_FOLDS = 10
+DEFAULT_FOLDS, ROLLING_FOLDS = 10, 5
 
 
 @dataclass(eq=False, repr=False)
@@ -27,12 +28,16 @@ class Resampling:
     leave_one_out: bool = False
     split: float | None = None
     preserve_order: bool = False
+    time: str | None = None  # If this column is named, earlier rows train and later ones test.
 
     def __post_init__(self) -> None:
         ways = {"--folds": self.folds, "--leave-one-out": self.leave_one_out or None, "--split": self.split}
         chosen = [flag for flag, value in ways.items() if value is not None]
         if len(chosen) > 1:
             raise OptionError(f"{' and '.join(chosen)} contradict each other")
+        if self.time is not None and (self.leave_one_out or self.preserve_order):
+            rival = "--leave-one-out" if self.leave_one_out else "--preserve-order"
+            raise OptionError(f"--time and {rival} contradict each other")
         if self.preserve_order and self.split is None:
             raise OptionError("--preserve-order needs --split")
         if self.folds is not None and self.folds < 2:
@@ -43,6 +48,8 @@ class Resampling:
             raise OptionError(f"--split is a percentage, from 1; for that share write --split {100 * self.split:g}")
 
     def fold_count(self, table: Table) -> int:
+        if self.time is not None:
+            return len(self._in_time(table))
         if self.split is not None:
             return 1
         if table.counted and self.leave_one_out:
@@ -55,6 +62,8 @@ class Resampling:
         return units if self.leave_one_out else self.folds or min(DEFAULT_FOLDS, units)
 
     def folds_of(self, table: Table) -> Iterator[Fold]:
+        if self.time is not None:
+            return iter(self._in_time(table))
         if self.split is None:
             return cross_validation_folds(Sample.of(table), self.fold_count(table), self.seed)
         fold = percentage_split(Sample.of(table), self.split, None if self.preserve_order else self.seed)
@@ -62,7 +71,20 @@ class Resampling:
             raise DataError(f"there are too few {_units(table)} for --split {self.split:g}", table.source)
         return iter([fold])
 
+    def _in_time(self, table: Table) -> list[Fold]:
+        count = self.folds or ROLLING_FOLDS
+        shares = [self.split / 100] if self.split else [(fold + 1) / (count + 1) for fold in range(count)]
+        return rolling_folds(table, self.time or "", shares)
+
+    @property
+    def time_description(self) -> str:
+        if self.split is not None:
+            return f"trained on the earliest {self.split:g}% by {self.time} and tested on the rest"
+        return f"{self.folds or ROLLING_FOLDS} rolling folds by {self.time}, each trained on all earlier rows"
+
     def description(self, table: Table) -> str:
+        if self.time is not None:
+            return self.time_description
         if self.split is not None:
             order = "in the file's order" if self.preserve_order else f"seed {self.seed}"
             units = _units(table) if table.counted else "rows"
@@ -90,6 +112,8 @@ class FoldPredictions(NamedTuple):
     prior: Outcomes  # This is the outcome of all the training rows together.
     size: int  # This counts the model's leaves or rules.
     test_costs: Floats | None  # Where attributes have costs, this is what each row's tests cost.
+    positive: int | None = None  # This is the model's class of interest.
+    weighs_classes: bool = False  # The model gives up accuracy on purpose, for a rare or costly class.
 
 
 def predict_fold(model: Model, test: Sample) -> FoldPredictions:
@@ -97,7 +121,9 @@ def predict_fold(model: Model, test: Sample) -> FoldPredictions:
     predicted, scores, _ = model.predict(table, rows)
     costs = model.test_costs(table, rows) if model.attribute_costs else None
     prior, size = model.training.prior, model.hypothesis.size
-    return FoldPredictions(rows, test.weights[rows], predicted, scores, prior, size, costs)
+    return FoldPredictions(
+        rows, test.weights[rows], predicted, scores, prior, size, costs, model.positive, not model.predicts_likeliest
+    )
 
 
 def run_fold(learner: Learner, fold: Fold) -> FoldPredictions:

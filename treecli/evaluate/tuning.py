@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.metrics import evaluation_of
+from treecli.evaluate.experiment.measures import MEASURES, check_needs
+from treecli.evaluate.metrics import evaluation_of, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, run_fold
 from treecli.kernels.arrays import FloatGrid
 from treecli.learn.learner import Learner, Observer
@@ -31,12 +32,14 @@ class Tuned(Learner):
 
     choices: Sequence[Learner]
     mistake_costs: FloatGrid | None
+    metric: str = ""
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         return self.best(sample).fit(sample, observer)
 
     def best(self, sample: Sample) -> Learner:
-        """The one with the fewest errors, the least cost or the least RMSE. Of equals, the one with small models."""
+        """The best by the metric, or else by errors, cost or RMSE. Of equals, it is the one with small models."""
+        evaluation_type(sample.table).check_measures(filter(None, [self.metric]), sample.table)
         sample = sample.select(sample.labelled)
         count = min(INNER_FOLDS, unit_count(sample))
         if count < 2:
@@ -49,7 +52,11 @@ class Tuned(Learner):
 
         def score(own: list[FoldPredictions]) -> tuple[float, float]:
             evaluation = evaluation_of(sample.table, own, mistake_costs=self.mistake_costs)
-            return evaluation.loss, evaluation.size
+            if not self.metric:
+                return evaluation.loss, evaluation.size
+            measure = MEASURES[self.metric]
+            loss = float(measure.of(evaluation)) * (-1 if measure.higher_is_better else 1)
+            return math.inf if math.isnan(loss) else loss, evaluation.size
 
         with progress.task("Tuning", len(self.choices) * count) as task:
             predictions = in_threads(run, product(self.choices, folds))
@@ -62,14 +69,15 @@ class Tuned(Learner):
 @dataclass(eq=False, repr=False)
 class TunedSpec(LearnerSpec):
     grid: str = ""  # If the user gave none, the parts of the usual grid that apply are taken.
+    metric: str = ""
 
     def __str__(self) -> str:
         grid = " ".join(f"{axis.key}={axis.values}" for axis in _axes(self, self.grid))
-        return f"{super().__str__()} --tune '{grid}'"
+        return f"{super().__str__()} --tune '{grid}'" + f" --metric {self.metric}" * bool(self.metric)
 
     @property
     def learns_from_costs(self) -> bool:
-        return True
+        return self.metric in ("", "average_cost") or super().learns_from_costs
 
     def unfit_for(self, target: str) -> str | None:
         choices = [] if super().unfit_for(target) else self.for_target(target)._choices()
@@ -77,7 +85,7 @@ class TunedSpec(LearnerSpec):
 
     def build(self) -> Learner:
         learners = [choice.for_target(self.target).build() for choice in self._choices()]
-        return Tuned(learners, self.files.get("cost_matrix"))
+        return Tuned(learners, self.files.get("cost_matrix"), self.metric)
 
     def _choices(self) -> list[LearnerSpec]:
         plain = LearnerSpec(self.learner, self.settings, self.files, self.target, self.named)
@@ -97,18 +105,25 @@ class Axis(NamedTuple):
     values: str
 
 
-def expand(learners: Sequence[tuple[str | None, dict[str, Any]]], grid: str, tune: bool) -> list[LearnerSpec]:
+def expand(
+    learners: Sequence[tuple[str | None, dict[str, Any]]], grid: str, tune: bool, metric: str = ""
+) -> list[LearnerSpec]:
     """Give each learner a spec for each combination of the axes that it has, or one spec that tunes over them."""
     unused = {axis.partition("=")[0] for axis in grid.split()}
     specs: list[LearnerSpec] = []
     for learner, given in learners:
         base = LearnerSpec.of(learner, **given)
+        check_needs([metric], base.settings)
         axes = _axes(base, grid)
         unused -= {axis.key for axis in axes}
         choices = [LearnerSpec.of(learner, **given | point) for point in _points(base, grid)]
         if tune and not axes and len(learners) == 1 and not grid:
             raise OptionError(f"--tune needs --grid for {base.learner}")
-        specs += [TunedSpec(**vars(base), grid=grid).for_target(choices[-1].target)] if tune and axes else choices
+        specs += (
+            [TunedSpec(**vars(base), grid=grid, metric=metric).for_target(choices[-1].target)]
+            if tune and axes
+            else choices
+        )
     if unused:
         raise OptionError(f"--grid names {min(unused)!r}, which is not an option of the learner; write it as 'M=2,10'")
     return specs

@@ -17,6 +17,7 @@ from treecli.models.outcomes import unweighted
 from treecli.support.errors import DataError
 
 SCALING_ROUNDS, LEAST_FACTOR = 50, 1e-6
+NUDGE = 1e-9  # This is more than rounding, and less than any real difference.
 
 
 def balancing_factors(sample: Sample) -> Floats:
@@ -40,6 +41,11 @@ def cost_factors(costs: FloatGrid, sample: Sample) -> Floats:
 class Reweighted(Learner):
     learner: Learner
     factors_for: Callable[[Sample], Floats]
+    ties_to_costlier: bool = False  # Otherwise the first of two tied classes is predicted.
+
+    def deciding(self, factors: Floats) -> Floats:
+        """Whole-number costs often tie, as five rows do with one that costs five. A nudge settles that."""
+        return factors ** (1 + NUDGE) if self.ties_to_costlier else factors
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         check_trainable(sample)
@@ -48,7 +54,7 @@ class Reweighted(Learner):
         if model.hypothesis.family == "ensemble":
             factors = _calibrated(model.predict(sample.table, sample.labelled).scores, sample, factors)
         hypothesis = model.hypothesis.with_factors(factors)
-        return replace(model, hypothesis=hypothesis, training=Training.of(sample), class_factors=factors)
+        return replace(model, hypothesis=hypothesis, training=Training.of(sample), class_factors=self.deciding(factors))
 
 
 @dataclass(eq=False, repr=False)
@@ -61,7 +67,7 @@ class ThresholdMoving(Reweighted):
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
         check_trainable(sample)
         factors = self.factors_for(sample)
-        return replace(self.learner.fit(sample, observer), class_factors=factors)
+        return replace(self.learner.fit(sample, observer), class_factors=self.deciding(factors))
 
 
 def _reweighted(sample: Sample, factors: Floats) -> Sample:

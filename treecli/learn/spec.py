@@ -143,7 +143,7 @@ class LearnerSpec(Learner):
         if settings["balance"]:
             learner = weighted(learner, balancing_factors)
         if settings["cost_sensitive"]:
-            learner = weighted(learner, partial(cost_factors, self.files["cost_matrix"]))
+            learner = weighted(learner, partial(cost_factors, self.files["cost_matrix"]), ties_to_costlier=True)
         if settings["minimize_cost"]:
             learner = CostMinimizing(learner, self.files["cost_matrix"])
         return learner if chosen["positive"] is None else WithPositive(learner, chosen["positive"])

@@ -10,6 +10,7 @@ from treecli.data.schema import Attribute
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter, number_texts
 from treecli.kernels.arrays import FloatGrid, NDArray
+from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model, Prediction
 from treecli.support.errors import OptionError
 
@@ -24,11 +25,14 @@ TARGET_COLUMNS = ("actual", "predicted")
 class PredictionColumns:
     """It turns a model's prediction into the columns of `treecli predict`."""
 
-    def __init__(self, model: Model, probabilities: bool = False, why: bool = False) -> None:
+    def __init__(self, model: Model, probabilities: bool = False, why: bool = False, segment: bool = False) -> None:
         self.target = model.schema.class_attribute
+        if segment and not isinstance(model.hypothesis, RuleBased):
+            raise OptionError(f"--segment needs one tree or rule set, and a model of {model.learner} has many")
         if probabilities and not self.target.is_nominal:
             raise OptionError(f"--probabilities needs a class, and the target {self.target.name!r} is numeric")
         self.probabilities = probabilities
+        self.numbered = model.rule_based if segment else None
         self.reason_text = None
         if why:
             from treecli.render.reasons import reason_texts
@@ -39,6 +43,10 @@ class PredictionColumns:
         columns = {"predicted": _target_column(self.target, prediction.predicted)}
         if self.probabilities:
             columns |= _probability_columns(self.target, prediction.scores)
+        if self.numbered:
+            reasons, places = np.unique(prediction.reasons, return_inverse=True)
+            numbers = [self.numbered.number_at(place) or np.nan for place in reasons.tolist()]
+            columns["segment"] = np.array(numbers, np.float64)[places]  # An empty branch has none.
         if self.reason_text:
             reasons, places = np.unique(prediction.reasons, return_inverse=True)
             columns["why"] = TextColumn(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))

@@ -46,6 +46,7 @@ class ColumnRoles:
                 if self.roles.setdefault(position, flag) != flag:
                     name = reader.attributes[position].name
                     raise OptionError(f"{self.roles[position]} and {flag} both name the column {name!r}")
+        self.time = None if options.time is None else column_names.one(options.time, "--time")
         self.column_options = options_by_column(options, column_names)
         if reader.weight is not None and not options.weight:
             self.roles.setdefault(reader.weight, "--weight")
@@ -118,7 +119,8 @@ class ColumnRoles:
     def _is_wanted(self, column: int) -> bool:
         attribute = self.reader.attributes[column]
         is_string = attribute.kind is Kind.STRING and (self.reader.declared or bool(attribute.left_out))
-        return self.roles.get(column) != "--ignore" and (not is_string or column in (*self.roles, self.target))
+        is_ignored = self.roles.get(column) == "--ignore" and column != self.time
+        return not is_ignored and (not is_string or column in (*self.roles, self.target))
 
     def _typed(self, column: int, raw: RawColumns) -> TypedColumn:
         reader, declared, role = self.reader, self.reader.attributes[column], self.roles.get(column)
@@ -145,7 +147,7 @@ class ColumnRoles:
                 typed = typed_target(typed, reader.source, is_declared, self.target_kind)
         found = typed.attribute
         if role or column == self.target:
-            left_out = "named by --weight" if role == "--weight" else ""
+            left_out = f"named by {role}" if role in ("--weight", "--ignore") else ""
         else:
             left_out = declared.left_out or found.left_out
         attribute = declared._replace(
@@ -173,7 +175,7 @@ class ColumnRoles:
             return inference.as_nominal(cells, insisted=True)
         if column == self.target:
             return inference.as_target(cells, insisted=bool(role))
-        return inference.as_nominal(cells, insisted=True) if role else inference.infer(cells)
+        return inference.as_nominal(cells, insisted=True) if role == "--nominal" else inference.infer(cells)
 
     def _leave_out_row_numbers(self, columns: dict[int, TypedColumn]) -> None:
         """A file is often sorted by class, so a tree would learn the number of the row and nothing else."""

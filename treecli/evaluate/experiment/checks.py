@@ -1,5 +1,6 @@
 """What an experiment refuses, or would do to no effect. All this is known before any data is read."""
 
+from treecli.evaluate.experiment.measures import check_needs
 from treecli.evaluate.experiment.run import Experiment
 from treecli.evaluate.resampling import Resampling
 from treecli.support.errors import OptionError, notice
@@ -16,7 +17,11 @@ def check_experiment(experiment: Experiment, results: str | None) -> None:
     if experiment.test is not None:
         _check_test_file(experiment)
     _check_runs(experiment)
-    _check_costs(experiment, reported=experiment.measure == "average_cost" or bool(results))
+    if len({spec.settings["positive"] for spec in experiment.specs}) > 1:
+        raise OptionError("the learners must share one --positive; give it outside their quotes")
+    for spec in experiment.specs:
+        check_needs(experiment.measures, spec.settings)
+    _check_costs(experiment, reported="average_cost" in experiment.measures or bool(results))
 
 
 def _check_test_file(experiment: Experiment) -> None:
@@ -33,13 +38,12 @@ def _check_runs(experiment: Experiment) -> None:
         return
     if experiment.test is not None:
         raise OptionError("--test and --runs contradict each other")
-    if experiment.resampling.preserve_order or experiment.resampling.leave_one_out:
-        raise OptionError(f"--runs would repeat the same {'split' if experiment.resampling.split else 'folds'}")
+    resampling = experiment.resampling
+    if resampling.preserve_order or resampling.leave_one_out or resampling.time is not None:
+        raise OptionError(f"--runs would repeat the same {'split' if resampling.split else 'folds'}")
 
 
 def _check_costs(experiment: Experiment, reported: bool) -> None:
     specs = experiment.specs
-    if experiment.measure == "average_cost" and not all(spec.settings["cost_matrix"] for spec in specs):
-        raise OptionError("--metric average_cost needs --cost-matrix")
     if not reported and any(spec.settings["cost_matrix"] and not spec.learns_from_costs for spec in specs):
         notice("an experiment shows the costs of -m (--cost-matrix) only with --metric average_cost")

@@ -1,7 +1,7 @@
 """Comparing learners over the same folds, as Weka's Experimenter does."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,17 @@ class Comparison:
     is_tested: bool  # The t-test needs several samples of the test rows.
     in_target_units: bool
     evaluations: list[Evaluation]  # If predictions were kept, each learner has its first run here.
+    positive: str | None = None
+    others: "tuple[Comparison, ...]" = ()  # These compare the same learners by the further measures.
+
+    @property
+    def title(self) -> str:
+        measure = MEASURES[self.measure]
+        return measure.of_one_class if self.positive is not None and measure.of_one_class else measure.title
+
+    @property
+    def by_measure(self) -> "list[Comparison]":
+        return [self, *self.others]
 
     @property
     def is_learning_curve(self) -> bool:
@@ -69,6 +80,11 @@ class Comparison:
 
 
 def compare(experiment: Experiment) -> Comparison:
+    first, *others = (_compare_by(experiment, measure) for measure in experiment.measures)
+    return replace(first, others=tuple(others))
+
+
+def _compare_by(experiment: Experiment, measure: str) -> Comparison:
     assert experiment.evaluation, "no data set could be used"
     finished = [results for results in experiment.results if not results.error]
     has_folds = experiment.test is None and experiment.resampling.split is None
@@ -77,14 +93,15 @@ def compare(experiment: Experiment) -> Comparison:
     return Comparison(
         _description(experiment, experiment.runs),
         _description(experiment, 1),
-        experiment.measure,
+        measure,
         experiment.learners,
-        [_row(results, experiment.measure, is_tested) for results in finished],
+        [_row(results, measure, is_tested) for results in finished],
         experiment.timed,
         averaged_over,
         is_tested,
-        experiment.measure in experiment.evaluation.in_target_units,
+        measure in experiment.evaluation.in_target_units,
         _evaluations(finished[0], experiment.learners),
+        experiment.positive,
     )
 
 
@@ -93,6 +110,8 @@ def _description(experiment: Experiment, runs: int) -> str:
     seeds = f"seed {resampling.seed}" if runs == 1 else f"seeds {resampling.seed} to {resampling.seed + runs - 1}"
     if experiment.test is not None:
         return f"tested on {name_of(experiment.test)}" + f", {seeds}" * experiment.learning_curve
+    if resampling.time is not None:
+        return resampling.time_description
     if resampling.split:
         return f"{runs} x {resampling.split:g}% split, {seeds}"
     kind = "leave-one-out" if resampling.leave_one_out else f"{resampling.folds or DEFAULT_FOLDS}-fold cross-validation"

@@ -51,15 +51,15 @@ class ResultsFile:
         if lines:
             self._read(csv.DictReader(lines))
 
-    def begin(self, measures: Sequence[str], compared: str) -> None:
-        """Get ready for an experiment that has those measures, and compares its learners by one of them."""
+    def begin(self, usual: Sequence[str], further: Sequence[str], compared: Sequence[str]) -> None:
+        """Get ready for an experiment whose target has those measures, and that compares its learners by some."""
         if not self.measures:
-            self.measures = tuple(measures)
-            self._append([[*FIRST_COLUMNS, *measures, *LAST_COLUMNS]])
-        if not set(self.measures) <= set(measures):
+            self.measures = (*usual, *(name for name in further if name in compared))
+            self._append([[*FIRST_COLUMNS, *self.measures, *LAST_COLUMNS]])
+        if not set(self.measures) <= {*usual, *further}:
             raise DataError("these results are for another kind of target; give --results a new file", self.path)
-        if compared not in self.measures:
-            raise DataError(f"these results have no column for {compared}; give --results a new file", self.path)
+        if absent := [name for name in compared if name not in self.measures]:
+            raise DataError(f"these results have no column for {absent[0]}; give --results a new file", self.path)
 
     def record(self, dataset: str, learner: str, run: int, key: str, results: dict[int, FoldResult]) -> None:
         rows = []
@@ -104,7 +104,9 @@ def run_key(table_hash: str, spec: LearnerSpec, resampling: Resampling, percent:
     """A hash of all that a run's results depend on."""
     folds = RESAMPLING_IN_KEY.format(**vars(resampling)).encode()
     share = [percent] * (percent < 100)
-    return _digest(__version__, table_hash, str(spec), *spec.files.values(), folds, *share)[:20]
+    named = {"time": resampling.time, "positive": spec.settings["positive"]}
+    further = [f"{name}={value}" for name, value in named.items() if value is not None]
+    return _digest(__version__, table_hash, str(spec), *spec.files.values(), folds, *share, *further)[:20]
 
 
 def _digest(*parts: Any) -> str:

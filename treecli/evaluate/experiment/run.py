@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
+from treecli.data.positive import positive_class
 from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.evaluate.experiment.results_file import ResultsFile, run_key, workload_hash
@@ -18,7 +19,7 @@ from treecli.evaluate.resampling import FoldPredictions, Resampling
 from treecli.evaluate.single import read_test_table
 from treecli.learn.spec import LearnerSpec, only_target_kind
 from treecli.support import progress
-from treecli.support.errors import DataError
+from treecli.support.errors import DataError, OptionError
 from treecli.support.files import name_of
 from treecli.support.threads import spans
 
@@ -60,7 +61,7 @@ class Experiment:
     resampling: Resampling
     runs: int
     reading: ReadOptions
-    measure: str = ""  # The default is the first measure of the target's kind.
+    measures: tuple[str, ...] = ()  # The default is the first of the target's kind or, with --positive, the ROC area.
     timed: bool = False
     test: str | None = None  # This file takes the place of the folds.
     learning_curve: bool = False
@@ -72,6 +73,11 @@ class Experiment:
     results: list[DatasetResults] = field(default_factory=list)
     evaluation: type[Evaluation] | None = None  # The first table that can be used settles it.
     learners: list[str] = field(default_factory=list)  # These are the specs as that table makes them.
+
+    @property
+    def positive(self) -> str | None:
+        name: str | None = self.specs[0].settings["positive"]
+        return name
 
     def run(self, execute: Executor) -> None:
         sent: deque[SentTask] = deque()
@@ -119,13 +125,16 @@ class Experiment:
         target = f"{table.target.attribute.name!r} is {table.target.kind}"
         if self.evaluation not in (None, evaluation):
             raise DataError(f"{target}, unlike the earlier targets; give it an experiment of its own", table.source)
-        if self.measure not in ("", *evaluation.measures):
-            measures = ", ".join(evaluation.measures)
-            raise DataError(f"{target}, so --metric is one of {measures}, not {self.measure}", table.source)
-        measure = self.measure or evaluation.measures[0]
+        evaluation.check_measures(self.measures, table)
+        if self.positive is not None:
+            try:
+                positive_class(table.schema, self.positive)
+            except OptionError as error:  # Another data set may have that class.
+                raise DataError(str(error), table.source) from None
+        measures = self.measures or (evaluation.measures[0] if self.positive is None else "roc_area",)
         if self.results_file:
-            self.results_file.begin(evaluation.measures, measure)
-        self.evaluation, self.measure = evaluation, measure
+            self.results_file.begin(evaluation.measures, evaluation.further_measures, measures)
+        self.evaluation, self.measures = evaluation, measures
         self.learners = list(map(str, workload.specs))
 
     def _percents(self, table: Table) -> Sequence[int | None]:
@@ -139,7 +148,7 @@ class Experiment:
     ) -> Iterator[tuple[Task, str]]:
         """Take what the results file already has, and make tasks of the other folds."""
         table, percent = workload.table, results.percent or 100
-        measures = self.results_file.measures if self.results_file else (self.measure, "size")
+        measures = self.results_file.measures if self.results_file else (*self.measures, "size")
         for run in range(self.runs):
             resampling = replace(self.resampling, seed=self.resampling.seed + run)
             needs_predictions = bool(self.on_predictions) or (self.keeps_predictions and run == 0)
@@ -170,7 +179,8 @@ class Experiment:
             if self.results_file and (self.timed or (key, fold) not in self.results_file.known):
                 new[fold] = result
         if self.results_file:
-            self.results_file.record(results.name, learner, run, key, new)
+            named = learner if self.positive is None else f"{learner} --positive {self.positive}"
+            self.results_file.record(results.name, named, run, key, new)
 
     def _fail(self, results: DatasetResults, message: str) -> None:
         if not results.error:

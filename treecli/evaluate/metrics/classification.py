@@ -7,8 +7,9 @@ import numpy as np
 
 from treecli.evaluate.metrics.curves import Curve, curve
 from treecli.evaluate.metrics.pooled import Errors, Evaluation
+from treecli.evaluate.metrics.ranking import Ranking, log_loss
 from treecli.kernels.arrays import FloatGrid, Floats, Longs
-from treecli.models.outcomes import majority
+from treecli.models.outcomes import TIE, majority
 from treecli.support.threads import in_threads
 
 CLASS_MEASURES = ("tp_rate", "fp_rate", "precision", "recall", "f_measure", "mcc", "roc_area", "prc_area")
@@ -19,6 +20,7 @@ class ClassEvaluation(Evaluation):
         "accuracy", "kappa", "mae", "rmse", "precision", "f_measure", "mcc", "roc_area", "prc_area", "average_cost",
         "size",
     )  # fmt: skip
+    further_measures = ("recall", "log_loss", "brier", "lift")
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -70,6 +72,47 @@ class ClassEvaluation(Evaluation):
     @property
     def average_cost(self) -> float:
         return math.nan if self.total_cost is None else self.total_cost / self.instances
+
+    @property
+    def beats_baseline(self) -> bool:
+        if self.mistake_costs is not None:
+            return self.loss < float((self.confusion.sum(axis=1) @ self.mistake_costs).min())
+        if self.positive is not None:
+            return not self.ranking.curve.roc_area <= 0.5 + TIE
+        return self.kappa > TIE if self.folds[0].weighs_classes else self.accuracy > self.baseline + TIE
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return self._ranking(np.ascontiguousarray(self._probabilities[:, self.positive]))
+
+    @cached_property
+    def prior_ranking(self) -> Ranking:
+        """Each row gets the rate of the positive class among its fold's training rows."""
+        return self._ranking(np.array([fold.prior.votes[0, self.positive] for fold in self.folds])[self._fold_of_row])
+
+    def _ranking(self, scores: Floats) -> Ranking:
+        assert self.positive is not None
+        return Ranking(scores, self.actual == self.positive, self.weights)
+
+    @property
+    def log_loss(self) -> float:
+        """It is that of the positive class against the rest, or else of all the classes."""
+        if self.positive is not None:
+            return self.ranking.log_loss
+        return log_loss(self._probabilities[np.arange(len(self.actual)), self.actual], self.weights)
+
+    @property
+    def brier(self) -> float:
+        """Without a positive class it is the sum over all classes. As in scikit-learn, that is halved for two."""
+        if self.positive is not None:
+            return self.ranking.brier
+        return self.rmse**2 * (len(self.classes) if len(self.classes) > 2 else 1)
+
+    def of_interest(self, measure: str) -> float:
+        """One of the `CLASS_MEASURES` for the positive class, or else its weighted average."""
+        return (
+            self.weighted_average[measure] if self.positive is None else float(self.per_class[measure][self.positive])
+        )
 
     def curve(self, positive: int) -> Curve:
         return curve(np.ascontiguousarray(self._probabilities[:, positive]), self.actual == positive, self.weights)

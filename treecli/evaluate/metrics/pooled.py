@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -24,6 +24,7 @@ class Evaluation(ABC):
     """Each statistic is worked out when it is first asked for, and one that is undefined is NaN."""
 
     measures: ClassVar[tuple[str, ...]]  # An experiment can compare these, and the first is its default.
+    further_measures: ClassVar[tuple[str, ...]] = ()  # A results file has these only if they are asked for.
     in_target_units: ClassVar[tuple[str, ...]] = ()  # These measures cannot be averaged over data sets.
 
     def __init__(
@@ -33,7 +34,9 @@ class Evaluation(ABC):
         self.folds = folds
         self.title = title
         self.full_model: Callable[[], Model] | None = None  # It gives the model of all the training rows.
+        self.saved_model: Model | None = None  # If it is given, the report shows how its segments have drifted.
         self.mistake_costs = mistake_costs
+        self.positive = folds[0].positive
         rows = np.concatenate([fold.rows for fold in folds])
         self._labelled = table.classes[rows] >= 0
         weights = np.concatenate([fold.weights for fold in folds])
@@ -43,6 +46,13 @@ class Evaluation(ABC):
         self.instances = float(self.weights.sum())
         if self.instances == 0:
             raise DataError("no row to test on has a target and a weight", table.source)
+
+    @classmethod
+    def check_measures(cls, wanted: Iterable[str], table: Table) -> None:
+        known, target = (*cls.measures, *cls.further_measures), table.target
+        if unknown := next((name for name in wanted if name not in known), None):
+            cause = f"{target.attribute.name!r} is {target.kind}, so --metric is one of {', '.join(known)}"
+            raise DataError(f"{cause}, not {unknown}", table.source)
 
     @cached_property
     def predicted(self) -> NDArray[Any]:
@@ -68,6 +78,11 @@ class Evaluation(ABC):
     @abstractmethod
     def loss(self) -> float:
         """The figure that tuning minimizes."""
+
+    @property
+    @abstractmethod
+    def beats_baseline(self) -> bool:
+        """Whether the model does better than one that ignores the attributes, at what it was made for."""
 
     @property
     def mae(self) -> float:

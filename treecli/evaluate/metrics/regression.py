@@ -36,6 +36,10 @@ class NumericEvaluation(Evaluation):
         return self.rmse
 
     @property
+    def beats_baseline(self) -> bool:
+        return self.rmse < self.baseline
+
+    @property
     def correlation(self) -> float:
         """Pearson's coefficient. As in Weka, it is 0 if the targets or the predictions do not vary."""
         actual, predicted = self._centred(self.actual), self._centred(self.predicted)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from treecli.analysis.evidence import bin_counts, evidence
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.models.cuts import Cuts
 from treecli.render.screen import Screen, grid
-from treecli.render.words import amount, counted, label_text
+from treecli.render.words import amount, counted, figure, label_text, share_text
 
 
 def class_codes(table: Table) -> tuple[tuple[str, ...], Ints]:
@@ -17,17 +18,22 @@ def class_codes(table: Table) -> tuple[tuple[str, ...], Ints]:
     return classes, table.classes if classes else np.zeros(len(table), np.int32)
 
 
-def lines(cuts: Cuts, table: Table, screen: Screen) -> Iterator[str]:
-    classes, codes = class_codes(table)
-    codes = codes + bool(classes)  # The first column is for the rows without a class.
+def lines(cuts: Cuts, table: Table, screen: Screen, positive: int | None = None) -> Iterator[str]:
+    classes, _ = class_codes(table)
     for index, (name, bins) in enumerate(cuts.bins.items()):
-        places = bins.codes(table.column(table.schema.positions[name])) % (len(bins.cuts) + 2)  # Missing comes last.
-        cells = np.bincount(
-            places * (len(classes) + 1) + codes, table.weights, (len(bins.cuts) + 2) * (len(classes) + 1)
-        )
+        counts = bin_counts(bins, name, table)
         rows = [[f"{label_text(name)}: {counted(len(bins.cuts), 'cut')}", "rows", *map(label_text, classes)]]
-        for label, weights in zip((*bins.labels(), "missing"), cells.reshape(-1, len(classes) + 1), strict=True):
-            if label != "missing" or weights.any():
-                rows.append([f"  {label}", amount(weights.sum()), *(amount(w) if w else "." for w in weights[1:])])
+        for label, weights in zip((*bins.labels(), "missing"), counts, strict=True):
+            rows.append([f"  {label}", amount(weights.sum()), *(amount(w) if w else "." for w in weights[:-1])])
+        value = []
+        if positive is not None:
+            found = evidence(counts, positive)
+            cells = [[share_text(rate, 1), figure(weight, 3)] for rate, weight in zip(*found[:2], strict=True)]
+            rows = [row + more for row, more in zip(rows, [["rate", "WoE"], *cells], strict=True)]
+            value = [f"  Information value {figure(found.information_value, 4)}"]
         yield from [""] * (index > 0)
-        yield from grid(rows, screen, screen.bold_heading())
+        yield from (*grid(rows if counts[-1].any() else rows[:-1], screen, screen.bold_heading()), *value)
+    if positive is not None:
+        target = f"{label_text(table.schema.class_attribute.name)} = {label_text(classes[positive])}"
+        woe = "WoE, the weight of evidence, is ln(the bin's share of those rows / its share of the others)"
+        yield from ("", *screen.wrapped(f"Rate is the share of rows with {target}. {woe}."))

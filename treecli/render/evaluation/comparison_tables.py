@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison, Row
 from treecli.evaluate.experiment.measures import MEASURES
 from treecli.render.evaluation.text import in_target_units
+
+Columns = dict[str, Callable[[Cell], str]]
 
 
 class ReportTable(NamedTuple):
@@ -18,18 +21,28 @@ class ReportTable(NamedTuple):
 
 def has_row_per_learner(comparison: Comparison) -> bool:
     """On one data set the learners go down the page, where a grid of any size fits."""
-    return len(comparison.rows) == 1 < len(comparison.learners) and not comparison.is_learning_curve
+    is_several = len(comparison.learners) > 1 or bool(comparison.others)
+    return len(comparison.rows) == 1 and is_several and not comparison.is_learning_curve
 
 
 def tables(comparison: Comparison) -> Iterator[ReportTable]:
     if has_row_per_learner(comparison):
         yield _by_learner(comparison)
-    elif comparison.is_learning_curve:
+        return
+    for own in comparison.by_measure:  # The sizes and the times are the same for all, and follow the last.
+        is_last = own is comparison.by_measure[-1]
+        yield from _of_one_measure(
+            replace(own, learners=comparison.learners), _other_columns(comparison) if is_last else {}
+        )
+
+
+def _of_one_measure(comparison: Comparison, columns: Columns) -> Iterator[ReportTable]:
+    if comparison.is_learning_curve:
         for dataset, group in groupby(comparison.rows, lambda row: row.dataset):
             rows = {f"{row.percent}% ({row.training_rows:.0f})": row for row in group}
-            yield from _by_row(comparison, f" on {dataset}", "Training rows", list(rows.items()))
+            yield from _by_row(comparison, f" on {dataset}", "Training rows", list(rows.items()), columns)
     else:
-        scores, *others = _by_row(comparison, "", "Data set", [(row.dataset, row) for row in comparison.rows])
+        scores, *others = _by_row(comparison, "", "Data set", [(row.dataset, row) for row in comparison.rows], columns)
         yield from (scores._replace(rows=[*scores.rows, *_totals(comparison)]), *others)
 
 
@@ -44,30 +57,34 @@ def legend(comparison: Comparison) -> list[str]:
 
 def _by_learner(comparison: Comparison) -> ReportTable:
     (row,), columns = comparison.rows, _other_columns(comparison)
+    scores = [_scores(own, own.rows[0]) for own in comparison.by_measure]
     rows = [
-        [learner, score, *(text(cell) for text in columns.values())]
-        for learner, score, cell in zip(comparison.learners, _scores(comparison, row), row.cells, strict=True)
+        [learner, *figures, *(text(cell) for text in columns.values())]
+        for learner, cell, *figures in zip(comparison.learners, row.cells, *scores, strict=True)
     ]
-    headings = ["Learner", MEASURES[comparison.measure].title, *columns]
-    return ReportTable(_title(comparison, f" on {row.dataset}"), headings, rows)
+    headings = ["Learner", *(own.title for own in comparison.by_measure), *columns]
+    return ReportTable(_title(comparison, f" on {row.dataset}", "Measures" * bool(comparison.others)), headings, rows)
 
 
-def _by_row(comparison: Comparison, subject: str, heading: str, rows: list[tuple[str, Row]]) -> Iterator[ReportTable]:
+def _by_row(
+    comparison: Comparison, subject: str, heading: str, rows: list[tuple[str, Row]], columns: Columns
+) -> Iterator[ReportTable]:
     headings = [heading, *comparison.learners]
     yield ReportTable(_title(comparison, subject), headings, [[name, *_scores(comparison, row)] for name, row in rows])
     mean = f", mean over the {comparison.averaged_over}" if comparison.averaged_over else ""
-    for title, text in _other_columns(comparison).items():
+    for title, text in columns.items():
         yield ReportTable(title + mean, headings, [[name, *map(text, row.cells)] for name, row in rows])
 
 
-def _title(comparison: Comparison, subject: str) -> str:
+def _title(comparison: Comparison, subject: str, name: str = "") -> str:
     mean = f", mean ± deviation over the {comparison.averaged_over}" if comparison.averaged_over else ""
-    return f"{MEASURES[comparison.measure].title}{subject}{mean}: {comparison.description}"
+    whose = "" if comparison.positive is None else f", positive class {comparison.positive}"
+    return f"{name or comparison.title}{subject}{whose}{mean}: {comparison.description}"
 
 
-def _other_columns(comparison: Comparison) -> dict[str, Callable[[Cell], str]]:
-    columns: dict[str, Callable[[Cell], str]] = {}
-    if comparison.measure != "size":
+def _other_columns(comparison: Comparison) -> Columns:
+    columns: Columns = {}
+    if all(own.measure != "size" for own in comparison.by_measure):
         columns["Leaves or rules"] = lambda cell: f"{cell.size:.{1 if comparison.averaged_over else 0}f}"
     if comparison.timed:
         columns["Seconds"] = lambda cell: f"{cell.seconds:.4f}"

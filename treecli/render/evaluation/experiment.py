@@ -63,14 +63,15 @@ def as_csv(comparison: Comparison, view: View) -> Iterator[str]:
     def cell(value: str | float) -> str:
         return value if isinstance(value, str) else "" if math.isnan(value) else f"{value:.10g}"
 
-    records = _records(comparison, metric=comparison.measure)
+    records = [record for own in comparison.by_measure for record in _records(own, metric=own.measure)]
     return csv_lines([list(records[0]), *(list(map(cell, record.values())) for record in records)], view.screen)
 
 
 def as_json(comparison: Comparison, view: View) -> list[str]:
     results = [
         {name: value if isinstance(value, str) else plain(float(value)) for name, value in record.items()}
-        for record in _records(comparison)
+        for own in comparison.by_measure
+        for record in _records(own, **({"metric": own.measure} if comparison.others else {}))
     ]
     learners = [
         {"learner": learner, "wins": wins, "ties": ties, "losses": losses, "mean_rank": rank}
@@ -79,7 +80,8 @@ def as_json(comparison: Comparison, view: View) -> list[str]:
         )
     ]
     document = {"metric": comparison.measure, "plan": comparison.description, "learners": learners, "results": results}
-    return [json.dumps(document, indent=2)]
+    positive = {} if comparison.positive is None else {"positive": comparison.positive}
+    return [json.dumps(document | positive, indent=2)]
 
 
 def _records(comparison: Comparison, **constants: str) -> list[dict[str, Any]]:

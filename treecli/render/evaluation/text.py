@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import singledispatch
-from typing import NamedTuple
 
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
+from treecli.render.evaluation.rates import Section, drift_sections, headline, ranking_sections
 from treecli.render.screen import Paint, Screen, grid, width_of
 from treecli.render.view import View
-from treecli.render.words import amount, label_text, percent
+from treecli.render.words import amount, figure, label_text, percent
 from treecli.support.text import printable
 
 Row = tuple[str, str, str]
@@ -25,18 +25,12 @@ HEADINGS = {
 }
 
 
-class Section(NamedTuple):
-    """One table of the report. The page shows the same ones."""
-
-    title: str
-    rows: list[list[str]]
-
-
 def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
     screen = view.screen
     bold, target = screen.paint("bold"), label_text(evaluation.table.schema.class_attribute.name)
     noun = "class" if isinstance(evaluation, ClassEvaluation) else "target"
     yield from map(bold, screen.wrapped(f"{printable(evaluation.title)}; the {noun} is {target}"))
+    yield from _tables(_leading(evaluation), screen)
     yield ""
     yield from grid(summary_rows(evaluation), screen, lambda row, _: str if row else bold)
     if isinstance(evaluation, ClassEvaluation):
@@ -45,6 +39,33 @@ def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
         yield from _confusion(evaluation, screen)
         yield ""
         yield from grid(class_rows(evaluation), screen, lambda row, _: str if row else bold)
+    yield from _tables(_trailing(evaluation), screen)
+    if not evaluation.beats_baseline:
+        yield from ("", *screen.wrapped(f"This is no better than the baseline; {_remedy(evaluation)}."))
+
+
+def _remedy(evaluation: Evaluation) -> str:
+    if evaluation.mistake_costs is not None:
+        return "one class for all rows would cost no more. Try --learner segments --cost-sensitive"
+    if isinstance(evaluation, ClassEvaluation) and evaluation.positive is None:
+        return "if one class is rare, try --learner segments --positive LABEL, which ranks the rows"
+    return "try --learner segments or forest, and if those do no better, other columns"
+
+
+def _tables(found: list[Section], screen: Screen) -> Iterator[str]:
+    for title, rows in found:
+        yield from ("", *map(screen.paint("bold"), screen.wrapped(title)), *grid(rows, screen))
+
+
+def _leading(evaluation: Evaluation) -> list[Section]:
+    return [headline(evaluation)] if isinstance(evaluation, ClassEvaluation) and evaluation.positive is not None else []
+
+
+def _trailing(evaluation: Evaluation) -> list[Section]:
+    drift = drift_sections(evaluation, in_target_units(evaluation.prior_errors.rmse, 3))
+    if isinstance(evaluation, ClassEvaluation) and evaluation.positive is not None:
+        return ranking_sections(evaluation) + drift
+    return drift
 
 
 def sections(evaluation: Evaluation) -> list[Section]:
@@ -53,14 +74,14 @@ def sections(evaluation: Evaluation) -> list[Section]:
         names = list(map(label_text, evaluation.classes))
         cells = [[name, *map(amount, row)] for name, row in zip(names, evaluation.confusion.tolist(), strict=True)]
         found += [Section(CONFUSION, [["", *names], *cells]), Section("By class", class_rows(evaluation))]
-    return found
+    return [*_leading(evaluation), *found, *_trailing(evaluation)]
 
 
 def summary_rows(evaluation: Evaluation) -> list[Row]:
     mean = f"mean of {len(evaluation.folds)} folds" if len(evaluation.folds) > 1 else ""
     rows = [*_figures(evaluation), ("Leaves or rules", amount(evaluation.size), mean)]
     if evaluation.mean_test_cost is not None:
-        rows.append(("Mean cost of classifying a row", _figure(evaluation.mean_test_cost, 4), ""))
+        rows.append(("Mean cost of classifying a row", figure(evaluation.mean_test_cost, 4), ""))
     if evaluation.unlabelled:
         rows.append(("Rows skipped for a missing target", amount(evaluation.unlabelled), ""))
     return rows
@@ -77,14 +98,14 @@ def _of_classes(e: ClassEvaluation) -> list[Row]:
         ("Correct", percent(e.accuracy), f"{amount(e.correct)} of {amount(e.instances)}"),
         ("Incorrect", percent(1 - e.accuracy), f"{amount(abs(e.instances - e.correct))} of {amount(e.instances)}"),
         ("Majority-class baseline", percent(e.baseline), ""),
-        ("Kappa", _figure(e.kappa, 4), ""),
-        ("Mean absolute error", _figure(e.mae, 4), ""),
-        ("Root mean squared error", _figure(e.rmse, 4), ""),
+        ("Kappa", figure(e.kappa, 4), ""),
+        ("Mean absolute error", figure(e.mae, 4), ""),
+        ("Root mean squared error", figure(e.rmse, 4), ""),
         ("Relative absolute error", percent(e.rae), ""),
         ("Root relative squared error", percent(e.rrse), ""),
     ]
     if e.total_cost is not None:
-        rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", _figure(e.average_cost, 4), "")]
+        rows += [("Total cost", amount(e.total_cost), ""), ("Average cost", figure(e.average_cost, 4), "")]
     return rows
 
 
@@ -95,8 +116,8 @@ def _of_numbers(e: NumericEvaluation) -> list[Row]:
         ("Root mean squared error", error(e.rmse), ""),
         ("Baseline: predicting the mean", error(e.baseline), ""),
         ("Mean absolute error", error(e.mae), ""),
-        ("R squared", _figure(e.r2, 4), ""),
-        ("Correlation coefficient", _figure(e.correlation, 4), ""),
+        ("R squared", figure(e.r2, 4), ""),
+        ("Correlation coefficient", figure(e.correlation, 4), ""),
         ("Relative absolute error", percent(e.rae), ""),
         ("Root relative squared error", percent(e.rrse), ""),
         ("Instances", amount(e.instances), ""),
@@ -113,8 +134,8 @@ def in_target_units(typical: float, digits: int = 5) -> Callable[[float], str]:
 def class_rows(evaluation: ClassEvaluation) -> list[list[str]]:
     rows = [["Class", *HEADINGS.values()]]
     for code, name in enumerate(evaluation.classes):
-        rows.append([label_text(name), *(_figure(evaluation.per_class[measure][code], 3) for measure in HEADINGS)])
-    return [*rows, ["Weighted average", *(_figure(evaluation.weighted_average[measure], 3) for measure in HEADINGS)]]
+        rows.append([label_text(name), *(figure(evaluation.per_class[measure][code], 3) for measure in HEADINGS)])
+    return [*rows, ["Weighted average", *(figure(evaluation.weighted_average[measure], 3) for measure in HEADINGS)]]
 
 
 def _confusion(evaluation: ClassEvaluation, screen: Screen) -> list[str]:
@@ -134,7 +155,3 @@ def _confusion(evaluation: ClassEvaluation, screen: Screen) -> list[str]:
 
     rows = [["", *headings], *([name, *row] for name, row in zip(names, cells, strict=True))]
     return grid(rows, screen, paint, gap=2 if roomy else 1)
-
-
-def _figure(value: float, decimals: int) -> str:
-    return "?" if math.isnan(value) else f"{value:z.{decimals}f}"

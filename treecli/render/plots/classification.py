@@ -40,7 +40,8 @@ def curves(axes: Any, result: ClassEvaluation, name: str) -> None:
         draw_curve(axes, result.curve(positive), name, positive)
     label_curves(axes, name)
     title, area = ("ROC", "roc_area") if name == "roc" else ("Precision and recall", "prc_area")
-    axes.set_title(f"{title}: mean area {result.weighted_average[area]:.3f}")
+    whose = "mean area" if result.positive is None else f"{short(result.classes[result.positive], 14)} has area"
+    axes.set_title(f"{title}: {whose} {result.of_interest(area):.3f}")
 
 
 def draw_curve(axes: Any, curve: Curve, name: str, series: int) -> Any:

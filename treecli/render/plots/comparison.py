@@ -39,8 +39,10 @@ def comparison(figure: Any, result: Comparison, chart: str | None) -> None:
 
 
 def _curves(figure: Any, evaluations: list[ClassEvaluation], name: str) -> None:
-    """Each class has a panel, in which each learner has a curve."""
+    """The positive class, or else each class, has a panel, in which each learner has a curve."""
     totals, classes = evaluations[0].confusion.sum(axis=1), evaluations[0].classes
+    if (chosen := evaluations[0].positive) is not None and totals[chosen]:
+        totals = totals * (np.arange(len(totals)) == chosen)
     panels = _panels(figure, int(np.count_nonzero(totals)), "classes")
     for axes, positive in zip(panels, sorted(np.argsort(-totals, kind="stable")[: len(panels)]), strict=True):
         curves = [evaluation.curve(positive) for evaluation in evaluations]
@@ -57,7 +59,7 @@ def _learning_curves(figure: Any, result: Comparison) -> None:
     datasets = [list(rows) for _, rows in groupby(result.rows, lambda row: row.dataset)]
     for axes, rows in zip(_panels(figure, len(datasets), "data sets"), datasets, strict=False):
         handles = [_learning_curve(axes, result, rows, learner) for learner in range(len(result.learners))]
-        axes.set(xlabel="Training rows", ylabel=MEASURES[result.measure].title, title=short(rows[0].dataset, 45))
+        axes.set(xlabel="Training rows", ylabel=result.title, title=short(rows[0].dataset, 45))
         axes.set_xlim(left=0)
     bands = f"\nBands are ± one deviation over the {result.averaged_over}" * bool(result.averaged_over)
     figure.suptitle(f"{short(result.description, 60)}{bands}")
