@@ -56,7 +56,7 @@ def test_an_option_changes_each_format_or_is_named(cli, command, options):
         ("train iris -m costs", "--minimize-cost"),
         ("rules iris -m costs", "--minimize-cost"),
         ("explain iris -m costs", "--minimize-cost"),
-        ("evaluate iris --metric auc --metric kappa", "--metric"),
+        ("train iris --metric auc", "--metric"),
         ("train iris -o one.json -o other.json", "--output"),
         ("train iris -M 2 --min-leaf 5", "--min-leaf"),
         ("evaluate iris --grid M=2 --grid M=5", "--grid"),

@@ -16,7 +16,6 @@ from treecli.data.options import ReadOptions
 from treecli.evaluate.metrics import Evaluation
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner, evaluate_model, evaluate_on_test
-from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model
 from treecli.render.screen import Screen
 from treecli.render.view import View
@@ -103,10 +102,7 @@ def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, op
 
         given = arguments.path(cost_matrix, "cost_matrix") if arguments.is_single(cost_matrix) else cost_matrix
         cost_matrix = content_of("cost_matrix", given, model.schema, reading)
-    evaluation = evaluate_model(model, source(data), reading, cost_matrix, rows)
-    if isinstance(model.hypothesis, RuleBased) and not model.has_weighted_counts:
-        evaluation.saved_model = model
-    return Report(evaluation)
+    return Report(evaluate_model(model, source(data), reading, cost_matrix, rows))
 
 
 def take_plan(options: dict[str, Any]) -> tuple[ReadOptions, Resampling]:

@@ -15,6 +15,7 @@ from treecli.evaluate.metrics import Evaluation, evaluation_of
 from treecli.evaluate.resampling import Resampling, predict_fold, run_folds
 from treecli.kernels.arrays import FloatGrid
 from treecli.learn.spec import LearnerSpec
+from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model
 from treecli.support.errors import DataError
 
@@ -46,6 +47,8 @@ def evaluate_model(
     title = f"{model.learner} on {model.schema.relation}: tested on {table.source}"
     evaluation = evaluation_of(table, [predict_fold(model, Sample.of(table))], title, mistake_costs)
     evaluation.full_model = partial(copy, model)  # Unlike a lambda, this can be pickled.
+    if isinstance(model.hypothesis, RuleBased) and not model.has_weighted_counts:
+        evaluation.drifting = model
     return evaluation
 
 

@@ -34,7 +34,7 @@ class Evaluation(ABC):
         self.folds = folds
         self.title = title
         self.full_model: Callable[[], Model] | None = None  # It gives the model of all the training rows.
-        self.saved_model: Model | None = None  # If it is given, the report shows how its segments have drifted.
+        self.drifting: Model | None = None  # A tree or rule set that is tested on another file has its drift shown.
         self.mistake_costs = mistake_costs
         self.positive = folds[0].positive
         rows = np.concatenate([fold.rows for fold in folds])

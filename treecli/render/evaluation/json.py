@@ -60,7 +60,7 @@ def _of_positive(evaluation: ClassEvaluation) -> dict[str, Any]:
 
 
 def _drift(evaluation: Evaluation) -> dict[str, Any]:
-    if (model := evaluation.saved_model) is None:
+    if (model := evaluation.drifting) is None:
         return {}
     value = "mean" if not model.schema.classes else "confidence" if model.positive is None else "rate"
     names, conditions = (

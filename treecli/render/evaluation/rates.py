@@ -8,8 +8,6 @@ from treecli.evaluate.drift import segments
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation
 from treecli.render.words import amount, figure, label_text, share_text
 
-MOST_SEGMENTS = 20
-
 _share = partial(share_text, decimals=1)
 
 
@@ -70,15 +68,15 @@ def ranking_sections(evaluation: ClassEvaluation) -> list[Section]:
 
 
 def drift_sections(evaluation: Evaluation, mean_text: Callable[[float], str]) -> list[Section]:
-    if (model := evaluation.saved_model) is None:
+    if (model := evaluation.drifting) is None:
         return []
     found = segments(model, evaluation.table)
-    largest = sorted(found, key=lambda own: -max(own.share, own.training_share))[:MOST_SEGMENTS]
+    size = model.hypothesis.size
     name = "Mean" if not model.schema.classes else "Correct" if model.positive is None else "Rate"
     spell = _share if model.schema.classes else mean_text
     rows = [["Segment", "Share then", "Share now", f"{name} then", f"{name} now", "Rows now"]]
-    for own in sorted(largest, key=lambda own: own.rule.number or 0):
+    for own in found:
         figures = _share(own.training_share), _share(own.share), spell(own.training_value), spell(own.value)
         rows.append([f"#{own.rule.number}", *figures, amount(own.rows)])
-    which = f"The {MOST_SEGMENTS} largest of {len(found):,} segments" if len(largest) < len(found) else "Segments"
+    which = f"The {len(found)} largest of {size:,} segments" if len(found) < size else "Segments"
     return [Section(f"{which} in training (then) and in this file (now)", rows)]
