@@ -20,7 +20,7 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
 
 
 def _variance_reductions(sample: Sample) -> list[float]:
-    """The share of the target's variance that each attribute's best test removes, at the root of cart's tree."""
+    """Return the share of the target's variance that each attribute's best test removes, at the root of cart's tree."""
     if not len(sample.labelled):
         return [0.0] * len(sample.schema.inputs)
     context = prepare(sample, LearnerSpec.of("cart").for_target("numeric").settings, c45=False)

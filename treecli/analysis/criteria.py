@@ -48,7 +48,7 @@ class Split(NamedTuple):
         return float(criterion.impurity(self.whole)[0])
 
     def after(self, criterion: Criterion) -> float:
-        """The branches' impurities, each weighted by its share of the rows."""
+        """Return the branches' impurities, each weighted by its share of the rows."""
         after = float((shares_of(self.branches.weight) * criterion.impurity(self.branches)).sum())
         before = self.before(criterion)
         return after if before - after > 1e-14 * (before if criterion.has_target_unit else 1) else before
@@ -66,7 +66,7 @@ class RowStatistics:
         self._moments = [weights * scaled[rows] ** power for power in range(1, target.width - target.class_count + 1)]
 
     def by_code(self, codes: Ints, size: int) -> FloatGrid:
-        """[code, statistic]. A row whose code is -1 is left out."""
+        """Sum the rows by [code, statistic]. A row whose code is -1 is left out."""
         counts = class_table(codes, self._classes, self.weights, self.target.class_count, size)
         return np.column_stack([counts, *(np.bincount(codes + 1, sums, size + 1) for sums in self._moments)])[1:]
 

@@ -67,7 +67,7 @@ def _column(table: Table, position: int) -> dict[str, Any]:
 
 
 def _moments(values: Floats, weights: Floats) -> dict[str, float | None]:
-    """The mean and the sample standard deviation, which divides by the weight less 1, as Weka's Explorer has them."""
+    """Return the mean and the standard deviation. As in Weka's Explorer, that divides by the weight less 1."""
     total, scale = float(weights.sum()), 2.0 ** (math.frexp(float(np.abs(values).max()))[1] - 1)
     if total <= 0:
         return {"mean": None, "deviation": None}

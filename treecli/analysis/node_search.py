@@ -1,4 +1,7 @@
-"""What the grower finds at one node. Its scores and verdicts are the grower's own; only the working is added here."""
+"""What the grower finds at one node.
+
+The scores and the choice are the grower's own; only the arithmetic is added here.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -85,14 +88,14 @@ class NodeSearch:
         return self.impurity if self.criterion.has_target_unit else 1.0
 
     def score_unit(self, costs: Mapping[int, float]) -> float:
-        """What turns the grower's scores into the textbook's. It rescales attribute costs, and this undoes that."""
+        """This factor turns the grower's scores into the textbook's, by undoing its rescaling of attribute costs."""
         if not self.config.has_costs:
             return self.gain_unit
         position, cost = next(iter(costs.items()))
         return float(self.config.costs[position] / (1 + cost))
 
     def ranked(self) -> list[Candidate]:
-        """Each input's candidate, with the winner first."""
+        """Return each input's candidate, with the winner first."""
         return sorted(
             map(self.candidate, self.table.schema.inputs),
             key=lambda c: (c.position != self.winner, -round(c.score, 9), c.test is None, -c.gain(self.criteria[0])),
@@ -134,11 +137,11 @@ class NodeSearch:
         return "" if found.score[position] >= 0 else RULED_OUT.get(int(found.score[position]), "many values")
 
     def tolerance(self, candidate: Candidate) -> float:
-        """How much a candidate's score must beat another's by."""
+        """Return how much a candidate's score must beat another's by."""
         return float(self.config.tolerance / self.config.costs[candidate.position])
 
     def tied(self, candidates: list[Candidate], chosen: int | None) -> list[Candidate]:
-        """The others that compete, and that the chosen one does not beat."""
+        """Return the others that compete, and that the chosen one does not beat."""
         best = next((candidate.score for candidate in candidates if candidate.position == chosen), -1)
         return [
             c for c in candidates if c.position != chosen and c.score > 0 and abs(c.score - best) <= self.tolerance(c)

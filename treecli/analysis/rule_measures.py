@@ -146,7 +146,7 @@ def _check_selection(model: Model, only_class: str | None, min_confidence: float
 
 
 def _training_rows(model: Model) -> tuple[Outcomes, Floats]:
-    """The outcomes of each place, and the class weights of all the rows that those count."""
+    """Return the outcomes of each place, and the class weights of all the rows that those count."""
     hypothesis = model.rule_based
     is_tree = hypothesis.combination is Combination.TREE
     totals = hypothesis.outcomes.counts[0] if is_tree else model.training.class_weights

@@ -81,7 +81,9 @@ class InductionTrace:
         return replace(self.final, hypothesis=tree).scored(self.raw_sample)
 
     def counterparts(self) -> list[int]:
-        """For each node of the final tree, the grown node that has its branch; -1 for a branch that raising added."""
+        """Return, for each node of the final tree, the grown node that has its branch; -1 for a branch that raising
+        added.
+        """
         final, grown = self.pruned, self.grown
         found = [0]
         for node, origin in self.origins.items():
@@ -93,7 +95,7 @@ class InductionTrace:
         return found
 
     def weights_at(self, tree: Tree, node: int) -> Floats:
-        """How much of each of `rows` reaches a node."""
+        """Return how much of each of `rows` reaches a node."""
         if not 0 <= node < len(tree):
             raise OptionError(f"there is no node {node}: they go from 0 to {len(tree) - 1}")
         return weights_at(tree, node, self.context.sample, self.rows, self.weights)
@@ -109,7 +111,7 @@ class InductionTrace:
         return {p: self.final.attribute_costs.get(schema.attributes[p].name, 0) for p in schema.inputs}
 
     def stopping_rule(self, node: int) -> str:
-        """Why the learner did not look for a test at a grown node: "pure", "too small", "too deep", or nothing."""
+        """Say why the learner did not look for a test at a grown node: "pure", "too small", "too deep", or nothing."""
         config = self.context.config
         if not self._mixed[node]:
             return "pure"
@@ -138,13 +140,13 @@ class InductionTrace:
 
 
 def is_mixed(tree: Tree, context: TrainingContext) -> NDArray[np.bool_]:
-    """Whether each node's rows differ enough in their targets for the grower to split them."""
+    """Tell whether each node's rows differ enough in their targets for the grower to split them."""
     losses: Floats = tree.unfinished(context.scaling).losses()
     return (losses >= context.config.min_loss) & (tree.outcomes.impurity > 0)
 
 
 def weights_at(tree: Tree, node: int, sample: Sample, rows: Ints, weights: Floats) -> Floats:
-    """How much of the weight of each of `rows` reaches a node."""
+    """Return how much of the weight of each of `rows` reaches a node."""
     predictor, weights = tree.predictor(sample.table), weights.copy()
     while node:
         parent, reaching = int(tree.parent[node]), np.flatnonzero(weights)

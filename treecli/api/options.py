@@ -55,10 +55,16 @@ READING_NEW_ROWS = (
 
 # These are the fields of `Resampling`.
 RESAMPLING = (
-    Keyword("folds", int, "The folds to cross-validate on.  [default: 10]", "N", ("-x", "--folds")),
+    Keyword("folds", int, "The number of cross-validation folds.  [default: 10]", "N", ("-x", "--folds")),
     Keyword("seed", int, "The seed that shuffles the rows.  [default: 1]", "N", ("-s", "--seed")),
-    Keyword("leave_one_out", bool, "A fold for each row."),
-    Keyword("split", float, "Train on this share.", "PERCENT", ("--split", "-split-percentage")),
+    Keyword("leave_one_out", bool, "Cross-validate with a fold for each row."),
+    Keyword(
+        "split",
+        float,
+        "Train on this percentage of the rows, and test on the rest.",
+        "PERCENT",
+        ("--split", "-split-percentage"),
+    ),
     Keyword("preserve_order", bool, "Do not shuffle before the split.", "", ("--preserve-order", "-preserve-order")),
     Keyword("time", str, "Train on earlier rows and test on later ones, in 5 rolling folds or as -x says.", "COLUMN"),
 )
@@ -69,7 +75,7 @@ POSITIVE = Keyword("positive", str, "The class of interest.  [default: the model
 # These are the arguments of `PredictionColumns`.
 PREDICTING = (
     Keyword("probabilities", bool, "Add a column p_CLASS for each class."),
-    Keyword("why", bool, "Add the deciding rule; where several blend, the one with the largest share."),
+    Keyword("why", bool, "Add the rule that decided. If a missing value involves several, it is the main one."),
     Keyword("segment", bool, "Add the number of the deciding leaf or rule."),
 )
 RANKING_ROWS = (
@@ -81,14 +87,20 @@ DIALECTS = ("portable", "sqlite", "duckdb", "postgresql", "mysql", "spark", "big
 
 # These are fields of `View`.
 SHOWING_TREES = (
-    Keyword("depth", int, "Fold the tree below this depth.", "N", low=0),
+    Keyword("depth", int, "Show the tree only down to this depth.", "N", low=0),
     Keyword("direction", ("down", "right"), "The way that a drawn tree grows.  [default: down]"),
     Keyword("member", int, "Show only this tree of an ensemble.", "N", low=1),
 )
 SHOWING_RULES = (
     Keyword("only_class", str, "Show only the rules for this class.", "CLASS"),
-    Keyword("min_support", float, "Show only rules that cover this many rows or, below 1, this share.", "N", low=0),
-    Keyword("min_confidence", float, "Show only rules that are right this often.", "SHARE", low=0, high=1),
+    Keyword(
+        "min_support",
+        float,
+        "Show only rules that cover at least this many rows or, if below 1, this share of them.",
+        "N",
+        low=0,
+    ),
+    Keyword("min_confidence", float, "Show only rules with at least this confidence.", "SHARE", low=0, high=1),
     Keyword(
         "sort", ("number", "coverage", "confidence", "lift", "rate", "class", "mean"), "Show the rules in this order."
     ),
@@ -98,7 +110,7 @@ SHOWING_ANY_MODEL = (
     Keyword("table", str, "The table that SQL reads.  [default: data]", "NAME"),
     Keyword("keep", list, "The columns that SQL passes on.", "COLUMNS"),
     Keyword("dialect", DIALECTS, "The engine that runs the SQL.  [default: portable]"),
-    Keyword("probabilities", bool, "Give SQL a column p_LABEL for each class."),
+    Keyword("probabilities", bool, "Give SQL a column p_CLASS for each class."),
     Keyword("segment", bool, "Give SQL a column with the number of the deciding rule."),
     Keyword("threshold", float, "Make an export predict the positive class from this probability up.", "P", (), 0, 1),
 )
@@ -118,5 +130,5 @@ RANKING = Keyword(
 )
 CHARTS = ("confusion", "roc", "pr", "gains", "thresholds", "calibration", "predictions", "residuals")
 BIN_LABELS = ("readable", "weka", "numbered")
-RUNS = Keyword("runs", int, "Repeat, with the next seed each time.", "N", low=1, high=10_000)
+RUNS = Keyword("runs", int, "Repeat this many times, with the next seed each time.", "N", low=1, high=10_000)
 JOBS = Keyword("jobs", int, "Use at most this many cores.  [default: all]", "N", low=1, high=1024)

@@ -27,18 +27,21 @@ METHOD = "Finding the cuts"
     """,
 )
 @click.argument("data", type=FILE, required=False)
-@click.option("-i", "--input", "named", type=FILE, metavar="FILE", help="DATA, as in Weka.")
+@click.option("-i", "--input", "named", type=FILE, metavar="FILE", help="Another way to name DATA, as in Weka.")
 @click.option("-R", "--columns", multiple=True, metavar="COLUMNS", help="Bin only these: names, positions or ranges.")
 @click.option("-V", "--invert", is_flag=True, help="Bin all but the --columns.")
 @click.option("-D", "--binary", is_flag=True, help="Make one two-valued attribute for each cut.")
-@click.option("--labels", type=click.Choice(BIN_LABELS), help="How to spell the bins.")
+@click.option("--labels", type=click.Choice(BIN_LABELS), help="How to name the bins.")
 @click.option("-Y", "labels", flag_value="numbered", help="The same as --labels numbered.")
 @click.option("--positive", metavar="LABEL", help="Show each bin's rate of this class, and its weight of evidence.")
 @click.option("--cuts", type=OUTPUT, metavar="FILE", help="Save the cuts as JSON that can be edited.")
 @click.option("--apply", type=FILE, metavar="FILE", help="Use saved cuts.")
 @click.option("-o", "--output", type=OUTPUT, metavar="FILE", help="Write the binned table to this file.")
 @click.option(
-    "--format", "format_name", type=click.Choice(["arff", "csv", "text"]), help="text is the cuts, not the table."
+    "--format",
+    "format_name",
+    type=click.Choice(["arff", "csv", "text"]),
+    help="The format of the table, or text to print the cuts.",
 )
 @options.plot_option("the bins over a histogram")
 @options.jobs_option

@@ -97,7 +97,7 @@ class Prompt:
             kind = self.trace.context.sample.schema.attributes[position].kind
             threshold = value_of(kind, value[-1])
             if kind is Kind.NOMINAL or math.isnan(threshold):
-                raise OptionError("a threshold is a number, a date or a time, for an attribute that is one")
+                raise OptionError("only a numeric attribute takes a threshold, which is a number, a date or a time")
         answer = [*Choice(self._explainer, self.node, advising=True).lines(self.screen), ""] if self.quiz else []
         self.hand.split(self.node, position, threshold)
         emit(answer)

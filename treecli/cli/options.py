@@ -54,7 +54,7 @@ def input_files(*paths: str | None) -> tuple[str, ...]:
 
 def format_option(names: Iterable[str]) -> Decorator:
     choice = click.Choice(list(names))
-    return click.option("--format", "format_name", type=choice, default="text", help="How to print it.")
+    return click.option("--format", "format_name", type=choice, default="text", help="The format of the output.")
 
 
 def plot_option(subject: str) -> Decorator:
@@ -92,7 +92,9 @@ def _attributes(keyword: Keyword) -> dict[str, Any]:
     return attributes | {"type": click.IntRange(*limits) if kind is int else click.FloatRange(*limits)}
 
 
-training_file_option = click.option("-t", "--training", type=FILE, metavar="FILE", help="DATA, as in Weka.")
+training_file_option = click.option(
+    "-t", "--training", type=FILE, metavar="FILE", help="Another way to name DATA, as in Weka."
+)
 model_output_option = click.option(
     "-o", "-d", "--output", type=OUTPUT, metavar="FILE", help="Save the model; - prints its file and nothing else."
 )

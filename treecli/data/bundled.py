@@ -23,5 +23,5 @@ SAMPLES = {
 
 def sample_path(name: str) -> Path:
     package = Path(__file__).parents[1]
-    installed = package / "datasets"  # the build puts the checkout's folder here
+    installed = package / "datasets"  # The build copies the checkout's folder here.
     return (installed if installed.is_dir() else package.parent / "datasets") / f"{name}.arff"

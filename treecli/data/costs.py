@@ -15,7 +15,9 @@ Line = tuple[int, str]
 
 
 def read_cost_matrix(path: str, classes: tuple[str, ...]) -> FloatGrid:
-    """[actual, predicted], from Weka's file in either of its forms, its inline `[0 1; 5 0]`, or a labelled CSV."""
+    """Read the [actual, predicted] costs from either form of Weka's file, its inline `[0 1; 5 0]`, or a CSV with
+    headings.
+    """
     if path.startswith("[") and path.endswith("]"):
         return _square([(0, row) for row in path[1:-1].split(";")], len(classes), path)
     lines = _lines(path)
@@ -30,7 +32,7 @@ def read_cost_matrix(path: str, classes: tuple[str, ...]) -> FloatGrid:
 
 
 def read_attribute_costs(path: str, schema: Schema) -> dict[str, float]:
-    """From lines of `name,cost` or `name: cost`, under an optional header. Attributes that are not listed are free."""
+    """Read lines of `name,cost` or `name: cost`, under an optional header. Attributes that are not listed are free."""
     costs: dict[str, float] = {}
     for index, (line, text) in enumerate(_lines(path)):
         separator = next((mark for mark in ";\t,:" if mark in text.rpartition('"')[2]), " ")
@@ -96,13 +98,13 @@ def _labelled(lines: list[Line], classes: tuple[str, ...], path: str) -> FloatGr
     delimiter = max(",;\t", key=lines[0][1].count)
     header, *rows = ([cell.strip() for cell in next(csv.reader([text], delimiter=delimiter))] for _, text in lines)
     predicted, actual = header[-len(classes) :], [row[0] for row in rows]
-    for labels, place in (predicted, "first line"), (actual, "first column"):
-        if sorted(labels) != sorted(classes):
+    for names, place in (predicted, "first line"), (actual, "first column"):
+        if sorted(names) != sorted(classes):
             raise DataError(f"the {place} must name each class once: {', '.join(classes)}", path)
     matrix = np.empty((len(classes), len(classes)))
-    for (line, _), (label, *costs) in zip(lines[1:], rows, strict=True):
+    for (line, _), (name, *costs) in zip(lines[1:], rows, strict=True):
         if len(costs) != len(classes):
             raise DataError(f"{len(costs)} costs, {len(classes)} expected", path, line)
         for column, cost in zip(predicted, costs, strict=True):
-            matrix[classes.index(label), classes.index(column)] = _cost(cost.replace(",", "."), path, line)
+            matrix[classes.index(name), classes.index(column)] = _cost(cost.replace(",", "."), path, line)
     return matrix

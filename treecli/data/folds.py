@@ -30,7 +30,7 @@ def shuffled(rows: Ints, random: JavaRandom) -> Ints:
 
 
 def unit_count(sample: Sample) -> int:
-    """The most folds that a sample can make."""
+    """Return the most folds that a sample can make."""
     if sample.instances is not None:
         return int(sample.instances[sample.rows].sum())
     groups = sample.table.groups
@@ -64,7 +64,7 @@ def percentage_split(sample: Sample, percent: float, seed: int | None) -> Fold:
 
 
 def held_out_fold(sample: Sample, folds: int, seed: int | None) -> Sample:
-    """The last of that many folds of the labelled rows, to prune on."""
+    """Hold out the last of that many folds of the labelled rows, to prune on."""
     sample = sample.select(sample.labelled)
     if unit_count(sample) < folds:
         raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", sample.table.source)
@@ -75,7 +75,7 @@ def held_out_fold(sample: Sample, folds: int, seed: int | None) -> Sample:
 
 
 def held_out_share(sample: Sample, percent: float, seed: int | None) -> Sample:
-    """That share of the labelled rows, spread evenly over the target's values, to prune on."""
+    """Hold out that share of the labelled rows, spread evenly over the target's values, to prune on."""
     sample = sample.select(sample.labelled)
     if sample.instances is not None or sample.table.groups is not None:
         return percentage_split(sample, 100 - percent, seed).test
@@ -136,14 +136,15 @@ def _split_of_instances(sample: Sample, percent: float, seed: int | None) -> Fol
 
 
 def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
-    """How many of each count are among `size` instances that are drawn without replacement."""
-    if counts.sum() >= 10**9:  # past numpy's limit, where drawing each instance on its own comes to the same
+    """Return how many of each count are among `size` instances that are drawn without replacement."""
+    # This is past numpy's limit. At this size, drawing each instance independently comes to the same.
+    if counts.sum() >= 10**9:
         return random.binomial(counts, min(size / counts.sum(), 1))
     return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
 
 
 def _shared(sample: Sample, test: Longs) -> Fold:
-    """The fold that tests so many instances of each row, and trains on the others."""
+    """Return the fold that tests so many instances of each row, and trains on the others."""
     assert sample.instances is not None
     weight_of_one = sample.weights / sample.instances.clip(1)
 

@@ -15,7 +15,7 @@ MAX_COLUMNS = 100_000
 MAX_VALUES = 1_000_000
 MAX_TARGET = 1e100  # Weighted sums of its squares must not overflow.
 MAX_RECORD_BYTES = 1 << 24
-BYTES_PER_CELL = 20  # for the table and a tree's work on it
+BYTES_PER_CELL = 20  # This covers the table and the work of growing a tree on it.
 
 
 def check_limit(count: int, limit: int, things: str, source: str, line: int | None = None) -> None:
@@ -24,7 +24,7 @@ def check_limit(count: int, limit: int, things: str, source: str, line: int | No
 
 
 def most_rows(columns: int) -> int:
-    """How many rows of this many columns can be held."""
+    """Return how many rows of this many columns can be held."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 1 << 36
     return min(memory // (max(columns, 1) * BYTES_PER_CELL), MAX_ROWS)
 

@@ -13,8 +13,8 @@ class ReadOptions:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
-    header: bool | None = None  # False is --no-header
-    missing: tuple[str, ...] = ()  # each a spelling for all columns, or COLUMN=SPELLING
+    header: bool | None = None  # False stands for --no-header.
+    missing: tuple[str, ...] = ()  # Each is a spelling for all columns, or COLUMN=SPELLING.
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     date: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ import numpy as np
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
-MANY_TIES = 8  # rows for each value, from which it pays to sort only one of them
+MANY_TIES = 8  # From this many rows for each value, it is quicker to sort only the distinct values.
 
 
 def rank(numbers: Floats, ranks: Ints) -> Floats:

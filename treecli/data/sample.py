@@ -53,7 +53,7 @@ class Sample:
         return replace(self, rows=rows)
 
     def in_order(self, position: int, rows: Ints) -> tuple[Ints, Ints]:
-        """Those of the rows whose number is known, from the lowest up, and the rank of each."""
+        """Return those of the rows whose value is known, from the lowest up, and the rank of each."""
         keys = self.table.codes[position][rows].astype(np.int64) << 32 | rows
         keys.sort()
         keys = keys[np.searchsorted(keys, 0) :]

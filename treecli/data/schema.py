@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 class Kind(StrEnum):
     NUMERIC = "numeric"
-    DATE = "date"  # milliseconds since 1970, without a time zone
-    TIME = "time"  # a time of day or a duration, in milliseconds
+    DATE = "date"  # It is held as milliseconds since 1970, without a time zone.
+    TIME = "time"  # A time of day or a duration is held as milliseconds.
     NOMINAL = "nominal"
-    STRING = "string"  # passed on as text, never learned from
+    STRING = "string"  # It is passed on as text, and never learned from.
 
 
 # Nominal values are held as text. Predictions in Python are turned back into the class's own type.
@@ -31,8 +31,8 @@ class Attribute(NamedTuple):
     kind: Kind
     values: tuple[str, ...] = ()
     date_format: str = ""
-    left_out: str = ""  # why learners must not use this column, if so
-    python_type: str = ""  # of the values in a typed table, one of PYTHON_TYPES; "" for text and for files of text
+    left_out: str = ""  # If learners must not use this column, this says why.
+    python_type: str = ""  # For a typed table it is one of PYTHON_TYPES. It is "" for text and for files of text.
     missing: tuple[str, ...] = ()  # These are the spellings of a missing value that --missing gave it in training.
     domain: Domain = Domain.ANY
 
@@ -47,7 +47,7 @@ class Attribute(NamedTuple):
 
 @dataclass(repr=False)
 class Schema:
-    """Not to be changed once it is made."""
+    """The attributes of a table, and which is the target. It must not be changed once it is made."""
 
     relation: str
     attributes: tuple[Attribute, ...]

@@ -16,7 +16,8 @@ from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
 
 MISSING_CODE = -1
 
-Columns = list[NDArray[Any] | None]  # numbers or the codes of nominal values, by position; None is missing throughout
+# Each column holds numbers or the codes of nominal values. None is missing throughout.
+Columns = list[NDArray[Any] | None]
 
 
 @dataclass(eq=False, repr=False)
@@ -27,24 +28,28 @@ class Table:
     """
 
     schema: Schema
-    codes: IntGrid  # [position, row]
-    numbers: Floats  # of each attribute in turn. A NaN follows each run, where MISSING_CODE finds it
-    starts: Longs  # of each attribute's values, and the end
-    ranked: bool  # each attribute's values are distinct and rising, as learners need
-    weights: Floats  # finite and not negative
-    source: str = "data"  # how messages name where it came from
-    negative_zeros: dict[int, Longs] = field(default_factory=dict)  # rows by position; they share the code of 0
-    groups: Ints | None = None  # numbered from 0; the rows of a group stay in one fold
-    counted: bool = False  # each weight counts identical instances, which folds can share out
+    codes: IntGrid  # It is indexed by [position, row].
+    numbers: Floats  # Each attribute's numbers come in turn. A NaN follows each run, where MISSING_CODE finds it.
+    starts: Longs  # Each attribute's numbers start here, and the last entry is their end.
+    ranked: bool  # If so, each attribute's values are distinct and rising, as learners need.
+    weights: Floats  # They are finite and not negative.
+    source: str = "data"  # Messages call the table by this name.
+    # For each position, these rows hold -0.0. They share the code of 0.
+    negative_zeros: dict[int, Longs] = field(default_factory=dict)
+    groups: Ints | None = None  # Groups are numbered from 0. The rows of a group stay in one fold.
+    counted: bool = False  # If so, each weight counts identical instances, which folds can share out.
 
     @classmethod
     def of(
         cls, schema: Schema, columns: Columns, weights: Floats, source: str = "data", ranked: bool = True
     ) -> "Table":
-        """Empties `columns` as it goes, so that a large table is never held twice. Scoring needs no ranks."""
+        """Build a table, emptying `columns` on the way so that a large one is never held twice.
+
+        Scoring needs no ranks.
+        """
         codes = np.empty((len(columns), len(weights)), np.int32)
         numeric = sum(a.is_number and column is not None for a, column in zip(schema.attributes, columns, strict=True))
-        values = np.empty(numeric * len(weights) + len(columns))  # what is never written takes up no memory
+        values = np.empty(numeric * len(weights) + len(columns))  # What is never written takes up no memory.
         negative_zeros = {}
 
         def encode(position: int) -> Floats:
@@ -72,7 +77,7 @@ class Table:
         )
 
     def recoded(self, schema: Schema, codes: IntGrid, distinct: dict[int, Floats]) -> "Table":
-        """A table with other codes, in which some columns, and any new ones, have other `distinct` values."""
+        """Return a table with other codes, in which some columns, and any new ones, have other `distinct` values."""
         runs = [np.append(distinct[p] if p in distinct else self.distinct(p), np.nan) for p in range(len(codes))]
         starts = np.cumsum([0, *map(len, runs)])
         return replace(self, schema=schema, codes=codes, numbers=np.concatenate(runs), starts=starts)
@@ -81,19 +86,19 @@ class Table:
         return len(self.weights)
 
     def column(self, position: int, rows: NDArray[Any] | slice = slice(None)) -> NDArray[Any]:
-        """The numbers, with NaN for a missing one, or the codes of the nominal values."""
+        """Return the numbers, with NaN for a missing one, or the codes of the nominal values."""
         codes = self.codes[position][rows]
         if not self.schema.attributes[position].is_number:
             return codes
         return self.numbers[self.starts[position] : self.starts[position + 1]].take(codes)
 
     def distinct(self, position: int) -> Floats:
-        """The rising values of a numeric attribute. A selection of rows need not have them all."""
+        """Return the rising values of a numeric attribute. A selection of rows need not have them all."""
         assert self.ranked, "this table was read for scoring"
         return self.numbers[self.starts[position] : self.starts[position + 1] - 1]
 
     def with_domains(self) -> "Table":
-        """The same table, whose schema says which inputs are indicators or whole days."""
+        """Return the same table, whose schema says which inputs are indicators or whole days."""
         attributes = list(self.schema.attributes)
         for position in self.schema.inputs:
             attribute, values = attributes[position], self.distinct(position)
@@ -104,7 +109,7 @@ class Table:
         return replace(self, schema=replace(self.schema, attributes=tuple(attributes)))
 
     def value_count(self, position: int) -> int:
-        """How many different values an attribute has."""
+        """Return how many different values an attribute has."""
         attribute = self.schema.attributes[position]
         return len(attribute.values) if attribute.is_nominal else len(self.distinct(position))
 

@@ -34,7 +34,7 @@ class Target(ABC):
     width: int  # This many statistics sum up a set of rows: see `kernels.tree.nodes`.
 
     def labelled(self, rows: Ints) -> Ints:
-        """Those of the rows that have a target."""
+        """Return those of the rows that have a target."""
         known = self.classes[rows] >= 0
         return rows if known.all() else rows[known]
 
@@ -48,19 +48,19 @@ class Target(ABC):
 
     @abstractmethod
     def scaling(self, rows: Ints) -> Scaling:
-        """The scaling that suits the given labelled rows."""
+        """Return the scaling that suits the given labelled rows."""
 
     @abstractmethod
     def scaled(self, scaling: Scaling) -> Floats:
-        """Each row's number as kernels take it. For a class this is empty."""
+        """Return each row's number as kernels take it. For a class this is empty."""
 
     @abstractmethod
     def total_score(self, predicted: NDArray[Any], rows: Ints, weights: Floats) -> float:
-        """The weight of the rows that are predicted rightly, or their weighted sum of squared errors."""
+        """Return the weight of the rows that are predicted rightly, or their weighted sum of squared errors."""
 
     @abstractmethod
     def score(self, mean: float) -> float:
-        """The headline figure of a model, from its `total_score` per unit of weight."""
+        """Return the headline figure of a model, from its `total_score` per unit of weight."""
 
 
 class NominalTarget(Target):

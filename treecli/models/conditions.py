@@ -19,12 +19,12 @@ class Bound(NamedTuple):
     inclusive: bool
 
     def last_below(self, is_high: bool) -> float:
-        """The t for which this bound is `x <= t`, or else `x > t`."""
+        """Return the t for which this bound is `x <= t`, or else `x > t`."""
         return self.value if self.inclusive == is_high else math.nextafter(self.value, -math.inf)
 
 
 def bound(value: float, values: Floats, is_high: bool, inclusive: bool) -> Bound:
-    """A rule's bound on an attribute with those training values."""
+    """Return a rule's bound on an attribute with those training values."""
     if round(value, 6) == value:
         return Bound(value, value, inclusive)
     sign = 1 if inclusive == is_high else -1  # The test x >= t is -x <= -t.
@@ -45,7 +45,7 @@ class Condition(NamedTuple):
     or_missing: bool = False  # The learner chose to send missing values this way, so readers are told.
 
     def __and__(self, other: "Condition") -> "Condition":
-        """Both at once, for the same attribute."""
+        """Combine two conditions on the same attribute."""
         share, or_missing = self.share * other.share, self.or_missing and other.or_missing
         if self.values is None or other.values is None:
             low = max(filter(None, (self.low, other.low)), key=lambda b: (b.value, not b.inclusive), default=None)
@@ -58,13 +58,13 @@ class Condition(NamedTuple):
         return Condition(self.attribute, None, None, tuple(sorted(values)), self.negated, share, or_missing)
 
     def passes_no_value(self, attribute: Attribute) -> bool:
-        """If so, and it has a share, it is the test that a value is missing."""
+        """Such a condition, if it has a share, is the test that a value is missing."""
         if self.values is None:
             return self.low is not None and self.low.last_below(False) >= sys.float_info.max
         return len(self.values) == (len(attribute.values) if self.negated else 0)
 
     def passes_every_value(self, attribute: Attribute) -> bool:
-        """If so, and it has no share, it is the test that a value is known."""
+        """Such a condition, if it has no share, is the test that a value is known."""
         if self.values is None:
             no_low = self.low is None or self.low.last_below(False) == -math.inf
             return no_low and (self.high is None or self.high.last_below(True) >= sys.float_info.max)

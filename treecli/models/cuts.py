@@ -54,7 +54,7 @@ class Bins(NamedTuple):
         return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
 
     def as_binary(self, name: str) -> dict[str, "Bins"]:
-        """An attribute for each cut, by the name that Weka gives it. Without cuts the attribute stays whole."""
+        """Return an attribute for each cut, by the name that Weka gives it. Without cuts the attribute stays whole."""
         places = range(len(self.cuts))
         parts = {f"{name}_{i + 1}": Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in places}
         return parts or {name: self}
@@ -76,7 +76,7 @@ class Cuts:
         return replace(raw, attributes=tuple(self._attributes[style].get(a.name, a) for a in raw.attributes))
 
     def apply(self, table: Table, rows: Ints) -> Table:
-        """A table of just those rows, with bins in place of numbers."""
+        """Return a table of just those rows, with bins in place of numbers."""
         codes = table.codes.take(rows, axis=1)
         for position, attribute in enumerate(table.schema.attributes):
             if attribute.name in self.bins:

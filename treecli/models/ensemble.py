@@ -93,7 +93,7 @@ class Ensemble(Hypothesis):
         return votes
 
     def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
-        """A row pays once for each attribute, however many members ask for it."""
+        """An attribute's cost counts once for a row, however many members test it."""
         total = np.zeros(len(rows))
         for attribute in np.flatnonzero(attribute_costs).tolist():
             alone = np.where(np.arange(len(attribute_costs)) == attribute, attribute_costs, 0.0)

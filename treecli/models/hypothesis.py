@@ -29,19 +29,19 @@ class Hypothesis(ABC):
 
     @abstractmethod
     def tested(self) -> set[int]:
-        """The attributes that it looks at."""
+        """Return the attributes that it looks at."""
 
     @abstractmethod
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
-        """Each row's scores, and the node or rule that did most to decide them."""
+        """Return each row's scores, and the node or rule that did most to decide them."""
 
     @abstractmethod
     def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
-        """What it costs to find out the attributes that each row is asked for."""
+        """Return what it costs to find out the attributes that each row is asked for."""
 
     @abstractmethod
     def importance(self, attributes: int) -> Floats:
-        """How much each of the schema's attributes matters, in any unit."""
+        """Return how much each of the schema's attributes matters, in any unit."""
 
     @abstractmethod
     def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
@@ -54,7 +54,7 @@ class Hypothesis(ABC):
 
     @abstractmethod
     def with_factors(self, factors: Floats | None) -> Self:
-        """The same hypothesis for the real rows, given those factors. With None it is as it was learned."""
+        """Return the same hypothesis for the real rows, given those factors. With None it is as it was learned."""
 
     @property
     def has_own_estimate(self) -> bool:
@@ -62,7 +62,7 @@ class Hypothesis(ABC):
         return False
 
     def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
-        """The weight of the training rows that it classifies rightly, if that is known without predicting them."""
+        """Return the weight of the training rows that it classifies rightly, if that is known without predicting."""
         return None
 
 
@@ -102,14 +102,14 @@ class RuleBased(Hypothesis):
 
     @abstractmethod
     def rules(self, schema: Schema) -> Iterator[Rule]:
-        """All that it takes to work out any prediction, in the order of printing."""
+        """Yield all that it takes to work out any prediction, in the order of printing."""
 
     @abstractmethod
     def rule_at(self, place: int) -> Rule:
-        """The rule for one of the places that `predict` names."""
+        """Return the rule for one of the places that `predict` names."""
 
     def number_at(self, place: int) -> int | None:
-        """The `number` of the rule at a place."""
+        """Return the `number` of the rule at a place."""
         return place + 1
 
     @abstractmethod
@@ -128,15 +128,17 @@ class RuleBased(Hypothesis):
         return replace(self, outcomes=self.outcomes.with_factors(factors))  # type: ignore[type-var]
 
     def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
-        """The `rules` as forks by place, from place 0, so that rules which begin alike can share their first tests."""
+        """Yield the `rules` as forks by place, from place 0, so that rules which begin alike can share their first
+        tests.
+        """
         yield 0, [Branch(rule.conditions, rule.place, True) for rule in self.rules(schema)]
 
     def learned_conditions(self, place: int) -> Sequence[Condition]:
-        """A rule's conditions as they were learned, perhaps several on one attribute. Weka prints these."""
+        """Return a rule's conditions as they were learned, perhaps several on one attribute. Weka prints these."""
         return self.rule_at(place).conditions
 
     def measured(self, sample: Sample) -> Outcomes:
-        """The outcomes that other rows would give its places."""
+        """Return the outcomes that other rows would give its places."""
         target, rows = sample.target, sample.labelled
         scaling = target.scaling(rows)
         sums = np.zeros((len(self.outcomes), target.width))

@@ -8,14 +8,14 @@ from treecli.kernels.arrays import FloatGrid, Floats, Ints
 
 
 def class_table(codes: Ints, classes: Ints, weights: Floats, class_count: int, size: int = 0) -> FloatGrid:
-    """The weight of each [code + 1, class], so that the missing values come first."""
+    """Return the weight of each [code + 1, class], so that the missing values come first."""
     size = max(size, int(codes.max(initial=-1)) + 1) + 1
     cells = np.bincount((codes + 1).astype(np.int64) * class_count + classes, weights, size * class_count)
     return cells.astype(np.float64).reshape(size, class_count)
 
 
 def entropy(counts: Any) -> Any:
-    """In bits, along the last axis."""
+    """Entropy is in bits, and is taken along the last axis."""
     shares = shares_of(counts)
     return 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
 
@@ -26,7 +26,7 @@ def gini_impurity(counts: Any) -> Any:
 
 
 def gain(branches: FloatGrid, gini: bool = False) -> float:
-    """Of a [branch, class] table."""
+    """Return the gain of a [branch, class] table."""
     impurity = gini_impurity if gini else entropy
     found = impurity(branches.sum(axis=0)) - (shares_of(branches.sum(axis=1)) * impurity(branches)).sum()
     return float(found) if found > 1e-14 else 0.0

@@ -18,7 +18,7 @@ class KeyedTable(Table):
 
     @classmethod
     def of_rows(cls, table: Table, rows: Ints) -> Self:
-        """A copy of some rows, which are numbered afresh."""
+        """Return a copy of some rows, which are numbered afresh."""
         codes, keys = table.codes.take(rows, axis=1), np.empty((len(rows), len(table.codes)), np.int64)
         is_number = np.array([attribute.is_number for attribute in table.schema.attributes], np.int32)
         fill_keys(codes, table.numbers.view(np.int64), table.starts, is_number, keys)

@@ -47,7 +47,7 @@ class LinearModels(Means):
         return zip(self.coefficient[own].tolist(), map(self.terms.__getitem__, self.term[own].tolist()), strict=True)
 
     def values_of(self, term: Term) -> tuple[int, ...]:
-        """The nominal values for which an indicator is 1. For a numeric attribute there are none."""
+        """Return the nominal values for which an indicator is 1. For a numeric attribute there are none."""
         return self.orders[term.attribute][term.first :] if term.first else ()
 
     @property

@@ -66,17 +66,17 @@ class Model:
         return self.hypothesis
 
     def binned_schema(self, style: str = "readable") -> Schema:
-        """The schema that the hypothesis was learned on."""
+        """Return the schema that the hypothesis was learned on."""
         return self.cuts.schema(self.schema, style) if self.cuts else self.schema
 
     def binned(self, table: Table, rows: Ints) -> tuple[Table, Ints]:
-        """The given rows as the hypothesis takes them."""
+        """Return the given rows as the hypothesis takes them."""
         if not self.cuts:
             return table, rows
         return self.cuts.apply(table, rows), np.arange(len(rows), dtype=np.int32)
 
     def tested(self) -> set[int]:
-        """The attributes that a file to score must have."""
+        """Return the attributes that a file to score must have."""
         return self.hypothesis.tested()
 
     @property
@@ -88,7 +88,7 @@ class Model:
         return None if costs is None else costs / (np.abs(costs).max() or 1)
 
     def decide(self, scores: FloatGrid) -> NDArray[Any]:
-        """The class or the number to predict from each row of scores."""
+        """Return the class or the number to predict from each row of scores."""
         costs = self.relative_costs
         if self.threshold is None:
             return self.training.prior.decide(scores, costs)
@@ -117,7 +117,7 @@ class Model:
         return replace(self, hypothesis=self.hypothesis.with_factors(None), class_factors=None)
 
     def with_positive(self, name: str | None) -> "Model":
-        """This model with another class of interest, and without a threshold that was meant for the former one."""
+        """Return this model with another class of interest, and without the former one's threshold."""
         if name is None or (code := positive_class(self.schema, name)) == self.positive:
             return self
         return replace(self, positive=code, threshold=None)
@@ -135,7 +135,7 @@ class Model:
         return replace(self, threshold=threshold)
 
     def decisions(self, outcomes: Outcomes) -> NDArray[Any]:
-        """What is predicted for a row that reaches each of the places and no other."""
+        """Return what is predicted for a row that reaches each of the places and no other."""
         if self.threshold is None or self.rule_based.combination is Combination.ALL:
             return outcomes.decisions(self.relative_costs)
         return self.decide(outcomes.finish(outcomes.votes))
@@ -151,7 +151,7 @@ class Model:
         return batches[0] if len(batches) == 1 else Prediction(*map(np.concatenate, zip(*batches, strict=True)))
 
     def score(self, sample: Sample) -> float:
-        """The target's `measure` of this model on a sample: its accuracy, or its root mean squared error."""
+        """Return the target's `measure` of this model on a sample: its accuracy, or its root mean squared error."""
         target, rows = sample.target, sample.labelled
 
         def total(batch: Ints) -> float:
@@ -160,7 +160,7 @@ class Model:
         return target.score(sum(in_threads(total, self._batches(rows))) / float(sample.weights[rows].sum()))
 
     def scored(self, sample: Sample) -> "Model":
-        """This model with its score on the sample that trained it."""
+        """Return this model with its score on the sample that trained it."""
         if self.hypothesis.has_own_estimate:
             return self
         hits = self.hypothesis.training_hits(sample, self.relative_costs) if self.threshold is None else None

@@ -1,4 +1,4 @@
-"""What the nodes of a tree, or the rules of a rule set, give the rows that reach them.
+"""What the nodes of a tree, or the rules of a rule set, predict. A "place" is a node or a rule, by its index.
 
 A tree or a rule set only says how much of a row reaches each *place*, a node or a rule. Its outcomes do the rest: the
 row's scores are the sum of those places' votes, each times the row's share there, and the scores give the prediction.
@@ -24,7 +24,10 @@ POINTS_PER_NAT = 10  # A lead of this many points makes a class e times as likel
 
 
 def first_best(scores: FloatGrid, tolerance: float) -> Ints:
-    """For each row, the first column that is within the tolerance of the best. This settles every tie of classes."""
+    """Return, for each row, the first column that is within the tolerance of the best.
+
+    This settles every tie of classes.
+    """
     if scores.shape[1] == 2:  # NumPy is slow to reduce such short rows.
         return (scores[:, :1] < scores[:, 1:] - tolerance).ravel().astype(np.int32)
     best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
@@ -32,12 +35,12 @@ def first_best(scores: FloatGrid, tolerance: float) -> Ints:
 
 
 def majority(counts: FloatGrid) -> Ints:
-    """The majority class of each row of class weights, with Weka's tolerance."""
+    """Return the majority class of each row of class weights, with Weka's tolerance."""
     return first_best(counts, weight_tolerance(counts))
 
 
 def weight_tolerance(weights: Floats | FloatGrid) -> float:
-    """Weka's tolerance for sums of weights, unless they are so large that it would be rounded away."""
+    """Return Weka's tolerance for sums of weights, unless they are so large that it would be rounded away."""
     return EPSILON * max(float(weights.max(initial=0)) / 1e8, 1.0)
 
 
@@ -63,7 +66,7 @@ class Addend(NamedTuple):
 class Outcomes(ABC):
     """Each array has an entry for each place."""
 
-    counts: FloatGrid  # [place, class]: the training weight. A numeric target has a single class.
+    counts: FloatGrid  # The training weights are indexed by [place, class]. A numeric target has a single class.
 
     @cached_property
     def weight(self) -> Floats:
@@ -77,7 +80,7 @@ class Outcomes(ABC):
     @property
     @abstractmethod
     def votes(self) -> FloatGrid:
-        """[place, score]: what a whole row gets there. There is a score for each class, or one for a number."""
+        """Return what a whole row gets, by [place, score]. There is a score for each class, or one for a number."""
 
     @property
     @abstractmethod
@@ -86,47 +89,49 @@ class Outcomes(ABC):
 
     @abstractmethod
     def statistics(self, scaling: Scaling) -> FloatGrid:
-        """The training rows' sums, as `kernels.tree.nodes` holds them."""
+        """Return the training rows' sums, as `kernels.tree.nodes` holds them."""
 
     @abstractmethod
     def losses(self, statistics: FloatGrid) -> Floats:
-        """Each place's loss on other rows with those statistics: the weight misclassified, or the squared errors."""
+        """Return each place's loss on other rows with those statistics: the weight misclassified, or the squared
+        errors.
+        """
 
     @abstractmethod
     def take(self, places: Ints) -> Self:
-        """The outcomes of some of the places."""
+        """Return the outcomes of some of the places."""
 
     @abstractmethod
     def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> NDArray[Any]:
-        """The class or the number to predict from each row's scores, given the [actual, predicted] costs if any."""
+        """Turn each row's scores into a class or a number, given the [actual, predicted] costs if any."""
 
     def finish(self, summed_votes: FloatGrid) -> FloatGrid:
         """Turn each row's sum of votes into its scores."""
         return summed_votes
 
     def scores(self, summed_votes: FloatGrid, table: Table, rows: Ints, places: Ints) -> FloatGrid:
-        """The scores of rows that have those votes, and most of whose weight went to those places."""
+        """Return the scores of rows that have those votes, and most of whose weight went to those places."""
         return self.finish(summed_votes)
 
     @property
     def constants(self) -> FloatGrid:
-        """[place, score]: the part of what a row gets there that does not depend on the row."""
+        """Return the part of a row's scores that does not depend on the row, by [place, score]."""
         return self.votes
 
     def addends(self, place: int) -> Sequence[Addend]:
-        """The rest of what a row gets at a place."""
+        """Return the rest of what a row gets at a place."""
         return ()
 
     def attributes(self) -> set[int]:
-        """The attributes that the scores depend on, once a row's places are known."""
+        """Return the attributes that the scores depend on, once a row's places are known."""
         return set()
 
     def importance(self, attributes: int) -> Floats:
-        """How much of the places' impurity each of the schema's attributes removes."""
+        """Return how much of the places' impurity each of the schema's attributes removes."""
         return np.zeros(attributes)
 
     def decisions(self, costs: FloatGrid | None = None) -> NDArray[Any]:
-        """The prediction for a row that reaches one place and no other."""
+        """Return the prediction for a row that reaches one place and no other."""
         return self.decide(self.votes, costs)
 
     def __len__(self) -> int:
@@ -154,7 +159,7 @@ class Distributions(Outcomes):
         return self.counts if self.factors is None else self.counts * self.factors
 
     def with_factors(self, factors: Floats | None) -> Self:
-        """The same outcomes for the real rows, given those factors. With None they are as they were learned."""
+        """Return the same outcomes for the real rows, given those factors. With None they are as they were learned."""
         if factors is None:
             return replace(self, counts=self.learned_counts, factors=None)
         real = self.learned_counts / factors
@@ -175,7 +180,7 @@ class Distributions(Outcomes):
 
     @cached_property
     def rates(self) -> FloatGrid:
-        """[place, class]: the share of the rows, as it is shown. A place without rows has NaN."""
+        """Return each class's share of the rows as it is shown, by [place, class]. A place without rows has NaN."""
         return self.counts / np.where(self.weight > 0, self.weight, np.nan)[:, None]
 
     @property
@@ -207,7 +212,7 @@ class Distributions(Outcomes):
 class MEstimates(Distributions):
     """Each place adds m made-up rows to its training rows before it takes their class frequencies (Cestnik)."""
 
-    prior: FloatGrid  # [place, class]: the weight of those made-up rows
+    prior: FloatGrid  # This is the weight of those made-up rows, by [place, class].
 
     @cached_property
     def votes(self) -> FloatGrid:
@@ -281,7 +286,7 @@ class ShrunkMeans(Means):
 
 
 def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace: bool = False) -> Outcomes:
-    """The plain outcomes of places whose rows have those statistics."""
+    """Return the plain outcomes of places whose rows have those statistics."""
     if target.kind == "nominal":
         return Distributions(statistics, laplace)
     weights = statistics[:, :1].copy()
@@ -292,7 +297,7 @@ def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace
 
 
 def outcome_of_rows(target: Target, rows: Ints, weights: Floats) -> Outcomes:
-    """The outcome of one place that all the given labelled rows reach. `weights` go by the table's rows."""
+    """Return the outcome of one place that all the given labelled rows reach. `weights` go by the table's rows."""
     scaling, own = target.scaling(rows), weights[rows]
     sums = np.bincount(target.classes[rows], own, target.class_count).astype(np.float64)
     if len(scaled := target.scaled(scaling)):

@@ -87,11 +87,11 @@ class RuleSet(RuleBased):
             combiner.add_statistics(matches, first, table.classes, targets, weights, sums)
 
     def counted(self, sample: Sample) -> "RuleSet":
-        """The same rules, with the counts of the rows that each is credited with."""
+        """Return the same rules, with the counts of the rows that each is credited with."""
         return replace(self, outcomes=replace(self.outcomes, counts=self.measured(sample).counts))
 
     def blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
-        """For each row, the sum of its rules' `values`, each times its share of the row, and the deciding rule."""
+        """Return, for each row, the sum of its rules' `values`, each times its share, and the deciding rule."""
         blended = np.zeros((len(rows), values.shape[1]))
         # Where all rules vote, the deciding one is the strongest for the class that wins.
         strongest = np.zeros((len(rows), 1) if self.ordered else blended.shape, np.int32)

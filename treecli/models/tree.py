@@ -31,7 +31,7 @@ def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
 
 
 def branch_condition(nodes: "Nodes | Tree", node: int, child: int, shown: float) -> Condition:
-    """The condition on the way from a node to its child. `shown` is how a threshold is printed."""
+    """Return the condition on the way from a node to its child. `shown` is how a threshold is printed."""
     attribute, branch, share = (
         int(nodes.attribute[node]),
         int(child - nodes.first_child[node]),
@@ -124,7 +124,7 @@ class Tree(RuleBased):
         return self._as_nodes(self.counts)
 
     def unfinished(self, scaling: Scaling) -> Nodes:
-        """A copy that can be grown or pruned further, with a numeric target's sums in the given scaling."""
+        """Return a copy that can be grown or pruned further, with a numeric target's sums in the given scaling."""
         return self._as_nodes(self.outcomes.statistics(scaling)).compacted()[0]
 
     def _as_nodes(self, statistics: FloatGrid) -> Nodes:
@@ -148,7 +148,7 @@ class Tree(RuleBased):
         return self.values[self.value_start[node] :][: self.value_count[node]].tolist()
 
     def empty_branches(self, schema: Schema) -> Ints:
-        """How many empty branches each node has."""
+        """Return how many empty branches each node has."""
         declared = np.array([len(attribute.values) for attribute in schema.attributes], np.int32)
         return np.where(self.kind == MULTIWAY, declared[self.attribute] - self.value_count, 0)
 
@@ -156,7 +156,7 @@ class Tree(RuleBased):
         return set(self.attribute[self.kind != LEAF].tolist()) | self.outcomes.attributes()
 
     def importance(self, attributes: int) -> Floats:
-        """The impurity that each attribute's tests remove."""
+        """Return the impurity that each attribute's tests remove."""
         impurity = self.weight * self.outcomes.impurity
         removed = impurity - np.bincount(self.parent[1:], impurity[1:], len(self))
         inner = self.kind != LEAF
@@ -167,7 +167,7 @@ class Tree(RuleBased):
         return predictor_of(self.nodes, table)
 
     def blend(self, table: Table, rows: Ints, values: FloatGrid) -> tuple[FloatGrid, Ints]:
-        """For each row, the mean `values` of the nodes at which it stops, and the node that has most of it."""
+        """Return, for each row, the mean `values` of the nodes at which it stops, and the node that has most of it."""
         blended, largest = np.zeros((len(rows), values.shape[1])), np.zeros(len(rows), np.int32)
         self.predictor(table).blend(rows, values, blended, largest)
         return blended, largest
@@ -192,7 +192,7 @@ class Tree(RuleBased):
         return sample.target.kind == "nominal" and same_mix and self.weight[leaves].sum() == sample.weight
 
     def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
-        """A row pays once for each attribute on its way."""
+        """An attribute's cost counts once for a row, however often its path tests it."""
         paid: list[frozenset[int]] = [frozenset()] * len(self)
         costs = np.zeros((len(self), 1))
         for node, (parent, attribute) in enumerate(zip(self.parent.tolist(), self.attribute.tolist(), strict=True)):
@@ -216,7 +216,10 @@ class Tree(RuleBased):
         )
 
     def path_to(self, node: int) -> Path:
-        """What a row must meet to reach a node. The paths to inner nodes are kept, since many nodes share them."""
+        """Return what a row must meet to reach a node.
+
+        The paths to inner nodes are kept, since many nodes share them.
+        """
         below = []
         while node not in self._paths:
             below.append(node)

@@ -69,7 +69,7 @@ def check_output(path: str, inputs: Iterable[str], is_picture: bool = False) -> 
 
 
 def is_standard_output(path: str) -> bool:
-    """Under any of its names, among them that of the file to which the shell has redirected it."""
+    """Recognise standard output under any of its names, among them that of the file to which the shell redirects it."""
     return path == "-" or _descriptor(path) == 1 or _same_file(path, 1)
 
 
@@ -84,7 +84,7 @@ def output_file(path: str, is_picture: bool = False) -> Iterator[BinaryIO]:
         return
     try:
         if (descriptor := _descriptor(path)) is not None:
-            with open(descriptor, "wb", closefd=False) as stream:  # opening it by name would undo the shell's >>
+            with open(descriptor, "wb", closefd=False) as stream:  # Opening it by name would undo the shell's >>.
                 yield stream
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as stream:
@@ -98,7 +98,7 @@ def output_file(path: str, is_picture: bool = False) -> Iterator[BinaryIO]:
 
 @contextmanager
 def until_reader_leaves() -> Iterator[None]:
-    """For a block that writes to standard output. A reader such as `head` ends the block, but not the command."""
+    """Guard a block that writes to standard output. A reader such as `head` ends the block, but not the command."""
     try:
         yield
         sys.stdout.flush()
@@ -113,7 +113,7 @@ def discard(stream: TextIO) -> None:
 
 
 def remove_partial_files() -> None:
-    """For a process that must end without unwinding."""
+    """Remove unfinished outputs, for a process that must end without unwinding."""
     for partial in list(_partial_files):
         with suppress(OSError):
             os.remove(partial)
@@ -146,7 +146,7 @@ def _check_name(path: str) -> None:
 
 
 def _descriptor(path: str) -> int | None:
-    """The open file that a name such as /dev/fd/3 or /dev/stderr stands for."""
+    """Return the open file that a name such as /dev/fd/3 or /dev/stderr stands for."""
     folder, name = os.path.split(path)
     if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
         return int(name) if os.path.exists(path) else None
@@ -155,7 +155,7 @@ def _descriptor(path: str) -> int | None:
 
 
 def _same_file(one: str | int, other: str | int) -> bool:
-    """Whether two names or descriptors are of one ordinary file. A terminal can well be both input and output."""
+    """Tell whether two names or descriptors are of one ordinary file. A terminal can well be both input and output."""
     try:
         return os.path.samefile(one, other) and os.path.isfile(one)
     except (OSError, ValueError):

@@ -3,12 +3,15 @@
 import ctypes
 import sys
 
-OWN_MAPPING = 1 << 22  # bytes, from which an array goes back to the system as soon as it is freed
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
+OWN_MAPPING = 1 << 22  # From this many bytes, an array goes back to the system as soon as it is freed.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # These are from malloc.h.
 
 
 def reuse_buffers() -> None:
-    """For the whole process. By default each chunk of a file is parsed in fresh pages, which are slow to come by."""
+    """Make the whole process reuse freed memory.
+
+    By default each chunk of a file is parsed in fresh pages, which is slow.
+    """
     _call("mallopt", _MMAP_THRESHOLD, OWN_MAPPING)
     _call("mallopt", _TRIM_THRESHOLD, 16 * OWN_MAPPING)
 

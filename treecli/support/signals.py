@@ -8,17 +8,17 @@ import time
 
 from treecli.support.files import remove_partial_files
 
-GRACE_SECONDS = 0.5  # for the main thread to unwind by itself
+GRACE_SECONDS = 0.5  # The main thread has this long to unwind by itself.
 STOP_SIGNALS = {getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)}
 
 
 def stop_on_signals() -> None:
-    """For the whole process. Each signal raises an exception in the main thread, so that it unwinds.
+    """Make each signal raise an exception in the main thread, so that the process unwinds.
 
     Python cannot raise it while that thread is inside a kernel, so a second thread ends the process if need be.
     """
     for number in STOP_SIGNALS:
-        if signal.getsignal(number) == signal.SIG_DFL:  # Ctrl-C raises already, and `nohup` must still be obeyed
+        if signal.getsignal(number) == signal.SIG_DFL:  # Ctrl-C raises already, and `nohup` must still be obeyed.
             signal.signal(number, lambda number, _: sys.exit(128 + number))
     if os.name == "posix":
         arrivals, wakeup = os.pipe()

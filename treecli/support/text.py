@@ -18,5 +18,5 @@ def latex_text(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """On one line, with everything that a terminal would act on spelled out as an escape."""
+    """Put a text on one line, with everything that a terminal would act on spelled out as an escape."""
     return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)

@@ -47,7 +47,7 @@ def work_alone() -> None:
 
 
 def thread_count() -> int:
-    """How many threads the caller can spread its work over."""
+    """Return how many threads the caller can spread its work over."""
     if getattr(_here, "alone", False):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -72,12 +72,12 @@ class Job(Generic[Result]):
 
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, and in the same order. Only a few items are taken ahead, so memory stays level."""
+    """Work like `map`, and in the same order. Only a few items are taken ahead, so memory stays level."""
     items, ahead = iter(items), 3 * (thread_count() - 1)
     first = list(islice(items, ahead))
     alone, items = len(first) < 2, chain(iter(first), items)
-    del first  # or its items would be held to the end
-    if alone:  # nothing to do side by side
+    del first  # Otherwise its items would be held to the end.
+    if alone:  # There is nothing to do side by side.
         yield from map(function, items)
         return
     running: deque[Job[Result]] = deque()

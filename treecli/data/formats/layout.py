@@ -12,9 +12,9 @@ from treecli.data.parsing.numbers import decimal_marks, is_number
 from treecli.data.parsing.text import MISSING_NUMBERS, cleaned
 from treecli.support.errors import DataError, notice
 
-SAMPLE_ROWS = 200  # from which the layout and the plain columns are told
+SAMPLE_ROWS = 200  # The layout and the plain columns are detected from this many rows.
 
-Row = tuple[int, list[str]]  # a line number and its cells
+Row = tuple[int, list[str]]  # A row is a line number with its cells.
 
 
 @dataclass(eq=False, repr=False)
@@ -22,19 +22,19 @@ class Layout:
     """Where the table is."""
 
     source: str
-    names: list[str]  # "" where the file gives none
+    names: list[str]  # A name is "" where the file gives none.
     header: list[str] | None
-    first_line: int  # of the header or, without one, of the data
-    body: list[Row]  # the first rows of data
-    data_line: int  # where the data may begin
-    ragged: bool = False  # whether a row may leave off the missing values at its end
+    first_line: int  # This is the line of the header or, without one, of the first data.
+    body: list[Row]  # These are the first rows of data.
+    data_line: int  # The data may begin on this line.
+    ragged: bool = False  # If so, a row may leave off the missing values at its end.
 
     def sample(self, column: int) -> list[str]:
         return [cells[column].strip() for _, cells in self.body if column < len(cells)]
 
     @cached_property
     def numeric_columns(self) -> set[int]:
-        """Those that begin mostly with numbers, however spelled, or with nothing."""
+        """Return the columns that begin mostly with numbers, however spelled, or with nothing."""
         samples = ({*map(cleaned, self.sample(column)[:20])} - MISSING_NUMBERS for column in range(len(self.names)))
         return {column for column, texts in enumerate(samples) if 2 * sum(map(is_number, texts)) >= len(texts)}
 
@@ -44,7 +44,7 @@ class Layout:
         return StrayRows(self.source, self.header, len(self.names), 1 if self.ragged else named)
 
     def block(self, rows: Iterable[Row], wanted: Iterable[int], share: float | None) -> Block:
-        """The data among all the rows of a table that is held whole."""
+        """Pick out the data from all the rows of a table that is held whole."""
         strays, data = self.stray_rows(), list[Row]()
         for line, cells in rows:
             if line >= self.data_line and strays.is_data(line, cells):
@@ -60,7 +60,7 @@ class Layout:
 
 
 def find_layout(rows: Sequence[Row], source: str, has_header: bool | None) -> Layout:
-    """From the first rows of a file."""
+    """Find the layout from the first rows of a file."""
     rows = [(line, cells) for line, cells in rows if "".join(cells).strip()]
     if not rows:
         raise DataError("this file is empty", source)
@@ -113,10 +113,10 @@ def _first_of_table(rows: Sequence[Row]) -> int:
 
 
 def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
-    """Whether no cell of the first row stands out from the column below it, and some clearly belongs."""
+    """Tell whether no cell of the first row stands out from the column below it, and some clearly belongs."""
     numbered = [str(column) for column in range(len(first))]
     if len(first) > 2 and first in (numbered, ["", *numbered[:-1]]):
-        return False  # pandas numbers columns that have no names
+        return False  # pandas numbers the columns that have no names.
     belongs = 0
     for column, cell in enumerate(cell.strip() for cell in first):
         below = [cells[column].strip() for _, cells in body[:50] if column < len(cells) and cells != first]
@@ -126,7 +126,7 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
         if _mostly_figures(below):
             if not _has_figures(cell):
                 return False
-            belongs += 1 if cell.isdecimal() else 3  # a heading may be a year
+            belongs += 1 if cell.isdecimal() else 3  # A whole number counts for less, since a heading may be a year.
         elif any(column < len(cells) and cells[column].strip() == cell and cells != first for _, cells in body):
             belongs += 1
         elif len(set(below)) < len(below) / 4:
@@ -135,7 +135,7 @@ def _looks_like_data(first: list[str], body: Sequence[Row]) -> bool:
 
 
 def _holds_units(body: Sequence[Row]) -> bool:
-    """Whether the first row has words above the numbers, and nothing that a nominal column has too."""
+    """Tell whether the first row has words above the numbers, and nothing that a nominal column has too."""
     if len(body) < 4 or any(map(_has_figures, map(str.strip, body[0][1]))):
         return False
     units = 0

@@ -105,7 +105,7 @@ def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
     file = TextFile(stream, name, options.encoding, share)
     if starts_as_model(file.head):
         raise DataError(SAVED_MODEL, name)
-    if file.head.lstrip().startswith(b"%"):  # the comments above a declaration can be long
+    if file.head.lstrip().startswith(b"%"):  # The comments above a declaration can be long.
         file.read_more()
     if _ARFF.match(file.head):
         from treecli.data.formats.arff.rows import ArffReader

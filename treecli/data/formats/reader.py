@@ -13,7 +13,7 @@ from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.table.ranks import recode
 from treecli.support.errors import DataError
 
-LARGEST = float(np.finfo(np.float64).max)  # stands in for infinity, which has no midpoints and no place in JSON
+LARGEST = float(np.finfo(np.float64).max)  # It stands in for infinity, which has no midpoints and no place in JSON.
 
 
 def finite(values: Floats) -> Floats:
@@ -37,11 +37,11 @@ class TextColumn(NamedTuple):
         return int(np.argmax(self.codes == text))
 
     def spread(self, by_text: Any, missing: float) -> Any:
-        """From a value for each text to a value for each row."""
+        """Turn a value for each text into a value for each row."""
         return np.append(by_text, np.array(missing, by_text.dtype)).take(self.codes)
 
     def recoded(self, by_text: Ints) -> Ints:
-        """The same for codes, at half the cost."""
+        """Do what `spread` does for codes, at half the cost."""
         codes = np.array(self.codes, np.int32)
         recode(codes, by_text)
         return codes
@@ -51,37 +51,37 @@ Column = Floats | TextColumn
 
 
 class Block(NamedTuple):
-    columns: dict[int, Column]  # by position in the file
-    lines: Sequence[int] | Ints  # of each row
+    columns: dict[int, Column]  # The keys are positions in the file.
+    lines: Sequence[int] | Ints  # Each row has its line number here.
     weights: Floats | None = None
-    share: float | None = None  # of the whole file, up to the end of this block
+    share: float | None = None  # This much of the file has been read by the end of this block.
 
 
 class Reader(ABC):
     """A column that is a number or a date in `attributes` comes as numbers wherever that is easy, and else as text."""
 
     format: str
-    attributes: list[Attribute]  # of kind STRING where the format does not say
-    declared = False  # the types stand, and need no inference
+    attributes: list[Attribute]  # Their kind is STRING where the format does not say.
+    declared = False  # If so, the types need no inference.
     infers_kinds = False  # The kinds are guessed from cells, whose spelling may say more.
     typed: Collection[int] = ()  # The file declares the kinds of these columns, though not of all.
-    target: int | None = None  # the class, if the file says which column that is
-    weight: int | None = None  # likewise the column of row weights
+    target: int | None = None  # This is the target's column, if the file says which that is.
+    weight: int | None = None  # This is the column of row weights, if the file says which that is.
     delimiter = ","
     decimal: str | None = "."
-    unnamed: Collection[int] = ()  # the columns whose names were made up
-    unused: Collection[int] = ()  # those of them that seem to be empty
+    unnamed: Collection[int] = ()  # These columns have made-up names.
+    unused: Collection[int] = ()  # These are the unnamed columns that seem to be empty.
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.relation = os.path.basename(source).partition(".")[0]  # unless the file names one
+        self.relation = os.path.basename(source).partition(".")[0]  # A file that names its relation replaces this.
 
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
-        """The wanted columns; those in `as_text` come as text, spelled as in the file."""
+        """Yield the wanted columns in blocks. Those in `as_text` come as text, spelled as in the file."""
 
     def passed_on(self, column: Column) -> TextColumn:
-        """A column that was asked for as text, ready to be written again."""
+        """Make a column that was asked for as text ready to be written again."""
         assert isinstance(column, TextColumn)
         return column
 

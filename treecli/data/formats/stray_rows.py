@@ -21,15 +21,16 @@ class StrayRows:
 
     def __init__(self, source: str, header: list[str] | None, width: int, least_width: int) -> None:
         self.source, self.header, self.width, self.least_width = source, header, width, least_width
-        self.rows = 0  # of data so far
-        self.apart = False  # whether the last row was anything but data
-        self._empty_lines: list[int] = []  # since the last row of data; at the end of a file they are of no interest
+        self.rows = 0  # This counts the rows of data so far.
+        self.apart = False  # This says whether the last row was anything but data.
+        # These follow the last row of data. At the end of a file they are of no interest.
+        self._empty_lines: list[int] = []
         self._firsts: dict[str, tuple[int, str]] = {}
         self._counts = Counter[str]()
 
     def is_data(self, line: int, cells: list[str]) -> bool:
         if not "".join(cells).strip():
-            if self.rows and len(cells) >= self.least_width:  # it may have been meant as a row to predict
+            if self.rows and len(cells) >= self.least_width:  # It may have been meant as a row to predict.
                 self._empty_lines.append(line)
         elif cells == self.header:
             self._skip("repeats", line, "this repeat of the header")
@@ -52,7 +53,10 @@ class StrayRows:
             self.rows, self.apart, self._empty_lines = self.rows + rows, False, []
 
     def are_totals(self, line: int, cells: list[str], sums: dict[int, float]) -> bool:
-        """For the file's last row. `sums` are those of its `figures_of_totals`, over the rows above it."""
+        """Tell whether the file's last row holds totals.
+
+        `sums` are those of its `figures_of_totals`, over the rows above it.
+        """
         rows = self.rows - 1
         if rows > 1 and all(_is_sum(cleaned(cells[column]), total, rows) for column, total in sums.items()):
             self._skip("totals", line, "this row of totals")
@@ -79,7 +83,7 @@ class StrayRows:
 
 
 def figures_of_totals(cells: Sequence[str]) -> list[int]:
-    """The columns with numbers, if the row has only those after a word such as Total."""
+    """Return the columns with numbers, if the row has only those after a word such as Total."""
     filled = [column for column, cell in enumerate(cells) if cleaned(cell).lower() not in MISSING_NUMBERS]
     if filled and TOTAL.fullmatch(cells[filled[0]]) and all(is_number(cleaned(cells[c])) for c in filled[1:]):
         return filled[1:]

@@ -13,15 +13,15 @@ from treecli.data.limits import MAX_RECORD_BYTES
 from treecli.support.errors import DataError, OptionError
 
 CHUNK_BYTES = 1 << 20
-START_BYTES = 1 << 16  # from which the encoding and the line ends are told
+START_BYTES = 1 << 16  # The encoding and the line ends are detected from this many bytes.
 SAMPLE_BYTES, SAMPLE_LINES = 1 << 15, range(8, 400)
 
 Bytes = bytes | bytearray
 
 
 class Chunk(NamedTuple):
-    text: bytearray  # ends with a line end
-    line: int  # the number of its first line
+    text: bytearray  # It ends with a line end.
+    line: int  # This is the number of its first line.
     lines: int
     share: float | None
 
@@ -40,7 +40,7 @@ class TextFile:
         start = self._stream.read(START_BYTES)
         self._encoding = self._encoding or json.detect_encoding(start)
         self._pieces = self._in_utf8(start, self._stream)
-        self.head = bytearray(next(self._pieces, b""))  # what has been read but not yet taken
+        self.head = bytearray(next(self._pieces, b""))  # This has been read but not yet taken.
         self._old_mac = b"\r" in self.head and len(re.findall(rb"\r[^\r\n]", self.head)) > self.head.count(b"\n")
         if self._old_mac:
             self.head = self.head.replace(b"\r", b"\n")
@@ -57,7 +57,7 @@ class TextFile:
         self.line = line
 
     def sample(self) -> bytes:
-        """The next few whole lines, which stay unread."""
+        """Return the next few whole lines, which stay unread."""
         end = lines = 0
         while lines < SAMPLE_LINES.start or (end < SAMPLE_BYTES and lines < SAMPLE_LINES.stop):
             end, lines = self._end_of_line(end, self.line + lines), lines + 1
@@ -89,7 +89,7 @@ class TextFile:
         return chunk
 
     def chunks(self, size: int = 1) -> Iterator[Chunk]:
-        """Of about `size` times CHUNK_BYTES."""
+        """Yield chunks of about `size` times CHUNK_BYTES."""
         more = True
         while more:
             more = all(self.read_more() for _ in range(size))

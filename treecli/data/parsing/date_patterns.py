@@ -66,7 +66,7 @@ class DatePattern:
             raise ValueError("it has more than three of the letter X")
 
     def read(self, texts: Sequence[str]) -> Floats:
-        """Milliseconds since 1970, with NaN for what does not fit."""
+        """Return milliseconds since 1970, with NaN for a text that does not fit."""
         following = [*self.parts[1:], Part("", "")]
         match = re.compile("".join(map(_expression, self.parts, following)), re.ASCII).match
         rows = [found and found.groups() for found in map(match, texts)]
@@ -79,13 +79,13 @@ class DatePattern:
                     numbers["y"] = _with_century(numbers, np.array([len(year) == 2 for year in column]))
             moments, valid = _moments(numbers)
             for field, column in columns.items():
-                if field.letter in "zZ":  # before 1970 a zone's name may stand for another offset than today's
+                if field.letter in "zZ":  # Before 1970 a zone's name may stand for another offset than today's.
                     valid &= (moments > -DAY) | ~np.array([bool(_ZONES.get(zone.upper())) for zone in column])
             values[[bool(row) for row in rows]] = np.where(valid, moments, np.nan)
         return values
 
     def text(self, milliseconds: float) -> str:
-        """As Java writes the moment in UTC."""
+        """Write the moment in UTC, as Java does."""
         at = datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds)
         numbers = {"y": at.year, "M": at.month, "d": at.day, "D": at.timetuple().tm_yday, "G": 1}
         numbers |= {"E": at.isoweekday(), "u": at.isoweekday(), "a": 1 + at.hour // 12}
@@ -116,9 +116,9 @@ def _expression(part: Part, following: Part) -> str:
     if not part.is_digits:
         # After a blank that is not in the pattern, Java reads GMT and drops its offset.
         return rf"(?![ \t]+GMT[-+])[ \t]*+((?>{_ISO_ZONES[len(part.text) - 1] if part.letter == 'X' else _ZONE}))"
-    if following.is_digits:  # only here does the count of letters limit the count of digits
+    if following.is_digits:  # Only here does the count of letters limit the count of digits.
         return rf"(\d{{{min(len(part.text), 9)}}})" + "(?!)" * (len(part.text) > 9)
-    return r"[ \t]*+(\d{1,9}+)(?!(?u:\d)|E-?(?u:\d))"  # Java would read on, into an exponent too
+    return r"[ \t]*+(\d{1,9}+)(?!(?u:\d)|E-?(?u:\d))"  # Java would read on, even into an exponent.
 
 
 def _numbers(field: Part, texts: Sequence[str]) -> Longs:
@@ -134,7 +134,8 @@ def _numbers(field: Part, texts: Sequence[str]) -> Longs:
 def _offset(zone: str) -> int:
     if found := re.search(r"([-+])(\d\d?):?(\d\d)?", zone):
         hours, minutes = int(found[2]), int(found[3] or 0)
-        return (hours * HOUR + minutes * MINUTE) * int(found[1] + "1") if minutes < 60 else DAY  # which is out of range
+        # DAY is out of range, and so is refused later.
+        return (hours * HOUR + minutes * MINUTE) * int(found[1] + "1") if minutes < 60 else DAY
     return _ZONES[zone.upper()] * HOUR
 
 
@@ -153,7 +154,7 @@ def _with_century(numbers: dict[str, Longs], two_digits: Longs) -> Longs:
 
 
 def _moments(numbers: dict[str, Longs]) -> tuple[Longs, Longs]:
-    """The milliseconds that the fields add up to, and whether the fields are in range and agree with each other."""
+    """Return the milliseconds that the fields add up to, and whether the fields are in range and consistent."""
     zeros = np.zeros_like(next(iter(numbers.values())))
 
     def field(letters: str, default: int) -> Longs:
@@ -167,7 +168,7 @@ def _moments(numbers: dict[str, Longs]) -> tuple[Longs, Longs]:
     days = first_day(months) + field("dD", 1) - 1
     valid &= days < first_day(months + (12 if "D" in numbers else 1))
     if "E" in numbers or "u" in numbers:
-        valid &= ((days + 3) % 7 + 1 == field("Eu", 0)) & (field("y", 1970) > 1582)  # 1 January 1970 was a Thursday
+        valid &= ((days + 3) % 7 + 1 == field("Eu", 0)) & (field("y", 1970) > 1582)  # 1 January 1970 was a Thursday.
     hours = field("Hk", 0) % 24
     if "h" in numbers or "K" in numbers:
         hours = field("hK", 0) % 12 + 12 * (field("a", 1) - 1)

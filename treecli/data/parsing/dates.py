@@ -29,13 +29,13 @@ def looks_like_date(text: str) -> bool:
 
 
 def day_orders(texts: Sequence[str]) -> tuple[dict[str, int], int | None]:
-    """The first text that proves each of "dmy" and "mdy", and the first whose day and month could be swapped."""
+    """Return the first text that proves each of "dmy" and "mdy", and the first whose day and month could be swapped."""
     proofs: dict[str, int] = {}
     unclear = None
     for index, text in enumerate(texts):
         if (found := re.fullmatch(_DATE, text)) and found["first"]:
             first, second = int(found["first"]), int(found["second"])
-            if first > 12 >= second or (found["mark"] == "." and second <= 12):  # nobody writes month.day.year
+            if first > 12 >= second or (found["mark"] == "." and second <= 12):  # Nobody writes month.day.year.
                 proofs.setdefault("dmy", index)
             elif second > 12 >= first:
                 proofs.setdefault("mdy", index)
@@ -45,12 +45,12 @@ def day_orders(texts: Sequence[str]) -> tuple[dict[str, int], int | None]:
 
 
 def order_of(date_format: str) -> str | None:
-    """What an attribute's order or Java pattern says about day and month."""
+    """Return what an attribute's order or Java pattern says about day and month."""
     return {"d": "dmy", "m": "mdy"}.get(date_format[:1].lower())
 
 
 def read_dates(texts: Sequence[str], how: str | None) -> Floats:
-    """`how` is one of ORDERS or a `strptime` format. NaN for what is no date."""
+    """Parse dates by `how`, which is one of ORDERS or a `strptime` format. A text that is no date gives NaN."""
     if how not in (None, *ORDERS):
         return _by_pandas(texts, format=how)
     if all(map(ISO.fullmatch, texts)):
@@ -61,7 +61,7 @@ def read_dates(texts: Sequence[str], how: str | None) -> Floats:
 
 
 def read_iso_dates(text: Bytes, starts: Ints, ends: Ints, pattern: str) -> Floats | None:
-    """Pieces of a text, if the Java pattern is ISO's and all are spelled exactly so."""
+    """Parse pieces of a text as dates, if the Java pattern is ISO's and all are spelled exactly so."""
     shape = np.frombuffer(re.sub("[yMdHmsS]", "0", pattern.replace("'", "")).encode(), np.uint8)
     if (
         re.fullmatch(r"yyyy-MM-dd(?:(?:'T'| )HH:mm(?::ss(?:\.SSS)?)?)?", pattern)
@@ -71,12 +71,16 @@ def read_iso_dates(text: Bytes, starts: Ints, ends: Ints, pattern: str) -> Float
         if (pieces - shape <= 9 * (shape == ord("0"))).all():
             with suppress(ValueError):
                 dates = pieces.view(f"S{len(shape)}").ravel().astype("datetime64[ms]")
-                return None if (dates < np.datetime64("0001")).any() else dates.astype(np.float64)  # Java has no year 0
+                # Java has no year 0.
+                return None if (dates < np.datetime64("0001")).any() else dates.astype(np.float64)
     return None
 
 
 def read_java_dates(texts: Sequence[str], attribute: Attribute, source: str) -> Floats:
-    """NaN for a text that does not fit the pattern that the file `source` declares for the attribute."""
+    """Parse dates by the pattern that the file `source` declares for the attribute.
+
+    A text that does not fit gives NaN.
+    """
     pattern = attribute.date_format
     if all(map(str.isascii, texts)):
         lengths = np.array(list(map(len, texts)), np.int32)
@@ -90,7 +94,10 @@ def read_java_dates(texts: Sequence[str], attribute: Attribute, source: str) -> 
 
 
 def java_date_text(milliseconds: float, pattern: str) -> str:
-    """In an ARFF header's pattern. A date from elsewhere, or one that the pattern cannot spell, gets ISO's spelling."""
+    """Write a date in an ARFF header's pattern.
+
+    One from elsewhere, or that the pattern cannot spell, gets ISO's spelling.
+    """
     if pattern not in ("", *ORDERS) and "%" not in pattern:
         with suppress(ValueError, OverflowError):
             return DatePattern(pattern).text(milliseconds)
@@ -98,7 +105,7 @@ def java_date_text(milliseconds: float, pattern: str) -> str:
 
 
 def date_text(milliseconds: float) -> str:
-    """In ISO's spelling, and only as exact as it needs to be."""
+    """Write a date in ISO's spelling, and only as exactly as it needs."""
     if not abs(milliseconds) < 1e17:
         return repr(milliseconds)
     text = str(np.datetime64(int(np.floor(milliseconds)), "ms"))
@@ -107,7 +114,7 @@ def date_text(milliseconds: float) -> str:
 
 def _year_first(text: str, order: str | None) -> str:
     found = re.fullmatch(_DATE, text)
-    if not found and re.fullmatch(r"[1-7]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
+    if not found and re.fullmatch(r"[1-7]\d{4}(?:\.\d+)?", text):  # This is a spreadsheet's count of days.
         return date_text(round((float(text) - 25569) * 86400) * 1000)
     if not found:
         return text if re.fullmatch(r"\d{8}|\d{4}-\d\d", text) else ""
@@ -127,5 +134,5 @@ def _by_pandas(texts: Sequence[str], **how: Any) -> Floats:
 
 
 def milliseconds(dates: Any) -> Floats:
-    """Of a pandas DatetimeIndex."""
+    """Convert a pandas DatetimeIndex to milliseconds since 1970."""
     return np.where(dates.isna(), np.nan, dates.as_unit("ms").asi8)

@@ -12,7 +12,7 @@ from treecli.kernels.arrays import Floats
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|US\$|R\$|USD|EUR|GBP|CHF)"
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
-_ALIKE_DIGITS = str.maketrans("23456789", "11111111")  # as far as the form of a number goes
+_ALIKE_DIGITS = str.maketrans("23456789", "11111111")  # These digits make no difference to the form of a number.
 
 
 @cache
@@ -26,8 +26,8 @@ def _pattern(decimal: str) -> re.Pattern[str]:
 
 
 def read_number(text: str, decimal: str) -> float:
-    """NaN if it is none."""
-    text = text if "²" not in text and "³" not in text else ""  # or 5² would be 52
+    """Parse a number, or return NaN if the text is not one."""
+    text = text if "²" not in text and "³" not in text else ""  # Otherwise 5² would be read as 52.
     found = _pattern(decimal).fullmatch(text if text.isascii() else normalize("NFKC", text).translate(_LOOKALIKES))
     if not found:
         return np.nan
@@ -49,13 +49,13 @@ def is_number(text: str) -> bool:
 
 
 def are_plain(texts: Sequence[str], decimal: str) -> bool:
-    """Spelled as programs do, and not codes such as `007` or identifiers too long for a double."""
+    """Tell whether numbers are spelled as programs do, and are not codes such as `007` or too long for a double."""
     plain = rf"-?(?!0\d|\d{{16,}}\Z)(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     return all(map(re.compile(plain, re.ASCII).fullmatch, texts))
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """The marks that some text proves, as `1,5` does and `1,500` does not."""
+    """Return the marks that some text proves, as `1,5` does and `1,500` does not."""
     marks = set()
     for text in {text.translate(_ALIKE_DIGITS) for text in texts}:
         if "." in text or "," in text:
@@ -65,6 +65,6 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 
 def number_text(value: float) -> str:
-    """The shortest digits that read back as the value."""
+    """Return the shortest digits that read back as the value."""
     text = repr(float(value) + 0.0).removesuffix(".0")
     return np.format_float_positional(value) if "e" in text and 1e-7 <= abs(value) < 1 else text

@@ -26,12 +26,12 @@ def unguarded(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Without differences of case, of full-width letters and of a final full stop."""
+    """Remove differences of case, of full-width letters and of a final full stop."""
     return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
 
 
 def cleaned(text: str) -> str:
-    """Without padding, the guard, and differences that cannot be seen."""
+    """Remove padding, the guard against formulas, and differences that cannot be seen."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
     return unguarded(text.strip())

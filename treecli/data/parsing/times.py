@@ -22,7 +22,7 @@ def looks_like_time(text: str) -> bool:
 
 
 def read_times(texts: Sequence[str]) -> Floats:
-    """The milliseconds of each text, with NaN for what is no time."""
+    """Return the milliseconds of each text, with NaN for what is no time."""
     return np.fromiter(map(read_time, texts), np.float64, len(texts))
 
 
@@ -43,7 +43,10 @@ def read_time(text: str) -> float:
 
 
 def time_text(milliseconds: float) -> str:
-    """As `08:30`, with seconds and their fraction only where it has them. The hours of a duration may pass 24."""
+    """Write a time as `08:30`, with seconds and their fraction only where it has them.
+
+    A duration's hours may pass 24.
+    """
     if not abs(milliseconds) < 1e17:
         return repr(float(milliseconds))
     whole = int(np.floor(milliseconds))

@@ -13,7 +13,7 @@ def text_of(kind: Kind, value: float) -> str:
 
 
 def value_of(kind: Kind, text: str) -> float:
-    """What `text_of` wrote or a user typed; NaN if it is no value of that kind."""
+    """Parse what `text_of` wrote or a user typed, or return NaN if it is no value of that kind."""
     if kind is Kind.DATE:
         return float(read_dates([text], None)[0])
     return read_time(text) if kind is Kind.TIME else read_number(text, ".")

@@ -13,14 +13,16 @@ class ColumnNames:
         self.used = sorted(set(range(len(names))) - set(unused))
 
     def by_name(self, name: str) -> int | None:
-        """Exactly, or else the only one that differs in case, padding or the marks between its words."""
+        """Find the column with exactly that name, or else the only one that differs in case, padding or word
+        separators.
+        """
         if name in self.exact:
             return self.exact[name]
         alike = [position for position, other in enumerate(self.names) if _loosely(other) == _loosely(name)]
         return alike[0] if len(alike) == 1 else None
 
     def find(self, choice: str) -> int | None:
-        """By name, by position from 1, or as `first` or `last`."""
+        """Find a column by name, by position from 1, or as `first` or `last`."""
         if choice in ("first", "last") and self.used:
             return self.used[0 if choice == "first" else -1]
         position = self.by_name(choice)

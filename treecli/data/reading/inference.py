@@ -22,7 +22,7 @@ _CODE = re.compile(r"0\d+|\d{16,}")
 
 class TypedColumn(NamedTuple):
     attribute: Attribute
-    values: NDArray[Any] | None  # numbers or codes; None for a string
+    values: NDArray[Any] | None  # These are numbers or codes. A string attribute has None.
     notices: tuple[ColumnNotice, ...] = ()
 
 
@@ -60,7 +60,7 @@ def as_dates(cells: TextCells) -> TypedColumn:
 
 
 def as_nominal(cells: TextCells, insisted: bool = False) -> TypedColumn:
-    """In the order in which they first appear, as Weka has them."""
+    """Make the values nominal, in the order in which they first appear, as Weka has them."""
     missing = frozenset() if cells.reader.declared else ALWAYS_MISSING if insisted else MISSING_NOMINAL
     named = set(cells.options.missing)
     values = TextColumn.of(None if text.lower() in missing or text in named else text for text in cells.texts)
@@ -106,7 +106,7 @@ def _half_are_numbers(texts: Sequence[str]) -> bool:
 
 
 def _first_code(cells: TextCells) -> int | None:
-    """A text such as 007, or one too long for a double, which would not read back as it was written."""
+    """Find a text such as 007, or one too long for a double, which would not read back as it was written."""
     return next((text for text in cells.known if _CODE.fullmatch(cells.texts[text])), None)
 
 
@@ -124,7 +124,7 @@ def _check_mixture(cells: TextCells, values: Floats, most_grades: int) -> Column
                 f"is a number among words, in {rows - word_rows:,} of {rows:,} rows; "
                 "correct the numbers, name them with --missing, or use --nominal or --ignore",
             )
-        cells.numbers(values)  # names the first stray word
+        cells.numbers(values)  # This raises an error that names the first stray word.
     cause = "is not a number, so the column is read as nominal; if it means no value, use --missing"
     return cells.notice("word", words[0] if len(words) else known[0], cause, word_rows)
 
@@ -138,7 +138,7 @@ def _stray_numbers(cells: TextCells) -> Iterator[ColumnNotice]:
 
 
 def _reason_to_leave_out(texts: Sequence[str], rows: int) -> str:
-    """Why a tree could only memorise these texts, if so."""
+    """Say why a tree could only memorise these texts, if that is so."""
     wordy = sum(text.count(" ") for text in texts[:200]) >= 3 * len(texts[:200])
     if len(texts) >= max(4, 0.9 * rows):
         return "free text" if wordy else "an identifier"

@@ -32,14 +32,14 @@ _UNSEEN = -2
 
 
 class Batch(NamedTuple):
-    table: Table  # has the model's schema; columns that were not needed are missing throughout
-    kept: dict[str, TextColumn]  # the columns to pass on, as the file spells them
+    table: Table  # It has the model's schema. Columns that were not needed are missing throughout.
+    kept: dict[str, TextColumn]  # These are the columns to pass on, as the file spells them.
 
 
 def read_matching(
     source: Source, schema: Schema, options: ReadOptions, needed: Collection[int], keep: Sequence[str] = ()
 ) -> Iterator[Batch]:
-    """A batch at a time, in constant memory. The class is not read."""
+    """Read a batch at a time, in constant memory. The target is not read."""
     with open_reader(source, options) as reader:
         yield from Matching(reader, schema, options, needed, scoring=True).batches(keep)
 
@@ -52,13 +52,13 @@ def read_matching_table(
     optional: Collection[int] = (),
     scoring: bool = False,
 ) -> Table:
-    """With classes and weights. Classes that the model never saw are added to the table's schema.
+    """Read a whole table with its target and weights. Classes that the model never saw are added to the table's schema.
 
     The `optional` columns are read too, if the file has them.
     """
     assert schema.target is not None
     positions = sorted({*needed, *optional, schema.target})
-    stack = ColumnBuffer(len(positions) + 1, np.float64)  # codes too, and the weights
+    stack = ColumnBuffer(len(positions) + 1, np.float64)  # It also holds the nominal codes and the weights.
     with open_reader(source, options) as reader:
         matching = Matching(reader, schema, options, {*needed, schema.target}, optional, scoring)
         for table, _ in matching.batches():
@@ -112,9 +112,9 @@ class Matching:
         self._date_orders = {position: order_of(schema.attributes[position].date_format) for position in self.columns}
         self._declared: dict[int, Ints] = {}
         self._rows = 0
-        self._unusable = set(needed)  # no row so far has a value that the model knows
+        self._unusable = set(needed)  # In these columns, no row so far has a value that the model knows.
         self._unseen_rows = Counter[int]()
-        self._first_unseen: dict[int, tuple[str, str]] = {}  # the place and the text
+        self._first_unseen: dict[int, tuple[str, str]] = {}  # Each entry is where the value stands, and its text.
 
     def batches(self, keep: Sequence[str] = ()) -> Iterator[Batch]:
         """Only the whole file can show a column to be unusable. Until then, its first rows are held back."""
@@ -140,7 +140,7 @@ class Matching:
                 yield Batch(
                     self._table(block), {self.column_names.names[c]: reader.passed_on(block.columns[c]) for c in kept}
                 )
-        if not yielded:  # so that the caller learns the names
+        if not yielded:  # An empty batch still gives the caller the names.
             nothing = TextColumn((), np.zeros(0, np.int32))
             empty = Block(dict.fromkeys(wanted, nothing), ())
             yield Batch(self._table(empty), {self.column_names.names[column]: nothing for column in kept})
@@ -250,7 +250,7 @@ class Matching:
         return cells.dates(order)
 
     def _nominal(self, position: int, cells: TextCells) -> Ints:
-        is_declared = bool(self.reader.attributes[self.columns[position]].values)  # then every block has the same
+        is_declared = bool(self.reader.attributes[self.columns[position]].values)  # Then all blocks share them.
         mapping = self._declared.get(position) if is_declared else None
         if mapping is None:
             named = set(cells.options.missing)
@@ -285,7 +285,7 @@ class Matching:
 
 
 def _value_codes(attribute: Attribute) -> dict[object, int]:
-    """By value, and by ("alike", loose spelling) where only one value has that spelling."""
+    """Map each value to its code, and also ("alike", loose spelling) where only one value has that spelling."""
     codes: dict[object, int] = {}
     for code, value in enumerate(attribute.values):
         loose = "alike", loosely(value)

@@ -9,10 +9,10 @@ MOST_NAMED = 15
 
 
 class ColumnNotice(NamedTuple):
-    topic: str  # notices with the same topic are merged
+    topic: str  # Notices with the same topic are merged.
     column: str
-    message: str  # whole, for this column alone
-    rows: int = 0  # that are affected; 0 where it is the whole column
+    message: str  # This is the whole message, as if no other column had it.
+    rows: int = 0  # This many rows are affected. It is 0 where the whole column is.
 
 
 def report(notices: Iterable[ColumnNotice]) -> None:

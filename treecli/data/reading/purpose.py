@@ -8,7 +8,7 @@ from treecli.data.parsing.numbers import is_number
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 
-ROWS_TO_TELL = 15  # in a shorter table, a real attribute may well look like a row number
+ROWS_TO_TELL = 15  # In a shorter table, a real attribute may well look like a row number.
 
 _SURELY_AN_ID = (
     r"(?i:(?:.*[\W_])?(?:id|key|index|idx)|id[\W_].*|row.?(?:names?|num|number|id)?|no\.?|nr\.?|#)"
@@ -30,7 +30,7 @@ _COUNT_NAME = r"(?:n|counts?|cnt|freq|frequency|cases|occurrences)(?: .*)?|.* (?
 
 
 def counts_rows(values: Floats) -> bool:
-    """Whether the values count down the file from 0 or 1."""
+    """Tell whether the values count down the file from 0 or 1."""
     rows = len(values)
     if rows < ROWS_TO_TELL or values[0] not in (0, 1) or values[-1] != values[0] + rows - 1:
         return False
@@ -38,7 +38,7 @@ def counts_rows(values: Floats) -> bool:
 
 
 def is_identifier(name: str, unnamed: bool, values: Floats) -> bool:
-    """Whether these are whole numbers that never repeat, under no name or one such as `id` or `EmployeeNumber`."""
+    """Tell whether these are whole numbers that never repeat, under no name or one such as `id` or `EmployeeNumber`."""
     last = _spaced(name).rpartition(" ")[2]
     if unnamed or re.fullmatch(_SURELY_AN_ID, name):
         fewest = 3
@@ -51,7 +51,7 @@ def is_identifier(name: str, unnamed: bool, values: Floats) -> bool:
 
 
 def likelier_target(table: Table) -> str | None:
-    """The name of an attribute that looks more like a target than the table's target does."""
+    """Return the name of an attribute that looks more like a target than the table's target does."""
     schema, value_count = table.schema, table.value_count
     own = _spaced(schema.class_attribute.name)
     if any(re.fullmatch(f"{_CLASS_NAME}|{_OUTCOME_WORD}", word) for word in own.split()):
@@ -61,7 +61,8 @@ def likelier_target(table: Table) -> str | None:
     names = {p: _spaced(schema.attributes[p].name) for p in schema.inputs if 2 <= value_count(p) <= most}
     # A numeric y is more often a coordinate than a class.
     found = [p for p, name in names.items() if re.fullmatch(_CLASS_NAME, name) and (name != "y" or value_count(p) == 2)]
-    if not found and len(schema.classes) > 5 and all(map(is_number, schema.classes)):  # the class looks like a count
+    # The class then looks like a count.
+    if not found and len(schema.classes) > 5 and all(map(is_number, schema.classes)):
         nominal = [p for p in names if schema.attributes[p].is_nominal]
         found = [p for p, name in names.items() if re.fullmatch(_OUTCOME_WORD, name) and value_count(p) == 2]
         found += [p for p in nominal if p == schema.inputs[0] or len(nominal) == 1]
@@ -70,7 +71,7 @@ def likelier_target(table: Table) -> str | None:
 
 
 def are_counts(name: str, table: Table) -> bool:
-    """Whether the weights in the named column count identical instances, as in a frequency table.
+    """Tell whether the weights in the named column count identical instances, as in a frequency table.
 
     Survey weights may be whole numbers too, but each stands for one respondent, who cannot be in two folds.
     A numeric target beside a count is often a group's mean, so there both the name and the rows must tell.
@@ -93,6 +94,6 @@ def are_counts(name: str, table: Table) -> bool:
 
 
 def _spaced(name: str) -> str:
-    """The words of a name such as `EmployeeNumber` or `client_id`, in lower case."""
+    """Return the words of a name such as `EmployeeNumber` or `client_id`, in lower case."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
     return " ".join(words).lower()

@@ -1,4 +1,4 @@
-"""Reading whole columns of a sheet, before anything is known of their meaning."""
+"""Reading whole columns of a file, before anything is known of their meaning."""
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
@@ -84,7 +84,7 @@ def _count_rows(reopen: Reopen, wanted: Collection[int]) -> int:
 
 
 def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> dict[str, TextColumn]:
-    """Columns as the file spells them, for passing on."""
+    """Read columns as the file spells them, to pass them on."""
     reopen = partial(open_reader, rereadable(source), options)
     with reopen() as reader:
         wanted = {position: a.name for position, a in enumerate(reader.attributes) if a.name in names}

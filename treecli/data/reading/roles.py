@@ -66,11 +66,11 @@ class ColumnRoles:
             raise OptionError(f"{self.roles[self.target]} names the class, {name!r}; choose another with --class")
 
     def wanted(self) -> list[int]:
-        """The columns that must be read."""
+        """Return the columns that must be read."""
         return [column for column in range(len(self.reader.attributes)) if self._is_wanted(column)]
 
     def as_text(self) -> set[int]:
-        """The columns whose spelling matters, even if they hold numbers."""
+        """Return the columns whose spelling matters, even if they hold numbers."""
         kinds = [attribute.kind for attribute in self.reader.attributes]
         dated = {column for column, flag in self.roles.items() if flag == "--date"}
         nominal = {column for column, flag in self.roles.items() if flag in ("--nominal", "--group")}
@@ -90,7 +90,7 @@ class ColumnRoles:
             for column in range(len(reader.attributes)):
                 columns[column] = self._typed(column, raw)
             self._leave_out_row_numbers(columns)
-        finally:  # what was noticed before an error may explain it
+        finally:  # What was noticed before an error may explain it.
             report(note for column, typed in columns.items() for note in self._notices(column, typed))
         for column in reader.unused:
             if columns[column].attribute.is_nominal and not columns[column].attribute.values:
@@ -193,7 +193,7 @@ class ColumnRoles:
             unnamed = column in reader.unnamed and len(reader.unnamed) < len(reader.attributes)
             if purpose.is_identifier(attribute.name, unnamed, values):
                 columns[column] = TypedColumn(attribute._replace(left_out="an identifier"), values)
-            elif len(inputs) > 1 and purpose.counts_rows(values):  # the only attribute must be meant as one
+            elif len(inputs) > 1 and purpose.counts_rows(values):  # A table's only attribute must be meant as one.
                 columns[column] = TypedColumn(attribute._replace(left_out="a row number"), values)
 
     def _notices(self, column: int, typed: TypedColumn) -> Iterator[ColumnNotice]:
@@ -220,7 +220,7 @@ def scaled_weights(weights: Floats, source: str) -> Floats:
         return weights
     if mean < 0.99:
         notice(f"{source}: the weights average {mean:.3g}, and are scaled to average 1")
-    relative = weights / weights.max()  # so that equal weights become exactly 1
+    relative = weights / weights.max()  # This makes equal weights exactly 1.
     scaled: Floats = relative / relative[weights > 0].mean()
     return scaled
 

@@ -24,7 +24,7 @@ class TextCells:
     """One column's text, and where each row came from."""
 
     reader: Reader
-    options: ReadOptions  # as they apply to this column
+    options: ReadOptions  # These are the options as they apply to this column.
     name: str
     column: TextColumn
     lines: Sequence[int] | Ints
@@ -57,7 +57,7 @@ class TextCells:
         return ColumnNotice(topic, self.name, str(self.error(text, cause)), int(rows))
 
     def try_numbers(self) -> Floats:
-        """For each of the `known` texts; NaN where it is no number."""
+        """Parse each of the `known` texts, with NaN for one that is no number."""
         texts = [self.texts[i] for i in self.known]
         decimal = self.options.decimal or self.reader.decimal
         values = read_numbers(texts, decimal or ".")
@@ -68,7 +68,7 @@ class TextCells:
             marks = decimal_marks(texts[:1000]) or decimal_marks(texts[1000:])
             if len(marks) == 1:
                 return read_numbers(texts, marks.pop())
-            if len(marks) == 2:  # typed by several hands; each text must then speak for itself
+            if len(marks) == 2:  # Several people typed this column, so each text must show its own decimal mark.
                 decimal = None
             other = read_numbers(texts, ",")
             if not decimal and len(unclear := np.flatnonzero(np.abs(values - other) > 0)) and self._mostly(values):
@@ -77,13 +77,13 @@ class TextCells:
         return values
 
     def numbers(self, values: Floats | None = None) -> Floats:
-        """For each row."""
+        """Return each row's number."""
         values = self.try_numbers() if values is None else values
         fix = "is not a number; if it means no value, name it with --missing, or else use --nominal or --ignore"
         return self._spread(finite(values.copy()), fix)
 
     def date_order(self, usual: str | None = None) -> str | None:
-        """As the user said, or as the texts prove, or else as `usual`."""
+        """Return the order of day and month that the user gave, or that the texts prove, or else the `usual` one."""
         if stated := stated_date_format(self.options, self.name):
             return stated
         proofs, unclear = dates.day_orders([self.texts[i] for i in self.known])
@@ -120,7 +120,7 @@ class TextCells:
 
 
 def options_by_column(options: ReadOptions, column_names: ColumnNames) -> list[ReadOptions]:
-    """The options for each column, in which `--missing score=-9` has become -9 for that column alone."""
+    """Return the options for each column, in which `--missing score=-9` has become -9 for that column alone."""
     everywhere: list[str] = []
     own: dict[int, list[str]] = {}
     for item in options.missing:
@@ -139,7 +139,7 @@ def options_by_column(options: ReadOptions, column_names: ColumnNames) -> list[R
 
 
 def without_missing_numbers(values: Floats, options: ReadOptions) -> Floats:
-    """For a --missing such as -999, however the file spells it."""
+    """Make the numbers that --missing names, such as -999, missing however the file spells them."""
     named = [number for word in options.missing if not np.isnan(number := read_number(word, "."))]
     return np.where(np.isin(values, named), np.nan, values) if named else values
 

@@ -48,7 +48,7 @@ class CsvWriter:
         return self.delimiter.join(map(self.cell, cells))
 
     def rows(self, columns: Sequence[TextColumn]) -> Iterator[bytearray]:
-        missing = "?" if len(columns) == 1 else ""  # an empty line would be no row at all
+        missing = "?" if len(columns) == 1 else ""  # An empty line would be no row at all.
         return _joined([TextColumn(self._cells(texts), codes) for texts, codes in columns], self.delimiter, missing)
 
     def _cells(self, texts: Sequence[str]) -> Sequence[str]:
@@ -77,7 +77,7 @@ def arff_file(
 
 
 def arff_column(attribute: Attribute, values: Floats) -> tuple[Attribute, TextColumn]:
-    """Numbers, dates or times, with a declaration under which ARFF holds them exactly."""
+    """Write numbers, dates or times, with a declaration under which ARFF holds them exactly."""
     if attribute.kind is Kind.TIME and ((values < 0) | (values >= DAY)).any():
         notice(f"ARFF has no type for durations, so {attribute.name!r} is written in milliseconds")
         attribute = attribute._replace(kind=Kind.NUMERIC)

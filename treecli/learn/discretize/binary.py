@@ -15,7 +15,7 @@ class BinaryCuts(Cuts):
     """An attribute with several cuts becomes several attributes, so positions differ from the table's."""
 
     def sources(self, raw: Schema) -> list[int]:
-        """For each new attribute, the position of the one that it is made from."""
+        """Return, for each new attribute, the position of the one that it is made from."""
         return [position for position, _, _ in self._parts(raw)]
 
     def schema(self, raw: Schema, style: str = "readable") -> Schema:

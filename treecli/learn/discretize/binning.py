@@ -43,7 +43,7 @@ class Binning:
             cause = f"mdl cannot bin the target, {attributes[target].name!r}, as it cuts by the target's classes"
             raise DataError(f"{cause}; use --method width or --method frequency", table.source)
         if columns and not invert:
-            for choice in columns:  # a range may take in nominal attributes, as in Weka
+            for choice in columns:  # A range may take in nominal attributes, as in Weka.
                 if (position := names.find(choice)) is not None and not attributes[position].is_number:
                     raise DataError(
                         f"--columns names {attributes[position].name!r}, which is not numeric", table.source
@@ -73,7 +73,7 @@ class Binning:
         return cls(source, options, table, saved._replace(cuts=replace(saved.cuts, bins=renamed)))
 
     def with_class(self) -> Table:
-        """The table with its class, where it has one: only `mdl` needs it to find cuts."""
+        """Return the table with its class, where it has one: only `mdl` needs it to find cuts."""
         if self.table.schema.target is None:
             with suppress(DataError):
                 table = read_table(self.source, self.options)

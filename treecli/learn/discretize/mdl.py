@@ -9,7 +9,7 @@ from treecli.kernels.table.cuts import EntropyCutter
 
 
 def mdl_places(ranks: Ints, classes: Ints, weights: Floats, kononenko: bool, better_encoding: bool) -> list[int]:
-    """For rows in order: the first row above each cut."""
+    """Given rows in rising order, return the first row above each cut."""
     totals = np.bincount(classes, weights).astype(np.float64)
     cutter = EntropyCutter(ranks, classes, weights, len(totals))
     places, pending = [], [(0, len(ranks), totals)]

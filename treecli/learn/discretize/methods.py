@@ -48,8 +48,9 @@ def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: 
 
 
 def _unsupervised(values: Floats, weights: Floats, method: str, settings: Settings) -> Floats:
-    finite = np.abs(values) < sys.float_info.max  # the largest number stands for infinity
-    if method in ("width", "kmeans") and finite.sum() > 1:  # these measure distances; infinities join the outer bins
+    finite = np.abs(values) < sys.float_info.max  # The largest number stands for infinity.
+    # These methods measure distances, so infinities just join the outer bins.
+    if method in ("width", "kmeans") and finite.sum() > 1:
         values, weights = values[finite], weights[finite]
     total = float(weights.sum())
     bins = 10 if settings["bins"] == "auto" else settings["bins"]

@@ -15,18 +15,23 @@ def _tuning(method: str) -> tuple[Option, ...]:
         Option(
             ("-M", "--bin-weight"),
             float,
-            "The weight that each bin should have.",
+            "The number of rows, by weight, that each bin should have.",
             low=1e-6,
             needs=(method, ("frequency",)),
             excludes=("bins", "find_bins"),
         ),
         Option(("-K", "--kononenko"), bool, "Stop by Kononenko's criterion, not Fayyad and Irani's.", needs=mdl),
-        Option(("-E", "--better-encoding"), bool, "Charge a cut only for the places it could have taken.", needs=mdl),
+        Option(
+            ("-E", "--better-encoding"),
+            bool,
+            "In the MDL test, count the candidate cut points and not the rows.",
+            needs=mdl,
+        ),
     )
 
 
 ON_ITS_OWN = (
-    Option(("--method",), METHODS, "How to find the cuts.", "mdl"),
+    Option(("--method",), METHODS, "How to find the cut points.", "mdl"),
     Option(("-F", "--equal-frequency"), bool, "The same as --method frequency.", means=("method", "frequency")),
     *_tuning("method"),
 )
@@ -34,7 +39,7 @@ BEFORE_LEARNING = (
     Option(
         ("--discretize",),
         METHODS,
-        "Bin the numbers first, by cuts learned from the training rows alone.",
+        "Discretize numeric attributes first, with cut points learned from the training rows alone.",
         needs_classes=("mdl",),
     ),
     *(option._replace(flags=option.flags[1:]) for option in _tuning("discretize")),

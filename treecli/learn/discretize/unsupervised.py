@@ -18,14 +18,15 @@ def equal_width(values: Floats, bins: int) -> Floats:
 
 
 def equal_frequency(values: Floats, weights: Floats, cuts: int, target: float) -> Floats:
-    """Weka's way: each cut goes to the boundary nearest to an even share of the weight that is left."""
+    """Cut as Weka does: each cut goes to the boundary nearest to an even share of the weight that is left."""
     running = np.cumsum(weights)
     total, running = running[-1], running[:-1]
     placed: list[int] = []
     base, unvisited, remembered = 0.0, 0, None
     while len(placed) < cuts:
         reached = max(int(np.searchsorted(running, base + target)), unvisited)
-        while reached > unvisited and running[reached - 1] - base >= target:  # rounding in the sum above
+        # This corrects for rounding in the sum above.
+        while reached > unvisited and running[reached - 1] - base >= target:
             reached -= 1
         while reached < len(running) and running[reached] - base < target:
             reached += 1
@@ -47,18 +48,21 @@ def equal_frequency(values: Floats, weights: Floats, cuts: int, target: float) -
 
 
 def kmeans(values: Floats, weights: Floats, bins: int) -> Floats:
-    """Between the clusters with the least squared distance to their means."""
+    """Cut between the clusters that have the least squared distance to their means."""
     values, weights = values[weights > 0], weights[weights > 0]
     if len(values) <= bins:
         return midpoints(values[:-1], values[1:])
-    centred = values / 2 - values[len(values) // 2] / 2  # so that sums neither overflow nor lose the detail
+    centred = values / 2 - values[len(values) // 2] / 2  # Centring keeps the sums from overflowing or losing detail.
     centred /= np.abs(centred).max()
     starts = _cluster_starts(np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * centred)), bins)
     return midpoints(values[starts - 1], values[starts])
 
 
 def _cluster_starts(weights: Floats, sums: Floats, clusters: int) -> Longs:
-    """Where each cluster but the first starts. The loop is here, not in the kernel, so that Ctrl-C can stop it."""
+    """Return where each cluster but the first starts.
+
+    The loop is here, not in the kernel, so that Ctrl-C can stop it.
+    """
     spreads = np.append(0, sums[1:] * sums[1:] / weights[1:])
     last_starts = np.zeros((clusters, len(weights)), np.int32)
     for cluster in range(1, clusters):
@@ -70,7 +74,7 @@ def _cluster_starts(weights: Floats, sums: Floats, clusters: int) -> Longs:
 
 
 def likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
-    """The number of equal-width bins whose histogram best predicts each row from the others."""
+    """Return the number of equal-width bins whose histogram best predicts each row from the others."""
     running = np.cumsum(np.append(0, weights))
     best, least = 1, math.inf
     for bins in range(1, most + 1):
@@ -83,7 +87,7 @@ def likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
 
 
 def _upper_edges(values: Floats, bins: int) -> Floats:
-    """Worked out in halves, because the range of the values may be more than a float can hold."""
+    """The edges are worked out in halves, because the range of the values may be more than a float can hold."""
     return (values[0] / 2 + (values[-1] / 2 - values[0] / 2) / bins * np.arange(1, bins + 1)) * 2
 
 

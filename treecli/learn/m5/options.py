@@ -8,6 +8,6 @@ M5 = (
         ("-M", "--min-split"), float, "The fewest rows that a node needs to be split.", 4, 0, LARGEST, whole_as_int=True
     ),
     Option(("-N", "--no-pruning"), bool, "Do not prune."),
-    Option(("-U", "--no-smoothing"), bool, "Do not blend each leaf's model with those above it."),
+    Option(("-U", "--no-smoothing"), bool, "Do not smooth each leaf's model with those above it."),
     Option(("-R", "--constant-leaves"), bool, "Predict constants, not linear models."),
 )

@@ -13,7 +13,7 @@ from treecli.models.tree import TreeRules
 
 
 def tree_rules(sample: Sample, settings: Settings, observer: Observer) -> TreeRules:
-    """One rule for each leaf of a tree."""
+    """Make one rule for each leaf of a tree."""
     return TreeRules.of(TREE_ALGORITHMS[settings["tree"]](sample, settings, observer))
 
 

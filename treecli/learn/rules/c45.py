@@ -51,7 +51,7 @@ class Ranked(NamedTuple):
 
     leaf: int  # It counts from 0 in the order of printing.
     counts: Floats  # These are the class weights of its training rows that no earlier rule has taken.
-    fate: str  # "kept", "duplicate", "no rows" or "other class"
+    fate: str  # It is "kept", "duplicate", "no rows" or "other class".
 
 
 class Defaulted(NamedTuple):
@@ -83,7 +83,7 @@ def c45rules(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
 
 
 def _leaves(tree: Tree) -> Iterator[tuple[list[Condition], int]]:
-    """The tests on the way to each leaf, which a missing value fails, and the leaf's class."""
+    """Yield the tests on the way to each leaf, which a missing value fails, and the leaf's class."""
     classes = majority(tree.counts)
     path: list[Condition] = []
     for node in tree.preorder[1:].tolist():

@@ -28,7 +28,7 @@ class Totals(NamedTuple):
     false_negative: float
 
     def moved(self, credit: Credit, sign: int) -> "Totals":
-        """With a rule added (1) or struck (-1), and no other counted again."""
+        """Return the totals with a rule added (1) or deleted (-1), without counting the other rules again."""
         total, positive = sign * credit.total, sign * credit.positive
         covered, uncovered, false_positive, false_negative = self
         return Totals(
@@ -39,8 +39,8 @@ class Totals(NamedTuple):
 @dataclass(frozen=True)
 class Description:
     possible_tests: float
-    expected_share: float  # of the errors, that are false positives
-    empty: Totals  # of a list without rules
+    expected_share: float  # This share of the errors is expected to be false positives.
+    empty: Totals  # These are the totals of a list without rules.
     check_errors: bool
 
     def totals(self, credits: Sequence[Credit]) -> Totals:
@@ -62,12 +62,17 @@ class Description:
         return _lg(covered + uncovered + 1) + inside + outside
 
     def saving(self, totals: Totals, credit: Credit, length: float) -> float | None:
-        """From striking a rule, or None if it cannot be done without. `length` is that of the errors in `totals`."""
+        """Return the bits saved by deleting a rule, or None if it is needed.
+
+        `length` is that of the errors in `totals`.
+        """
         saving = length + self.of_rule(credit.tests) - self.of_errors(totals.moved(credit, -1))
         return saving if saving > -EPSILON or (self.check_errors and credit.error_rate > 0.5 - EPSILON) else None
 
     def at_best(self, credits: Sequence[Credit], start: int) -> float:
-        """Of the errors, after striking the rules from `start` on that can be done without, less what that saves."""
+        """Return the errors' description length once the needless rules from `start` on are deleted, less what that
+        saves.
+        """
         totals, saved = self.totals(credits), 0.0
         length = self.of_errors(totals)
         for credit in credits[start:]:

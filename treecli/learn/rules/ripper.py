@@ -78,7 +78,7 @@ def _generator(sample: Sample, seed: int) -> JavaRandom:
 
 
 def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
-    """The labelled rows' ranks among their own values, and those values. What is not an input has no values."""
+    """Return the labelled rows' ranks among their own values, and those values. What is not an input has no values."""
     attribute, codes = sample.schema.attributes[position], sample.table.codes[position][sample.labelled]
     if not sample.schema.is_input(position):
         return np.zeros_like(codes), np.zeros(0)
@@ -91,7 +91,7 @@ def _ranks(sample: Sample, position: int) -> tuple[Ints, Floats]:
 
 
 def _conditions(tests: Tests, sample: Sample, values: list[Floats]) -> tuple[Condition, ...]:
-    """A rule's tests as conditions, without the bounds that a later one makes needless."""
+    """Return a rule's tests as conditions, without the bounds that a later one makes needless."""
     conditions = []
     for index, (position, low, high) in enumerate(tests):
         is_high = low < 0

@@ -11,8 +11,8 @@ from treecli.learn.options import Settings
 from treecli.learn.rules.description import Credit, Description, Totals
 from treecli.support.threads import in_parts, thread_count, threads_for
 
-Tests = tuple[tuple[int, int, int], ...]  # see `kernels.rules.covering`
-SURPLUS_BITS = 64  # by which the list may grow longer than the shortest so far
+Tests = tuple[tuple[int, int, int], ...]  # `kernels.rules.covering` describes these.
+SURPLUS_BITS = 64  # The description length may exceed the shortest so far by this much.
 
 
 class ClassRules:
@@ -37,7 +37,7 @@ class ClassRules:
         return self._left(order if self.rules and not self.settings["optimizations"] else self.rows, self.rules)
 
     def _build(self) -> Ints:
-        """Return the order of the first deal, from which all later ones start."""
+        """Return the order of the first split into growing and pruning rows, from which all later ones start."""
         self._length = self._shortest = self.description.of_errors(self.description.empty)
         order = rows = self.rows if self.settings["no_pruning"] else self._deal(self.rows)
         while self._add_rule(rows) and self._has_positives(self.rules):
@@ -117,7 +117,7 @@ class ClassRules:
             used[test[0]], before = coverage.nominal[test[0]], coverage.count
             coverage.narrow(*test)
             if coverage.count == before and not used[test[0]]:
-                break  # its gain was a rounding error, and would be found again for ever
+                break  # Its gain was a rounding error, and would be found again for ever.
             rule.append(test)
         return tuple(rule)
 

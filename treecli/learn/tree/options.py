@@ -8,7 +8,7 @@ LARGEST = 2**31 - 1
 MIN_LEAF = Option(
     ("-M", "--min-leaf"),
     float,
-    "The least weight that two branches of a test must have.",
+    "The fewest rows, by weight, that at least two branches of a test must have.",
     2,
     0,
     LARGEST,
@@ -31,7 +31,7 @@ REDUCED_ERROR = Option(
 PRUNING_FOLDS = Option(
     ("-N", "--pruning-folds"),
     int,
-    "Prune on one of this many parts of the rows or, for cost-complexity, cross-validate on them.",
+    "The number of folds. Reduced-error pruning holds one out; cost-complexity cross-validates on them.",
     3,
     low=2,
     high=LARGEST,
@@ -42,19 +42,25 @@ NO_SHUFFLE = Option(
     ("--no-shuffle",), bool, "Hold rows out in the file's order, as Weka does.", needs=("prune", ("reduced-error",))
 )
 BINARY = Option(("-B", "--binary-splits"), bool, "The same as --splits one-vs-rest.", means=("splits", "one-vs-rest"))
-NO_MDL = Option(("-J", "--no-mdl"), bool, "Do not charge numeric attributes for their many thresholds.")
+NO_MDL = Option(("-J", "--no-mdl"), bool, "Do not apply the MDL correction to the gain of numeric attributes.")
 MIDPOINTS = Option(
-    ("-doNotMakeSplitPointActualValue", "--midpoints"), bool, "Do not lower thresholds to a training value."
+    ("-doNotMakeSplitPointActualValue", "--midpoints"),
+    bool,
+    "Keep thresholds at midpoints, and do not lower them to a training value.",
 )
-MAX_DEPTH = Option(("--max-depth",), int, "The most tests on the way to a leaf.", low=0, high=LARGEST)
-MAX_LEAVES = Option(("--max-leaves",), int, "The most leaves with rows; the best splits come first.", low=1)
-LAPLACE = Option(("-A", "--laplace"), bool, "Smooth the leaves' probabilities.", needs_classes=True)
+MAX_DEPTH = Option(
+    ("--max-depth",), int, "The maximum depth: the most tests on the way to a leaf.", low=0, high=LARGEST
+)
+MAX_LEAVES = Option(
+    ("--max-leaves",), int, "The maximum number of non-empty leaves; the best splits are made first.", low=1
+)
+LAPLACE = Option(("-A", "--laplace"), bool, "Apply Laplace smoothing to the leaves' probabilities.", needs_classes=True)
 
 GREEDY = (
     Option(
         ("--criterion",),
         ("gain", "gain-ratio", "gini", "error"),
-        "How to score a test.",
+        "The split criterion.",
         "gain-ratio",
         needs_classes=True,
         numeric_default="variance",
@@ -71,7 +77,9 @@ GREEDY = (
         0.0,
         low=0,
     ),
-    Option(("--attribute-costs",), str, "Prefer cheap tests, by a file with lines of name,cost."),
+    Option(
+        ("--attribute-costs",), str, "Prefer attributes that are cheap to measure. The file has lines of name,cost."
+    ),
     Option(
         ("--prune",),
         ("none", "pessimistic", "reduced-error", "cost-complexity"),
@@ -82,7 +90,9 @@ GREEDY = (
     UNPRUNED,
     REDUCED_ERROR,
     CONFIDENCE,
-    Option(("-S", "--no-raising"), bool, "Never raise a subtree.", needs=("prune", ("pessimistic", "reduced-error"))),
+    Option(
+        ("-S", "--no-raising"), bool, "Do not use subtree raising.", needs=("prune", ("pessimistic", "reduced-error"))
+    ),
     PRUNING_FOLDS,
     Option(
         ("--holdout",),
@@ -105,14 +115,19 @@ GREEDY = (
     LAPLACE,
 )
 
-J48 = (*GREEDY, Option(("-O", "--no-collapse"), bool, "Keep splits that do not lessen the errors."), NO_MDL, MIDPOINTS)
+J48 = (
+    *GREEDY,
+    Option(("-O", "--no-collapse"), bool, "Do not collapse splits that leave the training errors as they were."),
+    NO_MDL,
+    MIDPOINTS,
+)
 ID3 = with_defaults(GREEDY, criterion="gain", min_leaf=1, prune="none")
 CART = with_defaults(GREEDY, criterion="gini", splits="subset", min_leaf=1, prune="cost-complexity", pruning_folds=5)
 CART = with_numeric_defaults(CART, min_leaf=3)  # docs/regression.md says how this was chosen.
 STUMP = tuple(option for option in with_defaults(ID3, splits="one-vs-rest") if option != MAX_DEPTH)
 RANDOM_SEED = SEED._replace(help="The seed for its random choices.", needs=None)
-COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The most leaves."), RANDOM_SEED, LAPLACE)
-SEGMENTS = (MAX_LEAVES._replace(help="The most segments.", default=16, high=100), MAX_DEPTH, RANDOM_SEED)
+COMPACT = (MAX_DEPTH, MAX_LEAVES._replace(help="The maximum number of leaves."), RANDOM_SEED, LAPLACE)
+SEGMENTS = (MAX_LEAVES._replace(help="The maximum number of segments.", default=16, high=100), MAX_DEPTH, RANDOM_SEED)
 
 # Rule learners and ensembles are built on one of these.
 TREE_CHOICE = Option(

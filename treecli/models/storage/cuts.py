@@ -12,7 +12,7 @@ from treecli.support.files import name_of, read_bytes
 
 FORMAT = "treecli cuts"
 VERSION = 1
-_KINDS = {"dates": Kind.DATE, "times": Kind.TIME}  # the members that list the attributes of each kind
+_KINDS = {"dates": Kind.DATE, "times": Kind.TIME}  # These members list the attributes of each kind.
 
 
 class CutsFile(NamedTuple):

@@ -22,7 +22,7 @@ def require(condition: object, complaint: str) -> None:
 
 
 def laid_out(value: Any, indent: str = "") -> str:
-    """JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
+    """Write JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
     value = value.tolist() if isinstance(value, np.ndarray) else value
     deeper = indent + "  "
     if isinstance(value, dict) and value and len(indent) < 4:
@@ -31,7 +31,7 @@ def laid_out(value: Any, indent: str = "") -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[\n" + ",\n".join(deeper + laid_out(item, deeper) for item in value) + f"\n{indent}]"
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return text if text.isprintable() else json.dumps(value, separators=(",", ":"))  # it may go to a terminal
+    return text if text.isprintable() else json.dumps(value, separators=(",", ":"))  # The file may go to a terminal.
 
 
 def parse(content: bytes) -> Any:
@@ -49,7 +49,7 @@ def class_factors(document: Any, classes: int) -> Floats | None:
 
 
 def plain_values(document: Any, key: str) -> dict[str, Any]:
-    """An object of numbers, texts, booleans and nulls."""
+    """Take an object of numbers, texts, booleans and nulls."""
     values = member(document, key, dict)
     for name, value in values.items():
         fits = _is_text(value) if type(value) is str else math.isfinite(value) if type(value) is float else True
@@ -87,7 +87,7 @@ def numbers(
 
 
 def integers(document: Any, key: str, length: int | None, low: int, high: int) -> Ints:
-    """From `low` up to and including `high`."""
+    """Take whole numbers from `low` up to and including `high`."""
     values = _array(document, key, {int}, np.int32, length)
     require(((values >= low) & (values <= high)).all(), f"{key!r} has a number out of range")
     return values

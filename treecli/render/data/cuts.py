@@ -13,7 +13,7 @@ from treecli.render.words import amount, counted, figure, label_text, share_text
 
 
 def class_codes(table: Table) -> tuple[tuple[str, ...], Ints]:
-    """The classes and each row's code. In a table without classes every row has the code 0."""
+    """Return the classes and each row's code. In a table without classes every row has the code 0."""
     classes = () if table.schema.target is None else table.schema.classes
     return classes, table.classes if classes else np.zeros(len(table), np.int32)
 

@@ -67,7 +67,7 @@ def _ranking_notes(profile: Profile) -> Iterator[str]:
     if numeric:
         yield "Numeric attributes are scored in bins, which are cut by MDL."
     if 0 in numeric:
-        yield "One in which MDL finds no cut scores 0, though a threshold of it may still gain something."
+        yield "An attribute in which MDL finds no cut scores 0, though a threshold of it may still gain something."
     if any(profile.columns[position].get("missing") for position, _ in profile.ranking):
         yield "Rows whose value is missing are shared out among the known values."
 
@@ -104,6 +104,6 @@ def _moments(attribute: Attribute, facts: dict[str, Any]) -> str:
 
 
 def _spark(counts: Sequence[int]) -> str:
-    """Of many values, it shows the commonest."""
+    """Draw a small histogram. Of many values, it shows the commonest."""
     shown = sorted(counts, reverse=True)[:HISTOGRAM_BINS] if len(counts) > HISTOGRAM_BINS else counts
     return "".join(" ▁▂▃▄▅▆▇█"[math.ceil(8 * count / (max(shown) or 1))] for count in shown)

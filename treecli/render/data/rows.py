@@ -8,7 +8,7 @@ from treecli.render.words import label_text, value_text
 
 
 def row_cells(table: Table, rows: Ints) -> list[list[str]]:
-    """A heading, then each row's number from 1, its inputs and its target."""
+    """Return a heading, then each row's number from 1, its inputs and its target."""
     schema = table.schema
     columns = [["Row", *map(str, (rows + 1).tolist())]]
     for position in (*schema.inputs, schema.target or 0):

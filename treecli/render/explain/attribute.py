@@ -47,7 +47,7 @@ class AttributeAtNode:
         config, notes = self.explainer.config, list(self._arithmetic())
         if not self.has_two_branches and (config.one_value or config.subsets):
             notes.insert(
-                0, "No allowed test of two branches gains anything. These figures are for a branch for each value."
+                0, "No allowed two-way test gains anything. These figures are for a test with one branch per value."
             )
         if self.candidate.obstacle == "too small":
             least = self.explainer.size(config.min_leaf)
@@ -66,7 +66,7 @@ class AttributeAtNode:
         return rows
 
     def _arithmetic(self) -> Iterator[str]:
-        """How the gain follows from the table of branches."""
+        """Show how the gain follows from the table of branches."""
         split, criterion, figure = self.split, self.criterion, self.figure
         weights, impurities = split.branches.weight, criterion.impurity(split.branches)
         terms = [f"{amount(w)} x {figure(impurity)}" for w, impurity in zip(weights, impurities, strict=True) if w]
@@ -97,7 +97,7 @@ class AttributeAtNode:
         notes[0] += " No threshold gains more than the best class boundary." * has_boundaries
         if screen.width and len(shown) > MOST_ON_A_TERMINAL:
             shown = np.union1d(np.linspace(0, len(shown) - 1, MOST_ON_A_TERMINAL - 1).astype(int), [found.best or 0])
-            notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; a pipe gets them all.")
+            notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; redirect the output to get them all.")
         headings = (
             "Up to it",
             "Above it",
@@ -131,7 +131,7 @@ class AttributeAtNode:
             choice = "lowest" if not found.tied[:best].any() else "one near the middle"
             yield f"It ties with {counted(int(found.tied.sum()), 'other')}, and the {choice} is taken."
         if not found.changes_class[best] and (found.changes_class & ~found.allowed & (found.gains > gain)).any():
-            yield "It is no class boundary, because the boundaries that gain more are not allowed."
+            yield "It is not a class boundary, because the boundaries that gain more are not allowed."
         yield from self._arithmetic()
         if candidate.penalty:
             count, left = (

@@ -19,7 +19,7 @@ class Column(NamedTuple):
 
 
 def explained(explainer: TreeExplainer, node: int) -> tuple["Choice | None", list[str]]:
-    """The choice at a node, if the learner got as far as making one, and the sentences about it."""
+    """Return the choice at a node, if the learner got as far as making one, and the sentences about it."""
     if explainer.tree.kind[node] == LEAF and (reason := _why_not_searched(explainer, node)):
         return None, [f"A leaf for {explainer.outcomes.predictions[node]}: {reason}."]
     choice = Choice(explainer, node)
@@ -49,7 +49,7 @@ class Choice:
         self.chosen, self.mark = (self.search.winner, "best") if advising else (own, "chosen")
 
     def table(self, least_need: int = 0) -> list[list[str]]:
-        """The candidates under a heading. The last column has the verdicts."""
+        """Return the candidates under a heading. The last column has the verdicts."""
         columns = [column for column in self._columns() if column.need >= least_need]
         verdicts = {candidate.position: "tied" for candidate in self.search.tied(self.candidates, self.chosen)}
         rows = [["Test", *(column.heading for column in columns), ""]]
@@ -62,18 +62,18 @@ class Choice:
         return rows
 
     def lines(self, screen: Screen, numbered: bool = False) -> list[str]:
-        """On a narrow terminal some of the working goes, and then names are cut short, but no test or verdict."""
-        gap = 1 if (screen.width or math.inf) < 90 else 2
+        """On a narrow terminal some columns go, and then names are cut short, but every test and verdict stays."""
+        spacing = 1 if (screen.width or math.inf) < 90 else 2
         for least_need in range(3):
             rows = self.table(least_need)
             for number, row in enumerate(rows[1:] if numbered else (), 1):
                 row[0] = f"{number}. {row[0]}"
             names, *others = (max(map(width_of, column)) for column in zip(*rows, strict=True))
-            if not screen.width or min(names, screen.width // 3) + sum(others) + gap * len(others) <= screen.width:
+            if not screen.width or min(names, screen.width // 3) + sum(others) + spacing * len(others) <= screen.width:
                 break
         paints = {"": str, "tied": str, self.mark: screen.paint("bold")}
         row_paints = [paints[self.mark], *(paints.get(row[-1]) or screen.paint("dim") for row in rows[1:])]
-        return grid(rows, screen, lambda row, _: row_paints[row], gap, least_name_width=12)
+        return grid(rows, screen, lambda row, _: row_paints[row], spacing, least_name_width=12)
 
     def _columns(self) -> Iterator[Column]:
         own, figure, by_ratio = self.search.criterion, self.figure, 2 * bool(self.config.by_ratio)
@@ -82,7 +82,7 @@ class Choice:
             return Column(capitalized(criterion.gain_name), lambda c: figure(c.gain(criterion)), need)
 
         def if_allowed(cell: Callable[[Candidate], str]) -> Callable[[Candidate], str]:
-            """Where the penalty takes all of the gain, there is nothing to work on."""
+            """A test whose penalty exceeds its gain has no such figure."""
             return lambda candidate: "" if candidate.obstacle == "penalty" else cell(candidate)
 
         if self.has_missing:
@@ -117,7 +117,7 @@ class Choice:
         return [*self._average(), verdict]
 
     def definitions(self) -> Iterator[str]:
-        """How the table's figures come about. These are the same at every node, and so need be shown only once."""
+        """Say how the table's figures come about. This is the same at every node, and so need be shown only once."""
         criterion, rows = self.search.criterion, self.explainer.rows_name
         impurity, gain = criterion.impurity_name, capitalized(criterion.gain_name)
         yield (
@@ -144,7 +144,7 @@ class Choice:
             yield f"Worth = (2^g - 1) / (1 + Cost), where g is the {self._net_gain_name}{share}."
 
     def _average(self) -> Iterator[str]:
-        """C4.5's guard on the gain ratio, with the sum behind it."""
+        """Show C4.5's rule that a test needs the average gain, with the sum behind it."""
         if not self.config.by_ratio:
             return
         if aside := [self.explainer.name(c.position) for c in self.candidates if c.allowed and not c.averaged]:

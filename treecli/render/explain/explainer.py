@@ -20,7 +20,7 @@ MOST_TERMS = 5  # A longer sum or list is not written out.
 
 class TreeExplainer:
     def __init__(self, trace: InductionTrace, tree: Tree | None = None) -> None:
-        """It is of the tree as the learner grew it, unless another is given."""
+        """The tree to explain is the one that the learner grew, unless another is given."""
         self.trace, self.tree = trace, trace.grown if tree is None else tree
         self.outline = Outline(replace(trace.final, hypothesis=self.tree))
         self.schema, self.outcomes = self.outline.schema, self.outline.outcomes
@@ -37,7 +37,7 @@ class TreeExplainer:
         return self.conditions.joined(self.tree.path_to(node).values()) or "all rows"
 
     def contents(self, node: int) -> str:
-        """`14 rows (yes 9, no 5): entropy 0.940 bits, Gini impurity 0.459`."""
+        """Describe a node's rows, as in `14 rows (yes 9, no 5): entropy 0.940 bits, Gini impurity 0.459`."""
         figure = self.figures(self._impurities[self.criterion][node])
         impurities = [
             f"{c.impurity_name} {figure(self._impurities[c][node])}{' bits' * (c is ENTROPY)}" for c in self.criteria
@@ -45,12 +45,15 @@ class TreeExplainer:
         return f"{self.size(self.tree.weight[node])} ({self.outcomes.summary(node)}): {', '.join(impurities)}"
 
     def size(self, weight: float) -> str:
-        """`5 rows`, or `weight 5` where rows have weights."""
+        """Write `5 rows`, or `weight 5` where rows have weights."""
         figure = amount(weight) if weight >= 0.1 else f"{weight:g}"
         return f"weight {figure}" if self.is_weighted else f"{figure} row{'s' * (figure != '1')}"
 
     def figures(self, impurity: float) -> Callable[[float], str]:
-        """How to write impurities and gains at a node. They all end at one decimal, so that they can be added up."""
+        """Return the format of impurities and gains at a node.
+
+        They all end at one decimal, so that they can be added up.
+        """
         return aligned_to(impurity) if self.criterion.has_target_unit else "{:.3f}".format
 
     def texts_of(self, outcomes: Outcomes) -> OutcomeTexts:
@@ -60,7 +63,7 @@ class TreeExplainer:
         return label_text(self.schema.attributes[position].name)
 
     def test(self, candidate: Candidate) -> str:
-        """The condition of a test's first branch, or the attribute's name if each value has a branch."""
+        """Return the condition of a test's first branch, or the attribute's name if each value has a branch."""
         return self.name(candidate.position) if candidate.test in (None, ()) else self.two_branches(candidate)[0]
 
     def two_branches(self, candidate: Candidate) -> list[str]:

@@ -115,7 +115,7 @@ def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
     yield Section(
         "The rules are put in order of their estimates, and then of their coverage. One is kept if its class is the "
         "majority among its training rows that no earlier rule has taken."
-        + f" Only {most} of the {len(rules):,} are shown here and above; a pipe gets them all."
+        + f" Only {most} of the {len(rules):,} are shown here and above; redirect the output to get them all."
         * (len(rules) > most),
         rows if rules else [],
     )

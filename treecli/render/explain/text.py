@@ -55,7 +55,7 @@ def heading(explainer: TreeExplainer, node: int, screen: Screen) -> Iterator[str
 
 
 def rows_at(explainer: TreeExplainer, node: int, screen: Screen) -> list[str]:
-    """The rows that reach a node, with how much of each does."""
+    """Return the rows that reach a node, with how much of each does."""
     trace = explainer.trace
     weights, sample = trace.weights_at(explainer.tree, node), trace.raw_sample
     rows = trace.rows[weights > 0]

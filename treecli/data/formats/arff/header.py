@@ -67,7 +67,10 @@ def read_header(file: TextFile) -> Header:
 
 
 def _with_roles(attributes: list[Attribute], roles: dict[str, list[str]]) -> tuple[list[Attribute], int | None]:
-    """The attributes and the class, which is the last output. If KEEL is given one list, the other is all the rest."""
+    """Return the attributes and the class, which is the last output.
+
+    If KEEL is given one list, the other is all the rest.
+    """
     if not any(roles.values()):
         return attributes, None
     names = [attribute.name for attribute in attributes]
@@ -79,7 +82,7 @@ def _with_roles(attributes: list[Attribute], roles: dict[str, list[str]]) -> tup
 
 
 def foreign_comment(line: bytearray) -> str | None:
-    """What to say of a faulty line that starts as comments do in other formats."""
+    """Return what to say of a faulty line that starts as comments do in other formats."""
     found = re.match(rb"\s*(#|//)", line)
     return f"a comment in ARFF starts with %, not with {found[1].decode()}" if found else None
 
@@ -113,7 +116,8 @@ def _attribute(tokens: list[Token]) -> Attribute:
         return Attribute(name, Kind.STRING)
     if kind == "date":
         pattern = rest[0].text if rest and rest[0].is_word and rest[0].text else DEFAULT_DATE_FORMAT
-        is_time = re.fullmatch(r"(?:[HhKkmsSa]|'[^']*'|[^A-Za-z'])+", pattern)  # it has neither a day nor a zone
+        # A time's pattern has neither a day nor a zone.
+        is_time = re.fullmatch(r"(?:[HhKkmsSa]|'[^']*'|[^A-Za-z'])+", pattern)
         return Attribute(name, Kind.TIME if is_time else Kind.DATE, date_format=pattern)
     if kind == "relational":
         raise ValueError(f"{name!r} is a relational attribute, which treecli cannot use; flatten it into columns")

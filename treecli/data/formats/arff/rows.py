@@ -17,9 +17,9 @@ from treecli.kernels.table.arff import NominalValues, Rows
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
-NUMBER, NOMINAL, TEXT, SKIP = range(4)  # as `Rows` takes them
-MOST_CELLS = 1 << 22  # in one block; a little sparse text can fill far more
-_NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # KEEL's missing value
+NUMBER, NOMINAL, TEXT, SKIP = range(4)  # These are the codes that `Rows` takes.
+MOST_CELLS = 1 << 22  # This limits one block, since a little sparse text can fill far more.
+_NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # This is KEEL's missing value.
 _JAVA_NUMBER = r"(?a)\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*"
 _JAVA_HEX = r"(?a)([-+]?0[xX](?=\.?[\da-fA-F])[\da-fA-F]{0,20}\.?[\da-fA-F]{0,20}[pP][-+]?\d{1,2})[dDfF]?"
 
@@ -56,7 +56,8 @@ class ArffReader(Reader):
         ends = [0, *(np.flatnonzero(np.frombuffer(chunk.text, np.uint8) == 10) + 1).tolist()]
         for first in range(0, chunk.lines, most):
             last = min(first + most, chunk.lines)
-            share = (chunk.share or 1) * last / chunk.lines  # too low after the first chunk, which errs safely
+            # The estimate is too low after the first chunk, which is the safe side.
+            share = (chunk.share or 1) * last / chunk.lines
             yield Chunk(chunk.text[ends[first] : ends[last]], chunk.line + first, last - first, share)
 
     def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], chunk: Chunk) -> Block:
@@ -82,7 +83,7 @@ class ArffReader(Reader):
             if kind == NUMBER:
                 columns[column] = numbers[slot, : rows.count]
             elif kind == NOMINAL:
-                if not attribute.values:  # so a sparse row has no first value to fall back on
+                if not attribute.values:  # A sparse row then has no first value to fall back on.
                     codes[slot] = -1
                 columns[column] = TextColumn(attribute.values, codes[slot, : rows.count])
             elif kind == TEXT:
@@ -94,7 +95,7 @@ class ArffReader(Reader):
         return Block(columns, lines, checked_weights(weights, lines, self.source), chunk.share)
 
     def _text_column(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> TextColumn:
-        text = chunk.text.decode("latin-1")  # so that it can be cut at the positions of bytes
+        text = chunk.text.decode("latin-1")  # In Latin-1, the positions of characters are those of bytes.
         found = TextColumn.of(None if end < 0 else text[start:end] for start, end in spans[:, 2:].tolist())
         texts = [
             word if word.isascii() else self.file.decoded(word.encode("latin-1"), lines[spans[0, 1]])
@@ -111,7 +112,8 @@ class ArffReader(Reader):
 
     def _dates(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> Floats:
         _, rows, starts, ends = spans[spans[:, 3] >= 0].T
-        text, complete = np.frombuffer(chunk.text, np.uint8), len(spans) == len(lines)  # a sparse row may omit it
+        # A sparse row may omit the value.
+        text, complete = np.frombuffer(chunk.text, np.uint8), len(spans) == len(lines)
         if complete and (known := read_iso_dates(text, starts, ends, attribute.date_format)) is not None:
             dates = np.full(len(lines), np.nan)
             dates[rows] = known

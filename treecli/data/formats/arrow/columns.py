@@ -13,7 +13,7 @@ from treecli.data.schema import Kind
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.kernels.table.ranks import merge_ties, recode
 
-INTERVALS = {b"python_type": b"interval"}  # the metadata of a field whose texts stand for pandas intervals
+INTERVALS = {b"python_type": b"interval"}  # This metadata marks a field whose texts stand for pandas intervals.
 
 _TICKS_PER_MILLISECOND = {"ms": 1, "us": 10**3, "ns": 10**6}
 _MILLISECONDS_PER_DAY = 86_400_000
@@ -64,16 +64,16 @@ def _floats(array: Any) -> Floats:
 
 
 def text_column(array: Any) -> TextColumn:
-    """Any array but a nested one, as text."""
+    """Convert any array but a nested one to text."""
     if not pa.types.is_dictionary(array.type):
         try:
             array = array.dictionary_encode()
-        except pa.ArrowNotImplementedError:  # extension types, such as UUIDs
+        except pa.ArrowNotImplementedError:  # Extension types, such as UUIDs, cannot be cast.
             return TextColumn.of(_texts(array))
     codes = _stored(array.indices, "u" if pa.types.is_unsigned_integer(array.type.index_type) else "i").astype(np.int32)
     if array.null_count:
         codes[_is_null(array.indices)] = -1
-    distinct = TextColumn.of(_texts(array.dictionary))  # NaN is missing, and 0.0 and -0.0 are one value
+    distinct = TextColumn.of(_texts(array.dictionary))  # NaN is missing, and 0.0 and -0.0 are one value.
     return TextColumn(distinct.texts, TextColumn((), codes).recoded(distinct.codes))
 
 
@@ -97,7 +97,7 @@ def _texts(array: Any) -> Sequence[str | None]:
         return [None if value != value else number_text(value) for value in _floats(array).tolist()]
     try:
         values = array.to_pylist()
-    except OverflowError:  # a date beyond Python's years 1 to 9999
+    except OverflowError:  # The date is outside Python's years 1 to 9999.
         values = array.cast(pa.string()).to_pylist()
     return [value if value is None or type(value) is str else value_text(value) for value in values]
 
@@ -107,18 +107,19 @@ def _milliseconds(ticks: NDArray[Any], arrow_type: Any) -> Floats:
         return ticks.astype(np.float64) * (_MILLISECONDS_PER_DAY if pa.types.is_date32(arrow_type) else 1)
     if arrow_type.unit == "s":
         return ticks * 1000.0
-    return (ticks // _TICKS_PER_MILLISECOND[arrow_type.unit]).astype(np.float64)  # whole ones, as from text
+    # Milliseconds are whole, as they are when read from text.
+    return (ticks // _TICKS_PER_MILLISECOND[arrow_type.unit]).astype(np.float64)
 
 
 @cache
 def _float16_decimals() -> Floats:
-    """The shortest decimal of each of the 65,536 bit patterns. Arrow would spell all the digits."""
+    """Return the shortest decimal of each of the 65,536 bit patterns. Arrow would spell all the digits."""
     with np.errstate(invalid="ignore"):
         return np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(str).astype(np.float64)
 
 
 def _stored(array: Any, code: str) -> NDArray[Any]:
-    """The values of a fixed-width array. Those of its nulls are arbitrary."""
+    """Return the values of a fixed-width array. Those of its nulls are arbitrary."""
     size = array.type.bit_width // 8
     return np.frombuffer(array.buffers()[1] or b"", f"{code}{size}", array.offset + len(array))[array.offset :]
 

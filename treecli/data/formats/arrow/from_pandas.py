@@ -15,7 +15,7 @@ _UNIFORM = {"string", "bytes", "boolean", "integer", "floating", "mixed-integer-
 
 
 def arrow_table(data: Any) -> Any:
-    """From anything that `pandas.DataFrame` takes. The index is not a column."""
+    """Convert anything that `pandas.DataFrame` takes. The index is not a column."""
     arrays, fields = [], []
     for name, series in pd.DataFrame(data).items():
         arrays.append(_array(series))
@@ -25,7 +25,7 @@ def arrow_table(data: Any) -> Any:
 
 
 def frame_of_arff(loaded: Mapping[str, Any]) -> pd.DataFrame:
-    """From the dict that liac-arff loads."""
+    """Convert the dict that liac-arff loads."""
     frame = pd.DataFrame(loaded["data"], columns=[name for name, _ in loaded["attributes"]], dtype=object)
     for name, kind in loaded["attributes"]:
         if kind != "STRING":
@@ -46,7 +46,7 @@ def _array(series: pd.Series) -> Any:
             if not (pa.types.is_nested(array.type) or isinstance(array.type, pa.BaseExtensionType)):
                 return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
         except (pa.ArrowException, OverflowError, UnicodeError):
-            pass  # such as complex numbers, or whole numbers of more than 64 bits
+            pass  # Arrow has no type for complex numbers, or for whole numbers of more than 64 bits.
     content = TextColumn.of(
         None if missing else value_text(v) for v, missing in zip(series, series.isna(), strict=True)
     )

@@ -13,12 +13,12 @@ _NULL = "__HIVE_DEFAULT_PARTITION__"
 
 class Part(NamedTuple):
     file: str | BinaryIO
-    name: str  # for messages
-    partition: dict[str, str | None]  # from folders named `column=value`: what all its rows have in those columns
+    name: str  # Messages use this name.
+    partition: dict[str, str | None]  # Folders named `column=value` give all the part's rows those values.
 
 
 def find_parts(folder: str) -> list[Part]:
-    """In the order of their names, with part 2 before part 10."""
+    """List the parts in the order of their names, with part 2 before part 10."""
     root, parts, others = Path(folder), [], []
     if (root / "_delta_log").is_dir() or any(root.glob("metadata/*.metadata.json")):
         cause = "the parts of a Delta Lake or Iceberg table can hold deleted rows; export it as plain Parquet"

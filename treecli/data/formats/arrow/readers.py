@@ -20,7 +20,7 @@ Batch = tuple[int, Mapping[str, Any]]
 
 BATCH_ROWS = 1 << 14
 _TEXT_TYPES = (pa.string(), pa.large_string())
-_INDEX = {b"role": b"index"}  # the metadata that marks a field
+_INDEX = {b"role": b"index"}  # This metadata marks the field that holds a DataFrame's index.
 
 
 class ArrowReader(Reader):
@@ -37,7 +37,7 @@ class ArrowReader(Reader):
 
     @abstractmethod
     def batches(self, names: list[str]) -> Iterator[Batch]:
-        """All the rows, with at least the named columns."""
+        """Yield all the rows, with at least the named columns."""
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
         done = 0
@@ -150,7 +150,7 @@ class ParquetReader(ArrowReader):
 
 
 def _coded_text(file: Any) -> list[str]:
-    """The columns of text that take so few bytes that they are stored as codes, and are quickest read as such."""
+    """Return the text columns whose small size shows that they are stored as codes, and so quickest read as such."""
     if not file.num_row_groups:
         return []
     group = file.metadata.row_group(0)

@@ -31,7 +31,7 @@ class C45Dialect(Dialect):
 
 
 def c45_reader(file: TextFile, options: ReadOptions) -> DeclaredReader | None:
-    """None unless a names file, or the rows' own comments and full stops, show that the file is C4.5's."""
+    """Return None unless a names file, or the rows' own comments and full stops, show that the file is C4.5's."""
     named = _FILE_NAME.fullmatch(file.source)
     path = f"{named[1]}.names" if named else ""
     attributes = _read_names(read_bytes(path)) if os.path.isfile(path) else []
@@ -42,7 +42,7 @@ def c45_reader(file: TextFile, options: ReadOptions) -> DeclaredReader | None:
     dialect = C45Dialect(",")
     rows = first_rows(file, dialect)
     width = next((len(cells) for _, cells in rows if "".join(cells).strip()), 0)
-    if attributes and len(attributes) - width not in (0, 1):  # new rows may lack the class
+    if attributes and len(attributes) - width not in (0, 1):  # New rows may lack the class.
         notice(f"{path} is not used, as it declares {len(attributes)} columns and {file.source} has {width}")
         if not _has_c45_marks(file.sample(), lines, stops, True):
             return None
@@ -71,7 +71,7 @@ def _has_c45_marks(sample: bytes, lines: list[bytes], stops: int, is_named_so: b
 
 
 def _read_names(content: bytes) -> list[Attribute]:
-    """The attributes and then the class. There are none if the file is prose, as many by this name are."""
+    """Return the attributes and then the class. There are none if the file is prose, as many by this name are."""
     text = _COMMENT.sub(b"", content).decode("utf-8-sig", "replace")
     # An entry ends with a full stop before white space or, in many a file, with a line that is plainly complete.
     text = re.sub(r"(?<!\\)([,:])\s+", r"\1", text)
@@ -94,7 +94,7 @@ def _attribute(name: str, declaration: str) -> Attribute | None:
         return Attribute(name, Kind.NUMERIC)
     if declaration == "ignore":
         return Attribute(name, Kind.STRING, left_out="marked to be ignored")
-    if re.fullmatch(r"discrete\s+\d+", declaration):  # the values are to be found in the data
+    if re.fullmatch(r"discrete\s+\d+", declaration):  # The values are then found in the data.
         return Attribute(name, Kind.NOMINAL)
     return Attribute(name, Kind.NOMINAL, _values(declaration)) if declaration else None
 

@@ -13,7 +13,8 @@ from treecli.data.options import ReadOptions
 
 def delimited_reader(file: TextFile, options: ReadOptions) -> DelimitedReader:
     delimiter = options.delimiter
-    if hint := re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', file.sample()):  # as Excel takes it
+    # Excel takes such a first line to name the delimiter.
+    if hint := re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', file.sample()):
         delimiter = delimiter or hint[1].decode("latin-1")
         file.go_to(2)
     if delimiter in (None, ",") and (reader := c45_reader(file, options)):

@@ -12,15 +12,16 @@ from treecli.data.formats.layout import SAMPLE_ROWS
 from treecli.data.formats.text_file import Bytes
 from treecli.support.errors import OptionError
 
-DELIMITERS = "\t;|,"  # where two fit equally well, the comma is more likely to be part of the values
-_DOUBLE_QUOTED = rb'"[^"]*+(?:""[^"]*+)*+(?:"|\Z)'  # a chunk may end inside one
+# The comma is last because, where two fit equally well, it is more likely to be part of the values.
+DELIMITERS = "\t;|,"
+_DOUBLE_QUOTED = rb'"[^"]*+(?:""[^"]*+)*+(?:"|\Z)'  # A chunk may end inside a quoted field.
 _WEKA_ESCAPES = {b"\\\\": b"\\", b"\\'": b"'", b'\\"': b'"', b"\\%": b"%", b"\\t": b"\t", b"''": b"'"}
 
 
 @dataclass(eq=False, repr=False)
 class Dialect:
     delimiter: str
-    single_quotes: bool = False  # with backslashes inside them, as Weka writes
+    single_quotes: bool = False  # Weka writes these, with backslash escapes inside them.
 
     def standard(self, text: Bytes) -> Bytes:
         """Respell whole lines, from the start of a record, as pyarrow takes them.
@@ -28,7 +29,7 @@ class Dialect:
         pyarrow knows one kind of quote and only at the very start of a field, and a run of spaces is many delimiters.
         """
         delimiter = self.delimiter.encode()
-        if not text.isascii():  # files that were joined bring their byte-order marks along
+        if not text.isascii():  # Files that were joined bring their byte-order marks along.
             text = text.replace("\ufeff".encode(), b"")
         if b'"' not in text and delimiter == b" ":
             text = b"\n".join(b" ".join(filter(None, line.split(b" "))) for line in text.split(b"\n"))
@@ -58,7 +59,10 @@ class Dialect:
 
 
 def find_dialect(sample: bytes, named: str | None) -> Dialect:
-    """From the first lines of a file. The delimiter is the one that cuts the most of them into equally many fields."""
+    """Find the dialect from a file's first lines.
+
+    The delimiter is the one that cuts most of them into equally many fields.
+    """
     if named:
         return _with_quotes(sample, _named_delimiter(named))
     scores = {}
@@ -69,7 +73,7 @@ def find_dialect(sample: bytes, named: str | None) -> Dialect:
     best = max(scores, key=scores.__getitem__, default=",")
     if b" " in sample and (scores.get(best, 0) <= 0.3 or re.match(rb'"[^"\n]*" "', sample)):
         first, *others = _widths(sample, _with_quotes(sample, " ")) or [0]
-        if first > 1 and set(others) in (set(), {first}, {first + 1}):  # R gives its row names no heading
+        if first > 1 and set(others) in (set(), {first}, {first + 1}):  # R gives its row names no heading.
             best = " "
     return _with_quotes(sample, best)
 
@@ -97,7 +101,7 @@ def _single_quoted(delimiter: bytes) -> bytes:
 
 
 def _widths(sample: bytes, dialect: Dialect) -> list[int]:
-    """Of the records that have anything in them."""
+    """Count the fields of each record that is not empty."""
     records, blank = (
         Records(dialect.standard(sample), dialect.delimiter, 1, [0]),
         b' \t\r\n"' + dialect.delimiter.encode(),

@@ -18,7 +18,7 @@ from treecli.data.limits import MAX_COLUMNS
 from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
 from treecli.kernels.table.csv_fields import Fields
 
-HARD_NUMBER, NO_NUMBER = 1, 2  # as `Fields.read_values` reports them
+HARD_NUMBER, NO_NUMBER = 1, 2  # `Fields.read_values` reports these codes.
 # pyarrow reserves a whole chunk's bytes for each column and then shrinks them, which scatters the system's heap.
 _POOL = pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
 _EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
@@ -40,7 +40,7 @@ class Records:
         self.columns = sorted(columns)
         self._split(width)
         self.lines = np.arange(len(self.widths), dtype=np.int32)
-        self.unclosed: int | None = None  # the first record with a quote that only another field's quote ends
+        self.unclosed: int | None = None  # This is the first record with a quote that only another field's quote ends.
         self.unfinished = b""
         if b'"' in text and len(self.lines) < len(self.line_starts):
             self._count_line_breaks(width)
@@ -84,7 +84,7 @@ class Records:
             slots = table.num_columns
             arrays += table.to_batches()[0].columns if len(table) else []
             numbers = np.arange(count, count + slots * len(table), dtype=np.int32)
-            if len(numbers) == self.fields.size and not others:  # which saves a copy
+            if len(numbers) == self.fields.size and not others:  # This case needs no copy.
                 self.fields = numbers.reshape(self.fields.shape)
             else:
                 self.fields[:slots, places] = numbers.reshape(slots, len(table))
@@ -135,7 +135,7 @@ class Records:
         return self.text[self.line_starts[self.lines[record]] : self.line_starts[self.lines[record + 1]]]
 
     def rows(self, records: Sequence[int]) -> list[list[str]]:
-        """All the cells of some records, whichever columns were asked for."""
+        """Return all the cells of some records, whichever columns were asked for."""
         if not records:
             return []
         widths = self.widths[records].tolist()
@@ -147,18 +147,18 @@ class Records:
         return [str(self._pool[start:end], "utf-8") for start, end in bounds]
 
     def select(self, columns: Iterable[int], records: Ints) -> IntGrid:
-        """The fields of some columns in some records, which are in rising order."""
+        """Return the fields of some columns in some records, which must be in rising order."""
         fields = np.array([self.fields[self._slots[column], :-1] for column in columns])
         return fields if len(records) == len(self) else fields.take(records, axis=1)
 
     def filled(self) -> Ints:
-        """For each record, how many columns there are up to the last one that was read and is not blank."""
+        """Count each record's columns, up to the last one that was read and is not blank."""
         slots = np.empty(len(self) + 1, np.int32)
         self._kernel.count_filled(self.fields, slots)
         return np.array([0, *(column + 1 for column in self.columns)], np.int32)[slots[:-1]]
 
     def holding(self, column: int, text: str) -> NDArray[np.intp]:
-        """The records that have this text in this column."""
+        """Return the records that have this text in this column."""
         fields, pool = self.fields[self._slots[column], :-1], np.frombuffer(self._pool, np.uint8)
         records = np.flatnonzero(self._lengths(fields) == len(text.encode()))
         for offset, byte in enumerate(text.encode()):
@@ -170,7 +170,10 @@ class Records:
         return TextColumn(self.texts(firsts[: self._kernel.encode(fields, codes, firsts)]), codes)
 
     def values(self, fields: IntGrid, dates: bool, decimal: str | None) -> tuple[FloatGrid, NDArray[np.bool_] | None]:
-        """The plain numbers or dates, and which fields hold other text. Without a `decimal` mark numbers are whole."""
+        """Return the plain numbers or dates, and which fields hold other text.
+
+        Without a `decimal` mark numbers are whole.
+        """
         values, outcomes = np.empty(fields.shape), np.empty(fields.shape, np.uint8)
         if not self._kernel.read_values(fields, dates, ord(decimal) if decimal else -1, values, outcomes):
             return values, None

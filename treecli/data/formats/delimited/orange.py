@@ -21,13 +21,13 @@ _LEFT_OUT = {"ignore": "marked to be ignored", "meta": "a meta attribute", "clas
 
 class Heading(NamedTuple):
     name: str
-    type: str  # one of the TYPES' words, or "" to leave it open
+    type: str  # It is one of the words in TYPES, or "" if the type is to be inferred.
     role: str
     values: tuple[str, ...] = ()
 
 
 def orange_reader(file: TextFile, options: ReadOptions, dialect: Dialect, rows: list[Row]) -> DeclaredReader | None:
-    """None unless the file has one of Orange's headers."""
+    """Return None unless the file has one of Orange's headers."""
     if options.header is False or not rows:
         return None
     headings, height = _three_lines([cells for _, cells in rows]), 3
@@ -57,7 +57,7 @@ def _attribute(heading: Heading, is_target: bool) -> Attribute:
 
 
 def _three_lines(rows: Sequence[list[str]]) -> list[Heading]:
-    """Names; types, or lists of values; and roles, among which `key=value` notes may stand."""
+    """Parse a header of three lines: names, then types or lists of values, then roles with any `key=value` notes."""
     if len(rows) < 3 or any("".join(cells[len(rows[0]) :]).strip() for cells in rows[1:3]):
         return []
     names, types, flags = ([*map(cleaned, cells), *[""] * len(rows[0])][: len(rows[0])] for cells in rows[:3])
@@ -78,7 +78,7 @@ def _three_lines(rows: Sequence[list[str]]) -> list[Heading]:
 
 
 def _one_line(names: list[str]) -> list[Heading]:
-    """As in `cD#species`: a small letter is a role, and a capital is a type."""
+    """Parse names such as `cD#species`, in which a small letter is a role and a capital is a type."""
     headings = []
     for name in map(cleaned, names):
         found = re.fullmatch(r"([cimw][CDST]?|[CDST][cimw]?)#(\S.*)", name)
@@ -90,5 +90,5 @@ def _one_line(names: list[str]) -> list[Heading]:
 
 
 def _words(text: str) -> list[str]:
-    """Spaces separate them, unless a backslash comes first."""
+    """Split at the spaces that no backslash escapes."""
     return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", text) if word]

@@ -29,7 +29,7 @@ from treecli.support.errors import DataError
 from treecli.support.memory import give_back
 from treecli.support.threads import in_threads
 
-WIDE = 300  # columns, from which the work for each column of a chunk outweighs that for its rows
+WIDE = 300  # From this many columns, the work for each column of a chunk outweighs that for its rows.
 
 
 class Cut(NamedTuple):
@@ -37,8 +37,8 @@ class Cut(NamedTuple):
 
     chunk: Chunk
     records: Records
-    doubted: list[int]  # the records that might not be data
-    columns: dict[int, Column] | None  # if all the records that are not empty are plainly data
+    doubted: list[int]  # These records might not be data.
+    columns: dict[int, Column] | None  # They are given only if every record that is not empty is plainly data.
 
 
 class DelimitedReader(Reader):
@@ -72,7 +72,7 @@ class DelimitedReader(Reader):
         self._first = next((column for column, texts in enumerate(samples) if any(texts)), 0)
         self._fullest = min(range(1, len(samples)), key=lambda column: samples[column].count(""), default=0)
         self._telling = {0, self._first, self._fullest, *range(len(samples), self._width)}
-        if any("\n" in "".join(cells) for _, cells in layout.body):  # counting lines will take every column
+        if any("\n" in "".join(cells) for _, cells in layout.body):  # Line breaks must then be counted in every column.
             self._telling.update(range(self._width))
         self._has_reported = False
 
@@ -115,7 +115,7 @@ class DelimitedReader(Reader):
         return {column: sum_of(block.columns[column], self.decimal) for column in columns}
 
     def _blocks(self, kinds: dict[int, Kind], strays: StrayRows) -> Iterator[tuple[Block, list[str]]]:
-        """The rows of data. A chunk's last comes alone, and with its cells, if it looks like totals."""
+        """Yield the rows of data. If a chunk's last row looks like totals, it comes alone and with its cells."""
         line, unfinished = self.layout.data_line, b""
         self.file.go_to(line)
         chunks = self.file.chunks(2 if self._width > WIDE else 1)
@@ -138,7 +138,7 @@ class DelimitedReader(Reader):
         if not chunk.text.isascii():
             self.file.decoded(chunk.text, chunk.line)
         text = self.dialect.standard(before + chunk.text if before else chunk.text)
-        if self._bare_na_is_missing:  # padding, which `_text_column` takes off again, keeps a quoted NA apart
+        if self._bare_na_is_missing:  # Padding keeps a quoted NA apart, and `_text_column` takes it off again.
             text = re.sub(rb'"(?<!"")NA"(?!")', b'"NA "', text) if b'"NA"' in text else text
         records = Records(text, self.delimiter, self._width, {*kinds, *self._telling})
         doubted, filled = self._doubted(records), np.flatnonzero(records.widths).astype(np.int32)
@@ -157,13 +157,13 @@ class DelimitedReader(Reader):
         return np.flatnonzero((doubtful & (widths > 0))[: records.unclosed]).tolist()
 
     def _totals(self, records: Records, chosen: Ints) -> list[str]:
-        """The cells of the last of these records, if they look like totals."""
-        labels = records.texts(records.select([self._first], chosen[-1:])[0])
-        cells = records.rows([chosen[-1]])[0] if any(map(TOTAL.fullmatch, labels)) else []
+        """Return the cells of the last of these records, if they look like totals."""
+        first_cells = records.texts(records.select([self._first], chosen[-1:])[0])
+        cells = records.rows([chosen[-1]])[0] if any(map(TOTAL.fullmatch, first_cells)) else []
         return cells if figures_of_totals(cells) else []
 
     def _choose(self, records: Records, doubted: list[int], line: int, strays: StrayRows) -> Ints:
-        """Which records are data. Only the doubted ones are looked at one by one."""
+        """Decide which records are data. Only the doubted ones are looked at one by one."""
         check_limit(int(records.widths.max(initial=0)), MAX_COLUMNS, "columns", self.source)
         is_data, start = records.widths > 0, 0
         for record, cells in [*zip(doubted, records.rows(doubted), strict=True), (len(records), None)]:
@@ -206,7 +206,10 @@ class DelimitedReader(Reader):
         return text.strip().lower() in MISSING_NUMBERS or text.strip() in self.missing
 
     def _plain_kind(self, sample: list[str]) -> Kind:
-        """What a column begins as. Plain numbers and dates are read without their text being kept."""
+        """Return the type of a column's first values.
+
+        Plain numbers and dates are read without their text being kept.
+        """
         known = [text for text in set(sample) if not self._is_missing(text)]
         if known and are_plain(known, self.decimal or ".") and (self._plain_mark or "." not in "".join(known)):
             return Kind.NUMERIC
@@ -215,7 +218,7 @@ class DelimitedReader(Reader):
 
 
 def first_rows(file: TextFile, dialect: Dialect) -> list[Row]:
-    """The rows of the file's sample."""
+    """Return the rows of the file's sample."""
     records = Records(dialect.standard(file.sample()), dialect.delimiter, 1, [0])
     if records.unfinished and not records.widths.any():
         raise _open_quote(file.source, file.line + len(records))

@@ -25,8 +25,9 @@ class Grid:
         search = search or SheetFacts(tuple(sheet.merged_cell_ranges))
         self.merged = search.merged
         first_column = (sheet.start or (0, 0))[1]
-        self.columns = (search.columns or range(first_column + sheet.width))[first_column:]  # their places in the sheet
-        self.rows: dict[int, list[Any]] = {}  # by line, from 1
+        # These are their positions in the sheet.
+        self.columns = (search.columns or range(first_column + sheet.width))[first_column:]
+        self.rows: dict[int, list[Any]] = {}  # The keys are line numbers, from 1.
         self.filled = after_filled = 0
         for row, cells in enumerate(sheet.iter_rows() if sheet.height else ()):
             filled = len(cells) - cells.count("")
@@ -65,7 +66,7 @@ class Grid:
 
 
 def read_grid(content: bytes, source: str, name: str | None) -> Grid:
-    """The named sheet, or else the visible one with the most filled cells."""
+    """Read the named sheet, or else the visible one with the most filled cells."""
     try:
         content, facts = inspected(content)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))

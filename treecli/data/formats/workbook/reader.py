@@ -37,7 +37,7 @@ class WorkbookReader(Reader):
         names = self.layout.names
         self.unnamed = {column for column, name in enumerate(names) if not name}
         self.unused = {column for column in self.unnamed if not any(self.layout.sample(column))}
-        text = lru_cache(1 << 14, typed=True)(self._text)  # most cells repeat another
+        text = lru_cache(1 << 14, typed=True)(self._text)  # Most cells repeat another.
         rows = ((line, list(map(text, cells))) for line, cells in self.grid.rows.items())
         self.lines = list(self.layout.block(rows, (), 1.0).lines)
         # Only now, or a title or a note that is merged across the table would look like one of its rows.
@@ -75,7 +75,7 @@ class WorkbookReader(Reader):
         if type(cell) is str:
             return cell
         if isinstance(cell, float):
-            return f"{cell:.15g}".replace(".", self.decimal or ".")  # all that a spreadsheet shows
+            return f"{cell:.15g}".replace(".", self.decimal or ".")  # A spreadsheet shows no more digits.
         if isinstance(cell, bool):
             return str(cell).upper()
         return cell.isoformat(timespec="milliseconds").removesuffix(".000") if isinstance(cell, datetime) else str(cell)
@@ -87,7 +87,7 @@ def _milliseconds(cell: time | timedelta) -> float:
 
 
 def _shown(cells: list[Any]) -> Floats:
-    """To the 15 digits that a spreadsheet shows."""
+    """Round to the 15 digits that a spreadsheet shows."""
     values = np.array([np.nan if cell == "" else cell for cell in cells], np.float64)
     with np.errstate(over="ignore"):
         long = (np.abs(values) >= 1e7) | (np.abs(values.round(8) - values) > 0)

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-Place = tuple[int, int]  # a row and a column
-Range = tuple[Place, Place]  # its first and last cells
+Place = tuple[int, int]  # These are a row and a column.
+Range = tuple[Place, Place]  # These are its first and last cells.
 
-LARGE_AREA = 1_000_000  # cells, which take calamine 32 MB
-LONGEST_GAP = 30  # of empty rows or columns, in a sheet that is squeezed
+LARGE_AREA = 1_000_000  # This many cells take calamine 32 MB.
+LONGEST_EMPTY_RUN = 30  # A sheet that is squeezed keeps runs of at most this many empty rows or columns.
 
 _ODF_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FORMULA_CELL = re.compile(
@@ -22,16 +22,16 @@ _FORMULA_CELL = re.compile(
 
 
 class SheetFacts(NamedTuple):
-    """One sheet's facts."""
+    """The merged ranges, unsaved formulas and original positions of one sheet."""
 
-    merged: tuple[Range, ...] = ()  # calamine has none for ods, and would parse an xlsx sheet again for them
-    unsaved: tuple[Place, ...] = ()  # the formulas without a saved value
-    rows: list[int] | None = None  # if it was squeezed, where each of its rows had been
+    merged: tuple[Range, ...] = ()  # calamine has none for ods, and would parse an xlsx sheet again for them.
+    unsaved: tuple[Place, ...] = ()  # These formulas have no saved value.
+    rows: list[int] | None = None  # If the sheet was squeezed, this says where each of its rows had been.
     columns: list[int] | None = None
 
 
 def inspected(content: bytes) -> tuple[bytes, dict[str, SheetFacts] | None]:
-    """The workbook to give to calamine and, for xlsx and ods, surveys by the name of the sheet.
+    """Return the workbook to give to calamine and, for xlsx and ods, the facts of each sheet by its name.
 
     Calamine allocates the whole rectangle around a sheet's cells, so one stray cell far from the table would take
     gigabytes. Such a sheet is *squeezed*: its long runs of empty rows and columns are shortened.
@@ -88,7 +88,7 @@ def _unsaved_formulas(xml: bytes, uncalculated: bool) -> tuple[Place, ...]:
 
 def _is_sparse(xml: bytes) -> bool:
     letters = re.findall(rb' r="([A-Z]+)\d', xml)
-    last = re.compile(rb' r="[A-Z]*(\d+)"').match(xml, max(xml.rfind(b' r="'), 0))  # rows are stored in order
+    last = re.compile(rb' r="[A-Z]*(\d+)"').match(xml, max(xml.rfind(b' r="'), 0))  # Rows are stored in order.
     if not (letters and last):
         return False
     area = int(last[1]) * (max(map(_column_number, set(letters))) + 1)
@@ -109,12 +109,12 @@ def _squeezed(xml: bytes) -> tuple[bytes, list[int], list[int]]:
 
 
 def _closed_up(used: Iterable[int]) -> dict[int, int]:
-    """The new number of each row or column that is kept: those in use, and the first few of each gap."""
+    """Renumber the rows or columns that are kept: those in use, and the first few of each empty run."""
     numbers = sorted(set(used))
     kept = [
         number
         for before, after in zip([-1, *numbers], numbers, strict=False)
-        for number in (*range(before + 1, after)[:LONGEST_GAP], after)
+        for number in (*range(before + 1, after)[:LONGEST_EMPTY_RUN], after)
     ]
     return {old: new for new, old in enumerate(kept)}
 
