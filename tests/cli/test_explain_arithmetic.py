@@ -204,7 +204,7 @@ def check_thresholds(rows, text, criterion, weight, best_gain):
     gain = gains[best][0]
     assert [*gains[tied], gains[~barred].max(), best_gain] == about([gain] * (tied.sum() + 2), 0.0011)
     assert (figures("ties with # other", text) or [0]) == [tied.sum()]
-    if "no class boundary" in text:
+    if "not a class boundary" in text:
         assert not boundary[best].any()
         assert barred[boundary & (gains > gain)].all()
     if charge := figures("among # thresholds is .* = #", text):
@@ -228,7 +228,7 @@ def test_each_pruning_decision_follows_from_its_figures(seed):
 
 def test_a_best_threshold_that_is_no_class_boundary_is_accounted_for(cli):
     text = cli("explain", DATASETS / "iris.arff", "--node", 5, "--attribute", "petalwidth").out
-    assert "It is no class boundary, because the boundaries that gain more are not allowed." in text
+    assert "It is not a class boundary, because the boundaries that gain more are not allowed." in text
 
 
 def test_missing_values_are_in_the_arithmetic(cli):

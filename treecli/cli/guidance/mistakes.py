@@ -62,8 +62,7 @@ def _unknown_command(line: CommandLine) -> Correction | None:
     word = line.command
     cause = f"there is no command {word!r}"
     if word == "help":
-        topic = line.words and _closest(line.words[0], line.commands)
-        return Correction(f"there is no command {line.words[0]!r}", f"treecli help {topic}") if topic else None
+        return _unknown_topic(line, line.words[0]) if line.words else None
     if MEANT.get(word) == "--version":
         return Correction(cause, "treecli --version")
     if word.startswith("-"):
@@ -71,7 +70,7 @@ def _unknown_command(line: CommandLine) -> Correction | None:
         if command := next((other for other in words if other in line.commands), None):
             words.remove(command)
             return Correction("the command comes first", CommandLine(line.program, command, tuple(words)))
-        return None
+        return Correction("a command comes first", CommandLine(line.program, "train", tuple(words)))
     if word not in MEANT and _is_learner(word):
         return Correction(f"{word} is a learner, not a command", line.moved_to("train").extended("--learner", word))
     if os.path.isfile(word) and word not in MEANT:
@@ -80,6 +79,14 @@ def _unknown_command(line: CommandLine) -> Correction | None:
     if meant := _closest(word.rpartition(".")[2], line.commands):
         return Correction(cause, line.moved_to(meant))
     return Correction(f"{cause}; the commands are {', '.join(line.commands)}")
+
+
+def _unknown_topic(line: CommandLine, topic: str) -> Correction | None:
+    cause = f"there is no command {topic!r}"
+    if _is_learner(topic):
+        return Correction(cause, CommandLine(line.program, "train", ("--learner", topic, "--help")))
+    command = _closest(topic, line.commands)
+    return Correction(cause, f"treecli help {command}") if command else None
 
 
 def _wrong_learner(line: CommandLine) -> Correction | None:
@@ -135,6 +142,8 @@ def _flag_from_elsewhere(line: CommandLine, item: Item) -> Correction | None:
     flag = item.flag
     commands = [command for command in line.commands if flag in line.flags_of(command)]
     learners = [name for name, entry in LEARNERS.items() if any(flag in option.flags for option in entry.options)]
+    if line.command in ("predict", "show") and flag in ("-l", "--model", "-T", "--test", "-t"):
+        return Correction(f"`treecli {line.command}` takes its files without {flag}", line.replaced(item, item.value))
     if line.command in LEARNING and learners:
         cause = f"{flag} is an option of --learner {_either(learners)}"
         return Correction(cause, None if line.given("--learner") else line.extended("--learner", learners[0]))
@@ -165,7 +174,7 @@ def _wrong_case(line: CommandLine) -> Correction | None:
             and value not in ("nan", "inf")
             and "-C takes the pruning confidence, and -c the class column",
         }
-        if (cause := causes[item.flag]) and other in line.flags:
+        if (cause := causes[item.flag]) and other in line.flags and not line.given(other):
             return Correction(cause, line.replaced(item, other, value))
     return None
 

@@ -93,7 +93,7 @@ def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
         else f"one minus C4.5's pessimistic error rate on the training rows (-C {model.settings['confidence']})"
     )
     yield Section(
-        f"Each leaf of the tree gives a rule. A rule's estimated accuracy is {estimate}. The condition whose loss "
+        f"Each leaf of the tree gives a rule. A rule's estimated accuracy is {estimate}. The condition whose removal "
         "gives the highest estimate is dropped, as long as the estimate does not fall and one condition is left.",
         [],
     )
@@ -129,7 +129,7 @@ def _one_attribute(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
     texts, classes = ConditionTexts(schema), list(map(label_text, schema.classes))
     yield Section(
         "OneR makes a rule for each value of an attribute, or each range of a numeric one, which predicts the "
-        "majority class of its rows. It takes the attribute whose rules make the fewest errors, and of equals the "
+        "majority class of its rows. It takes the attribute whose rules make the fewest errors, or in a tie the "
         "first.",
         [],
     )

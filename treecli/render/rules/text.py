@@ -22,7 +22,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield from _table(listing, screen) if screen.console else _sentences(listing, model)
     shown = min(len(listing.rules), MOST_ON_A_TERMINAL) if screen.console else len(listing.rules)
     count = counted(size, "rule") + f", {shown:,} shown" * (shown < size)
-    count += " (a pipe gets them all)" * (shown < len(listing.rules))
+    count += " (redirect the output to get them all)" * (shown < len(listing.rules))
     count += "" if view.test is None else f", measured on {printable(view.test.source)}"
     yield ""
     yield from importance.chart(model, screen) if view.importance else ()
