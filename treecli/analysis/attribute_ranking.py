@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from treecli.analysis.node_search import NodeSearch
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.learn.discretize.methods import learn_cuts
-from treecli.learn.spec import LearnerSpec
 from treecli.learn.tie_order import weka_order
-from treecli.learn.tree.context import prepare
 from treecli.models.impurity import class_table, entropy, gain
 
 
@@ -21,6 +18,10 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
 
 def _variance_reductions(sample: Sample) -> list[float]:
     """Return the share of the target's variance that each attribute's best test removes, at the root of cart's tree."""
+    from treecli.analysis.node_search import NodeSearch  # These bring in the grower, which classes do without.
+    from treecli.learn.spec import LearnerSpec
+    from treecli.learn.tree.context import prepare
+
     if not len(sample.labelled):
         return [0.0] * len(sample.schema.inputs)
     context = prepare(sample, LearnerSpec.of("cart").for_target("numeric").settings, c45=False)
@@ -32,13 +33,17 @@ def _class_scores(sample: Sample, criterion: str) -> list[float]:
     """These are the scores of Weka's attribute evaluators, which first cut numeric attributes by MDL."""
     schema, rows = sample.schema, sample.labelled
     cuts = learn_cuts(sample, schema.inputs, "mdl", {"kononenko": False, "better_encoding": True})
-    scores = []
-    for position in schema.inputs:
-        values, bins = sample.table.column(position, rows), cuts.bins.get(schema.attributes[position].name)
-        codes = bins.codes(values) if bins else values
-        counts = class_table(codes, sample.table.classes[rows], sample.weights[rows], len(schema.classes))
-        scores.append(_score(counts[1:], counts[0], criterion))
-    return scores
+    classes, weights = sample.table.classes[rows], sample.weights[rows]
+
+    def score(position: int) -> float:
+        bins = cuts.bins.get(schema.attributes[position].name)
+        if bins and not len(bins.cuts):
+            return 0.0
+        values = sample.table.column(position, rows)
+        counts = class_table(bins.codes(values) if bins else values, classes, weights, len(schema.classes))
+        return _score(counts[1:], counts[0], criterion)
+
+    return list(map(score, schema.inputs))
 
 
 def _score(known: FloatGrid, missing: Floats, criterion: str) -> float:

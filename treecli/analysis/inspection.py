@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from treecli.data.schema import Kind
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import OptionError
-from treecli.support.threads import in_threads
+from treecli.support.threads import by_column
 
 HISTOGRAM_BINS = 10
 
@@ -36,7 +37,7 @@ def profile(source: Source, options: ReadOptions, criterion: str) -> Profile:
             target = table.schema.class_attribute.name
             raise OptionError(f"--criterion {criterion} needs classes, but {target!r} is numeric; leave it out")
         criterion = "variance"
-    columns = list(in_threads(lambda position: _column(table, position), range(len(table.schema.attributes))))
+    columns = list(by_column(partial(_column, table), range(len(table.schema.attributes)), len(table)))
     ranking = [] if table.schema.target is None else rank_attributes(Sample.of(table), criterion)
     return Profile(table, columns, criterion, ranking)
 
@@ -46,29 +47,26 @@ def _column(table: Table, position: int) -> dict[str, Any]:
     facts: dict[str, Any] = {"name": attribute.name, "type": attribute.kind, "left_out": attribute.left_out or None}
     if attribute.kind is Kind.STRING:
         return facts
-    values = table.column(position)
+    codes = table.codes[position]
+    counts = np.bincount(codes + 1, minlength=table.value_count(position) + 1)
+    facts["missing"], counts = int(counts[0]), counts[1:]
     if attribute.is_nominal:
-        missing, *counts = np.bincount(values + 1, minlength=len(attribute.values) + 1).tolist()
-        return facts | {
-            "missing": missing,
-            "distinct": int(np.count_nonzero(counts)),
-            "labels": attribute.values,
-            "histogram": counts,
-        }
-    known = values[~np.isnan(values)]
-    facts["missing"] = len(values) - len(known)
-    if not len(known):
+        distinct = int(np.count_nonzero(counts))
+        return facts | {"distinct": distinct, "labels": attribute.values, "histogram": counts.tolist()}
+    if not len(values := table.distinct(position)):
         return facts
-    low, high = float(known.min()), float(known.max())
-    places = ((known / 2 - low / 2) / (high / 2 - low / 2 or 1) * HISTOGRAM_BINS).astype(np.int64)
-    histogram = np.bincount(places.clip(max=HISTOGRAM_BINS - 1), minlength=HISTOGRAM_BINS)
-    facts |= {"distinct": len(np.unique(known)), "min": low, "max": high}
-    return facts | _moments(known, table.weights[~np.isnan(values)]) | {"histogram": histogram.tolist()}
+    low, high = float(values[0]), float(values[-1])
+    places = ((values / 2 - low / 2) / (high / 2 - low / 2 or 1) * HISTOGRAM_BINS).astype(np.int64)
+    histogram = np.bincount(np.minimum(places, HISTOGRAM_BINS - 1), counts, HISTOGRAM_BINS).astype(np.int64)
+    known = codes >= 0 if facts["missing"] else slice(None)
+    facts |= {"distinct": len(values), "min": low, "max": high}
+    facts |= _moments(values.take(codes[known]), table.weights[known], max(-low, high))
+    return facts | {"histogram": histogram.tolist()}
 
 
-def _moments(values: Floats, weights: Floats) -> dict[str, float | None]:
+def _moments(values: Floats, weights: Floats, magnitude: float) -> dict[str, float | None]:
     """Return the mean and the standard deviation. As in Weka's Explorer, that divides by the weight less 1."""
-    total, scale = float(weights.sum()), 2.0 ** (math.frexp(float(np.abs(values).max()))[1] - 1)
+    total, scale = float(weights.sum()), 2.0 ** (math.frexp(magnitude)[1] - 1)
     if total <= 0:
         return {"mean": None, "deviation": None}
     scaled = values / scale  # So no square overflows.

@@ -56,5 +56,5 @@ class Sample:
         """Return those of the rows whose value is known, from the lowest up, and the rank of each."""
         keys = self.table.codes[position][rows].astype(np.int64) << 32 | rows
         keys.sort()
-        keys = keys[np.searchsorted(keys, 0) :]
+        keys = keys[keys.searchsorted(0) :]
         return keys.astype(np.int32), (keys >> 32).astype(np.int32)

@@ -140,7 +140,7 @@ def grid(
 def bar_chart(
     names: Sequence[str], figures: Sequence[Sequence[str]], values: Sequence[float], screen: Screen
 ) -> list[str]:
-    length = min(24, (screen.width or 100) // 4)
-    bars = ["█" * round(length * value / (max(values) or 1)) for value in values]
+    length, largest = min(24, (screen.width or 100) // 4), max(values, default=0) or 1
+    bars = ["█" * round(length * value / largest) for value in values]
     rows = [[name, *cells, f"{bar:<{length}}"] for name, cells, bar in zip(names, figures, bars, strict=True)]
     return grid(rows, screen)

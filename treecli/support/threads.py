@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CELLS_WORTH_THREADS = 100_000
+ROWS_WORTH_THREADS = 1_000
 
 _limit: int | None = None
 _here = threading.local()
@@ -91,6 +92,11 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
     finally:  # After an error or an interrupt, nobody wants the rest.
         for job in running:
             job.cancel()
+
+
+def by_column(function: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> Iterator[Result]:
+    """Like `in_threads`. The work on a short column is nearly all Python's, so threads would only queue for the GIL."""
+    return in_threads(function, columns) if rows >= ROWS_WORTH_THREADS else map(function, columns)
 
 
 def threads_for(cells: int) -> int:

@@ -15,7 +15,9 @@ from treecli.models.cuts import Bins, Cuts
 from treecli.models.thresholds import shortened
 from treecli.support import progress
 from treecli.support.errors import DataError
-from treecli.support.threads import in_threads
+from treecli.support.threads import by_column
+
+NO_CUTS = np.empty(0)
 
 
 def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: Settings) -> Cuts:
@@ -28,23 +30,26 @@ def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: 
 
     def learn(position: int) -> Bins:
         (in_order, ranks), values = sample.in_order(position, rows), sample.table.distinct(position)
-        firsts = np.flatnonzero(np.diff(ranks, prepend=-1))
-        present, weights = values[ranks[firsts]], sample.weights[in_order]
-        if len(present) < 2:
-            cuts = np.empty(0)
-        elif method == "mdl":
+        weights, kind = sample.weights[in_order], attributes[position].kind
+        task.advance()
+        if not len(ranks) or ranks[0] == ranks[-1]:
+            return Bins(NO_CUTS, NO_CUTS, kind)
+        if method == "mdl":
             classes = sample.table.classes[in_order]
-            above = np.array(
-                mdl_places(ranks, classes, weights, settings["kononenko"], settings["better_encoding"]), int
-            )
-            cuts = unsupervised.midpoints(values[ranks[above - 1]], values[ranks[above]])
+            if not (places := mdl_places(ranks, classes, weights, settings["kononenko"], settings["better_encoding"])):
+                return Bins(NO_CUTS, NO_CUTS, kind)
+        firsts = np.flatnonzero(np.append(True, ranks[1:] != ranks[:-1]))
+        present = values[ranks[firsts]]
+        if method == "mdl":
+            above = firsts.searchsorted(places)
+            cuts = unsupervised.midpoints(present[above - 1], present[above])
         else:
             cuts = _unsupervised(present, np.add.reduceat(weights, firsts), method, settings)
-        task.advance()
-        return Bins.of(cuts, shortened(cuts, present), attributes[position].kind)
+        return Bins.of(cuts, shortened(cuts, present), kind)
 
     with progress.task("Finding cuts", len(numeric)) as task:
-        return Cuts({attributes[p].name: bins for p, bins in zip(numeric, in_threads(learn, numeric), strict=True)})
+        found = by_column(learn, numeric, len(rows))
+        return Cuts({attributes[position].name: bins for position, bins in zip(numeric, found, strict=True)})
 
 
 def _unsupervised(values: Floats, weights: Floats, method: str, settings: Settings) -> Floats:
