@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from treecli.data.parsing.times import DAY
-from treecli.data.ranks import rank
+from treecli.data.ranks import SparseColumn, rank, rank_sparse
 from treecli.data.schema import Domain, Kind, Schema
 from treecli.data.target import NominalTarget, NumericTarget, Target
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
 from treecli.kernels.table.ranks import number_rows
-from treecli.support.threads import CELLS_WORTH_THREADS, in_threads, spans
+from treecli.support.threads import CELLS_WORTH_THREADS, by_column, spans
 
 MISSING_CODE = -1
+_NEGATIVE_ZERO = np.array(-0.0).view(np.int64)
 
 # Each column holds numbers or the codes of nominal values. None is missing throughout.
-Columns = list[NDArray[Any] | None]
+Columns = list[NDArray[Any] | SparseColumn | None]
 
 
 @dataclass(eq=False, repr=False)
@@ -57,17 +58,22 @@ class Table:
             if column is None or not schema.attributes[position].is_number:
                 codes[position] = MISSING_CODE if column is None else column
                 return values[:0]
+            if isinstance(column, SparseColumn):
+                assert ranked
+                if np.count_nonzero(column.numbers) < len(column.rows):
+                    negative_zeros[position] = column.rows[column.numbers == 0].astype(np.int64)
+                return rank_sparse(column, codes[position])
             column = np.require(column, np.float64, ["C", "W"])
             if not ranked:
                 return number_rows(column, codes[position])
-            distinct = rank(column, codes[position])
-            if 0 in distinct[distinct.searchsorted(0) :][:1]:
-                negative_zeros[position] = np.flatnonzero(column.view(np.int64) == -(2**63))
-            return distinct
+            if len(zeros := (column.view(np.int64) == _NEGATIVE_ZERO).nonzero()[0]):
+                negative_zeros[position] = zeros
+            return rank(column, codes[position])
 
-        parts = spans(len(columns), 1 + ranked * codes.size // CELLS_WORTH_THREADS)
+        cells = sum(len(column) for column in columns if isinstance(column, np.ndarray))
+        parts = spans(len(columns), 1 + ranked * cells // CELLS_WORTH_THREADS)
         starts = [0]
-        for part in in_threads(lambda span: list(map(encode, range(*span))), parts):
+        for part in by_column(lambda span: list(map(encode, range(*span))), parts, len(weights)):
             for own in part:
                 end = starts[-1] + len(own)
                 values[starts[-1] : end], values[end] = own, np.nan

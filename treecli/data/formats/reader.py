@@ -63,6 +63,7 @@ class Reader(ABC):
     format: str
     attributes: list[Attribute]  # Their kind is STRING where the format does not say.
     declared = False  # If so, the types need no inference.
+    sparse = False  # The file leaves out its zeros, so there may be very many.
     infers_kinds = False  # The kinds are guessed from cells, whose spelling may say more.
     typed: Collection[int] = ()  # The file declares the kinds of these columns, though not of all.
     target: int | None = None  # This is the target's column, if the file says which that is.

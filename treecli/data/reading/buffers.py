@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from treecli.data.formats.reader import TextColumn
+from treecli.data.ranks import SparseColumn
 from treecli.kernels.arrays import Ints, NDArray
 from treecli.support.memory import OWN_MAPPING
 
@@ -38,6 +40,34 @@ class ColumnBuffer:
     def finish(self) -> list[NDArray[Any]]:
         columns, self._columns = self._columns, []
         return [column[: self.rows] for column in columns]
+
+
+class SparseBuffer:
+    """A `ColumnBuffer` of numbers that keeps none of the zeros."""
+
+    BAND = 256  # So many columns of a block are searched together, in the processor's cache.
+
+    def __init__(self, columns: int) -> None:
+        self._count, self.rows = columns, 0
+        self._cells = [(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))]  # columns, rows and numbers
+
+    def append(self, columns: Sequence[NDArray[Any] | None], rows: int, expected_rows: int) -> None:
+        for first in range(0, self._count, self.BAND):
+            band = np.concatenate(
+                [np.zeros(rows) if own is None else own for own in columns[first : first + self.BAND]]
+            )
+            places = np.flatnonzero(band.view(np.int64) != 0)
+            column, row = np.divmod(places.astype(np.int32), rows)
+            self._cells.append((first + column, self.rows + row, band[places]))
+        self.rows += rows
+
+    def finish(self) -> list[SparseColumn]:
+        columns, rows, numbers = map(np.concatenate, zip(*self._cells, strict=True))
+        self._cells.clear()
+        order = np.argsort(columns, kind="stable")
+        rows, numbers = rows[order], numbers[order]
+        starts = [0, *np.cumsum(np.bincount(columns, minlength=self._count)).tolist()]
+        return [SparseColumn(rows[start:end], numbers[start:end], self.rows) for start, end in pairwise(starts)]
 
 
 class Vocabulary:

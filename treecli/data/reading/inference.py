@@ -12,6 +12,7 @@ from treecli.data.parsing.dates import looks_like_date
 from treecli.data.parsing.numbers import is_number, number_text
 from treecli.data.parsing.text import ALWAYS_MISSING, MISSING_NOMINAL, folded
 from treecli.data.parsing.times import looks_like_time, read_times
+from treecli.data.ranks import SparseColumn
 from treecli.data.reading.notices import ColumnNotice
 from treecli.data.reading.text_cells import TextCells
 from treecli.data.schema import Attribute, Kind
@@ -22,7 +23,7 @@ _CODE = re.compile(r"0\d+|\d{16,}")
 
 class TypedColumn(NamedTuple):
     attribute: Attribute
-    values: NDArray[Any] | None  # These are numbers or codes. A string attribute has None.
+    values: NDArray[Any] | SparseColumn | None  # These are numbers or codes. A string attribute has None.
     notices: tuple[ColumnNotice, ...] = ()
 
 

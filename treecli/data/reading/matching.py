@@ -69,7 +69,7 @@ def read_matching_table(
     attributes = list(schema.attributes)
     attributes[schema.target] = schema.class_attribute._replace(values=(*schema.classes, *matching.new_classes))
     whole = dict(zip([*positions, -1], stack.finish(), strict=True))
-    columns = [whole.pop(position, None) for position in range(len(attributes))]
+    columns: Columns = [whole.pop(position, None) for position in range(len(attributes))]
     weights = whole[-1] if matching.weight is None else scaled_weights(whole[-1], reader.source)
     return Table.of(replace(schema, attributes=tuple(attributes)), columns, weights, reader.source, ranked=False)
 

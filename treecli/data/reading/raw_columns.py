@@ -11,7 +11,8 @@ from treecli.data.formats.opening import Source, open_reader, rereadable
 from treecli.data.formats.reader import Column, Reader, TextColumn
 from treecli.data.limits import check_size, most_rows
 from treecli.data.options import ReadOptions
-from treecli.data.reading.buffers import ColumnBuffer, Lines, Vocabulary
+from treecli.data.ranks import SparseColumn
+from treecli.data.reading.buffers import ColumnBuffer, Lines, SparseBuffer, Vocabulary
 from treecli.kernels.arrays import Floats
 from treecli.support import progress
 
@@ -19,7 +20,7 @@ Reopen = Callable[[], AbstractContextManager[Reader]]
 
 
 class RawColumns(NamedTuple):
-    columns: dict[int, Column]
+    columns: dict[int, Column | SparseColumn]
     weights: Floats
     lines: Lines
 
@@ -37,12 +38,8 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
     """This leaves out any column that comes as numbers in one block and as text in another."""
     numeric: list[int] = []
     vocabularies: dict[int, Vocabulary] = {}
-    numbers, codes, weights, lines = (
-        ColumnBuffer(0, np.float64),
-        ColumnBuffer(0, np.int32),
-        ColumnBuffer(1, np.float64),
-        Lines(),
-    )
+    numbers: ColumnBuffer | SparseBuffer = ColumnBuffer(0, np.float64)
+    codes, weights, lines = ColumnBuffer(0, np.int32), ColumnBuffer(1, np.float64), Lines()
     mixed, counted = set[int](), 0
     with progress.task(f"Reading {reader.source}", 1.0) as task:
         for block in reader.blocks(wanted, as_text):
@@ -51,7 +48,8 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
             textual = {column for column in wanted if isinstance(block.columns[column], TextColumn)}
             if not len(lines):
                 numeric, vocabularies = sorted(set(wanted) - textual), {c: Vocabulary() for c in sorted(textual)}
-                numbers, codes = ColumnBuffer(len(numeric), np.float64), ColumnBuffer(len(vocabularies), np.int32)
+                numbers = SparseBuffer(len(numeric)) if reader.sparse else ColumnBuffer(len(numeric), np.float64)
+                codes = ColumnBuffer(len(vocabularies), np.int32)
             mixed |= textual.symmetric_difference(vocabularies)
             lines.append(block.lines)
             task.done = block.share or 0
@@ -68,7 +66,7 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
             weights.append([np.ones(rows) if block.weights is None else block.weights], rows, expected)
     if not len(lines):
         return RawColumns(dict.fromkeys(wanted, TextColumn.of(())), np.zeros(0), lines)
-    whole: dict[int, Column] = dict(zip(numeric, numbers.finish(), strict=True))
+    whole: dict[int, Column | SparseColumn] = dict(zip(numeric, numbers.finish(), strict=True))
     whole |= {c: TextColumn(v.texts, row) for (c, v), row in zip(vocabularies.items(), codes.finish(), strict=True)}
     return RawColumns({c: content for c, content in whole.items() if c not in mixed}, weights.finish()[0], lines)
 
@@ -89,9 +87,9 @@ def read_texts(source: Source, options: ReadOptions, names: Collection[str]) -> 
     with reopen() as reader:
         wanted = {position: a.name for position, a in enumerate(reader.attributes) if a.name in names}
         columns = read_columns(reader, wanted, wanted, reopen).columns if wanted else {}
-    return {name: reader.passed_on(columns[position]) for position, name in wanted.items()}
+    return {name: reader.passed_on(_as_text(columns[position])) for position, name in wanted.items()}
 
 
-def _as_text(column: Column) -> TextColumn:
+def _as_text(column: Column | SparseColumn) -> TextColumn:
     assert isinstance(column, TextColumn)
     return column

@@ -10,6 +10,7 @@ from treecli.data.limits import checked_weights
 from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import ORDERS
 from treecli.data.parsing.text import MISSING_NOMINAL, cleaned
+from treecli.data.ranks import SparseColumn
 from treecli.data.reading import inference, purpose
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.reading.inference import TypedColumn
@@ -128,11 +129,15 @@ class ColumnRoles:
         if content is None or role == "--group":
             reason = f"named by {role}" if role else declared.left_out or "a string"
             return TypedColumn(declared._replace(kind=Kind.STRING, values=(), date_format="", left_out=reason), None)
+        if isinstance(content, SparseColumn):
+            if not (role or column == self.target or options.missing):
+                return TypedColumn(declared, content)
+            content = content.dense()
         if isinstance(content, TextColumn):
             typed = self._from_text(column, TextCells(reader, options, declared.name, content, raw.lines))
         else:
             typed = TypedColumn(declared, content)
-        if typed.attribute.is_number and typed.values is not None:
+        if typed.attribute.is_number and isinstance(typed.values, np.ndarray):
             values = without_missing_numbers(typed.values, options)
             typed = typed._replace(values=values)
             if typed.attribute.kind is Kind.DATE and column == self.target:
@@ -187,7 +192,7 @@ class ColumnRoles:
                 self._is_declared(column)
                 or column in self.roles
                 or attribute.kind is not Kind.NUMERIC
-                or values is None
+                or not isinstance(values, np.ndarray)
             ):
                 continue
             unnamed = column in reader.unnamed and len(reader.unnamed) < len(reader.attributes)
@@ -225,8 +230,10 @@ def scaled_weights(weights: Floats, source: str) -> Floats:
     return scaled
 
 
-def _groups(column: Column) -> Ints:
+def _groups(column: Column | SparseColumn) -> Ints:
     """A row without a value is a group of its own."""
+    if isinstance(column, SparseColumn):
+        column = column.dense()
     if isinstance(column, TextColumn):
         named = TextColumn.of(
             None if (text := cleaned(spelled)).lower() in MISSING_NOMINAL else text for spelled in column.texts

@@ -16,7 +16,7 @@ class Histogram:
 
     def __init__(self, workspace: Workspace) -> None:
         columns = workspace.columns
-        # `_list_values` writes each value before it knows whether that has rows, and so needs one place more.
+        # `list_values` writes each value before it knows whether that has rows, and so needs one place more.
         most = max(min(columns.most_values, workspace.rows), FEW_VALUES) + 1
         width = columns.class_count + columns.numeric_target
         self.workspace = workspace
@@ -57,7 +57,7 @@ class Histogram:
     def read_counted(self, attribute: Index, known: Floats) -> None:
         """List the values of an attribute of the last block, and sum their statistics in `known`."""
         start = self.offsets[self.workspace.columns.slot[attribute] - self.first_slot]
-        self._list_values(start, self.workspace.columns.size[attribute], known, False)
+        self.list_values(start, self.workspace.columns.size[attribute], known, False)
 
     def read_ordered(self, attribute: Index, index: Index, known: Floats) -> None:
         """Do the same from an index, for a nominal attribute with many values. This overwrites the last block."""
@@ -78,9 +78,9 @@ class Histogram:
             self.cells[(count - 1) * width + self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] += weight
             if self.workspace.columns.numeric_target:
                 self.cells[count * width - 1] += self.workspace.deviation[row]
-        self._list_values(0, count, known, True)
+        self.list_values(0, count, known, True)
 
-    def _list_values(self, start: Index, count: Index, known: Floats, ranked: Flag) -> None:
+    def list_values(self, start: Index, count: Index, known: Floats, ranked: Flag) -> None:
         """Keep those of `count` values that have rows. Unless they are `ranked`, their places are their ranks."""
         classes, width = self.workspace.class_count, self.workspace.width
         size: Index = 0

@@ -8,6 +8,7 @@ from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.candidates cimport Candidates, SplitConfig
 from treecli.kernels.split.criterion cimport Criterion
 from treecli.kernels.split.histogram cimport Histogram
+from treecli.kernels.split.sparse cimport SparseCounter
 from treecli.kernels.split.subsets cimport SubsetSearch
 from treecli.kernels.split.thresholds cimport ThresholdSearch
 
@@ -22,12 +23,15 @@ cdef class SplitSearch:
     cdef Index part, parts
     cdef Sorter sorter
     cdef Histogram histogram
+    cdef SparseCounter sparse
     cdef ThresholdSearch thresholds
     cdef SubsetSearch subsets
 
     cdef void examine_all(self) noexcept nogil
     cdef void examine_counted(self) noexcept nogil
     cdef void examine(self, Index attribute) noexcept nogil
+    cdef void _examine_sparse(self, Index first, Index end) noexcept nogil
+    cdef void _rule_out(self, Index attribute) noexcept nogil
     cdef void _examine_histogram(self, Index attribute) noexcept nogil
     cdef void _examine_thresholds(self, Index attribute, Index index) noexcept nogil
     cdef void _examine_branches(self, Index attribute) noexcept nogil

@@ -12,6 +12,7 @@ if not cython.compiled:
     from treecli.kernels.split.candidates import Candidates
     from treecli.kernels.split.criterion import Criterion
     from treecli.kernels.split.histogram import Histogram
+    from treecli.kernels.split.sparse import SparseCounter
     from treecli.kernels.split.subsets import SubsetSearch
     from treecli.kernels.split.thresholds import ThresholdSearch
 
@@ -28,6 +29,7 @@ class SplitSearch:
         self.criterion = Criterion(self.config.criterion, workspace.columns.class_count)
         self.sorter = Sorter(workspace)
         self.histogram = Histogram(workspace)
+        self.sparse = SparseCounter(workspace, self.histogram)
         self.thresholds = ThresholdSearch(workspace, self.criterion, self.config.steps)
         self.subsets = SubsetSearch(self.histogram, self.criterion, -1.0 if self.config.until_pure else 0.0)
 
@@ -48,6 +50,9 @@ class SplitSearch:
         self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         counted = self.workspace.columns.counted.shape[0]
         first, end = counted * self.part // self.parts, counted * (self.part + 1) // self.parts
+        if not self.thorough and self.sparse.link_cells():
+            self._examine_sparse(first, end)
+            return
         while first < end:
             last = min(first + self.histogram.block, end)
             self.histogram.count_block(first, last)
@@ -75,11 +80,23 @@ class SplitSearch:
         else:
             self._examine_thresholds(attribute, index)
 
+    def _examine_sparse(self, first: Index, end: Index) -> None:
+        """Every test has a branch without rank 0, so it needs `min_leaf` rows of other ranks."""
+        for slot in range(first, end):
+            if self.sparse.counts[slot] <= self.config.min_leaf - EPSILON:
+                self._rule_out(self.workspace.columns.counted[slot])
+            else:
+                self.sparse.read(slot, self.criterion.known)
+                self._examine_histogram(self.workspace.columns.counted[slot])
+
+    def _rule_out(self, attribute: Index) -> None:
+        self.candidates.valid[attribute] = self.candidates.fallback[attribute] = False
+        self.candidates.gain[attribute] = self.candidates.penalty[attribute] = 0
+        self.candidates.split_information[attribute] = 0
+
     def _examine_histogram(self, attribute: Index) -> None:
         if self.histogram.size < 2 and self.config.min_leaf > 0:
-            self.candidates.valid[attribute] = self.candidates.fallback[attribute] = False
-            self.candidates.gain[attribute] = self.candidates.penalty[attribute] = 0
-            self.candidates.split_information[attribute] = 0
+            self._rule_out(attribute)
         elif not self.workspace.columns.nominal[attribute]:
             self._examine_thresholds(attribute, 0)
         elif self.config.one_value or self.config.subsets:

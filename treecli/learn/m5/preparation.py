@@ -98,7 +98,7 @@ def prepare(sample: Sample) -> Prepared:
         columns.append(column)
         fills.append(fill)
     schema = Schema("prepared", (Attribute("", Kind.NUMERIC),) * len(columns))
-    return Prepared(sample, rows, Table.of(schema, columns, weights), targets, scaling, factor, fills, orders)
+    return Prepared(sample, rows, Table.of(schema, list(columns), weights), targets, scaling, factor, fills, orders)
 
 
 def _positions(codes: Ints, count: int, targets: Floats, weights: Floats) -> tuple[Floats, float, tuple[int, ...]]:

@@ -20,6 +20,7 @@ from treecli.support.threads import in_threads
 NUMBER, NOMINAL, TEXT, SKIP = range(4)  # These are the codes that `Rows` takes.
 MOST_CELLS = 1 << 22  # This limits one block, since a little sparse text can fill far more.
 _NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # This is KEEL's missing value.
+_SPARSE_ROW = re.compile(rb"(?:\s++|%[^\n]*+)*+\{")
 _JAVA_NUMBER = r"(?a)\s*([-+]?(?:NaN|Infinity|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))[dDfF]?\s*"
 _JAVA_HEX = r"(?a)([-+]?0[xX](?=\.?[\da-fA-F])[\da-fA-F]{0,20}\.?[\da-fA-F]{0,20}[pP][-+]?\d{1,2})[dDfF]?"
 
@@ -33,6 +34,7 @@ class ArffReader(Reader):
         self.file = file
         self.relation, self.attributes, self.target, is_keel = read_header(file)
         self.has_nulls = is_keel and not any("<null>" in a.values or a.kind is Kind.STRING for a in self.attributes)
+        self.sparse = bool(_SPARSE_ROW.match(file.head))
         values = [value.encode() for attribute in self.attributes for value in attribute.values]
         starts = np.cumsum([0, *map(len, values)], dtype=np.int64)
         firsts = np.cumsum([0, *(len(attribute.values) for attribute in self.attributes)], dtype=np.int64)
