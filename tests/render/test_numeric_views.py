@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import re
 from xml.etree import ElementTree
 
 import numpy as np

@@ -101,7 +101,7 @@ class ClassMix(Style):
 
     def caption(self) -> str:
         cheapest = " A leaf predicts the class of least expected cost." * (self.model.mistake_costs is not None)
-        return f"A bar is the class mix.{cheapest}"
+        return " ".join([f"A bar is the class mix.{cheapest}", *self.texts.footnotes()])
 
 
 class Scale(Style):
@@ -197,8 +197,8 @@ def counted_rows(model: Model, subject: str = "Counts and shares") -> str:
     """Say which rows a tree's nodes count, since that is not always each training row once."""
     rows, weights = model.training.rows, model.rule_based.outcomes.weight
     total, whole = weights.item(0), float(model.training.class_weights.sum())
-    if model.settings.get("balance"):
-        return f"{subject} are of the {rows:,} training rows, weighted so that all classes weigh the same."
+    if model.has_weighted_counts:
+        return f"{subject} are of the {rows:,} training rows, with the classes weighted as the learner saw them."
     if abs(total - whole) > 1e-6 * whole:
         return f"{subject} are of the {amount(total)} rows that the tree grew on, out of {amount(whole)}."
     if abs(whole - rows) > 1e-6 * rows:
