@@ -16,7 +16,7 @@ from treecli.learn.ensembles.forest import labelling_forest
 from treecli.learn.smearing import generator
 from treecli.support.threads import in_threads, thread_count
 
-BORROWED = 0.3  # This share of a made-up row's values comes from another row.
+BORROWED = 0.3  # This share of a made-up row's values comes from another row, and a third of it for numbers.
 NUMERIC_STRATA = 32  # For a numeric target, that other row is from the same one of this many quantile ranges.
 MANY_VALUES = 20
 MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large table share about so many rows.
@@ -77,6 +77,6 @@ def smeared(sample: Sample, size: int, random: np.random.Generator) -> Table:
         if len(table.schema.attributes[position].values) > MANY_VALUES:
             codes[position] = random.permutation(codes[position])
         else:
-            borrowed = random.random(size) < BORROWED
+            borrowed = random.random(size) < (BORROWED if target.kind == "nominal" else BORROWED / 3)
             codes[position, borrowed] = table.codes[position, partners[borrowed]]
     return replace(table, codes=codes, weights=np.ones(size), groups=None, counted=False)

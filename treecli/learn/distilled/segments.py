@@ -32,7 +32,7 @@ from treecli.models.tree import Tree, predictor_of
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
 FEWEST_MADE_UP_ROWS, MOST_MADE_UP_ROWS = 15_000, 40_000
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
-LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain.
+LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
 ROWS_PER_LEAF = 2  # For each leaf, the forest must explain so many rows' worth of the variance, out of bag.
 PRIOR_ROWS = 80  # The forest's rate counts as this many rows, times the share of the variance that it leaves.
 
@@ -52,7 +52,8 @@ def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     _count(nodes, made_up, scaling)
     losses = _losses(nodes)
     gained = losses[0] - losses[np.asarray(nodes.kind)[: nodes.size] == LEAF].sum()
-    cut_to(nodes, losses + LEAST_GAIN * gained + EPSILON, leaves)
+    left = max(losses[0] - gained, distilled.unexplained * losses[0])
+    cut_to(nodes, losses + LEAST_GAIN * min(gained, left) + EPSILON, leaves)
     nodes = missing.restore(nodes)
 
     forest = outcomes_of(sample.target, np.array(nodes.statistics[: nodes.size]), scaling)
