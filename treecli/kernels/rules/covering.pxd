@@ -1,14 +1,18 @@
 cimport cython
 from libc.math cimport log
 
-from treecli.kernels.arrays cimport Bytes, Flag, Floats, Index, IntGrid, Ints, Long
+from treecli.kernels.arrays cimport ByteGrid, Bytes, Flag, Floats, Index, IntGrid, Ints, Long
 from treecli.kernels.constants cimport LN2
 from treecli.kernels.rules.matching cimport lowest_bit
+
+cdef enum:
+    BINS = 63
 
 
 @cython.final
 cdef class RuleCoverage:
     cdef IntGrid ranks
+    cdef ByteGrid bins
     cdef readonly Ints sizes
     cdef Ints classes, covered, positives
     cdef Floats weights, own_weights
@@ -25,10 +29,14 @@ cdef class RuleCoverage:
 @cython.final
 cdef class TestSearch:
     cdef RuleCoverage coverage
-    cdef Floats cells
-    cdef Ints touched
+    cdef Floats cells, binned
+    cdef Ints touched, attributes
     cdef Index attribute, low, high
     cdef double gain, best_positive, base, base_bits
 
+    cdef Index _keep_contenders(self, Index count) noexcept nogil
+    cdef void _count_bins(self, Index count) noexcept nogil
+    cdef double _best_in_bins(self, Index place, Flag optimistic) noexcept nogil
+    cdef inline double _gain(self, double positive, double total) noexcept nogil
     cdef void _search(self, Index attribute) noexcept nogil
     cdef inline void _consider(self, double positive, double total, Index attribute, Index low, Index high) noexcept nogil

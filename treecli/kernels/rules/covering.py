@@ -2,6 +2,9 @@
 
 A test is (attribute, low, high): the rank must be in that range. -1 as `low` and the attribute's size less one as
 `high` stand for no bound. A missing value has the attribute's size as its rank, and so fails every test.
+
+To count the rows at every rank of every attribute is slow. So the search first counts them in a few *bins* of ranks,
+which bounds the gain of each attribute, and then counts by rank only for the attributes that could still win.
 """
 
 from typing import Any
@@ -12,9 +15,11 @@ import numpy as np
 if not cython.compiled:
     from math import log
 
-    from treecli.kernels.arrays import Bytes, Flag, Floats, Index, IntGrid, Ints, Long
+    from treecli.kernels.arrays import ByteGrid, Bytes, Flag, Floats, Index, IntGrid, Ints, Long
     from treecli.kernels.constants import LN2
     from treecli.kernels.rules.matching import lowest_bit
+
+    BINS = 63  # One more holds the missing values.
 
 
 class RuleCoverage:
@@ -25,6 +30,12 @@ class RuleCoverage:
         self.classes, self.weights = classes, weights
         self.whole_weights = not np.modf(weights)[0].any()
         self.positive_class = 0
+        self.bins: ByteGrid = np.empty((classes.shape[0], sizes.shape[0]), np.uint8)
+        for attribute in range(sizes.shape[0]):
+            size: Index = sizes[attribute]
+            bin_of: Bytes = np.append(np.arange(size) * min(size, BINS) // max(size, 1), BINS).astype(np.uint8)
+            for row in range(classes.shape[0]):
+                self.bins[row, attribute] = bin_of[ranks[attribute, row]]
 
         # The first `count` entries of these describe the covered rows.
         self.covered: Ints = np.empty(classes.shape[0], np.int32)
@@ -102,6 +113,8 @@ class TestSearch:
         self.coverage = coverage
         self.cells: Floats = np.zeros(2 * size + 2)  # by rank: negative weight, positive weight
         self.touched: Ints = np.zeros(size // 30 + 1, np.int32)  # a bit for each rank, 30 to a word
+        self.attributes: Ints = np.empty(coverage.sizes.shape[0], np.int32)  # those that are being searched
+        self.binned: Floats = np.empty(coverage.sizes.shape[0] * 2 * (BINS + 1))  # like `cells`, for each of those
         self.attribute = self.low = self.high = 0
         self.gain = self.best_positive = self.base = self.base_bits = 0.0
 
@@ -110,10 +123,69 @@ class TestSearch:
         with cython.nogil:
             self.gain, self.base = 0, (self.coverage.positive + 1) / (self.coverage.total + 1)
             self.base_bits = log(self.base) / LN2
+            count: Index = 0
             for turn in range((used.shape[0] - part + parts - 1) // parts):
-                if not used[part + turn * parts]:
-                    self._search(part + turn * parts)
+                self.attributes[count] = part + turn * parts
+                count += not used[part + turn * parts]
+            if self.coverage.count > 4 * BINS:
+                count = self._keep_contenders(count)
+            for place in range(count):
+                self._search(self.attributes[place])
         return self.gain, (self.attribute, self.low, self.high), self.best_positive
+
+    def _keep_contenders(self, count: Index) -> Index:
+        """Raise `gain` to just under the best between bins, and keep the attributes that could beat that."""
+        self._count_bins(count)
+        for place in range(count):
+            self.gain = max(self.gain, self._best_in_bins(place, False))
+        # The bins add up the weights in another order, so their gains may be off by rounding.
+        self.gain = max(self.gain - 1e-6 * (self.coverage.total + 1), 0.0)
+        kept: Index = 0
+        for place in range(count):
+            if self.gain == 0 or self._best_in_bins(place, True) > self.gain:
+                self.attributes[kept] = self.attributes[place]
+                kept += 1
+        return kept
+
+    def _count_bins(self, count: Index) -> None:
+        for cell in range(count * 2 * (BINS + 1)):
+            self.binned[cell] = 0
+        for block in range(0, count, 32):  # The cells of so many attributes stay in the cache.
+            for i in range(self.coverage.count):
+                row, positive = self.coverage.covered[i], self.coverage.positives[i]
+                weight = self.coverage.own_weights[i]
+                for place in range(block, min(block + 32, count)):
+                    own: Index = self.coverage.bins[row, self.attributes[place]]
+                    self.binned[2 * (place * (BINS + 1) + own) + positive] += weight
+
+    def _best_in_bins(self, place: Index, optimistic: Flag) -> float:
+        """The best gain of a test that takes whole bins. If `optimistic`, a bound on the gain of any test.
+
+        At best, a test that ends inside a bin takes all its positive rows and none of the others.
+        """
+        attribute, first = self.attributes[place], place * 2 * (BINS + 1)
+        size: Index = self.coverage.sizes[attribute]
+        nominal: Flag = self.coverage.nominal[attribute]
+        if nominal and size > BINS and not optimistic:
+            return 0
+        spared: float = optimistic and size > BINS
+        positive_above = self.coverage.positive - self.binned[first + 2 * BINS + 1]
+        total_above = self.coverage.total - self.binned[first + 2 * BINS] - self.binned[first + 2 * BINS + 1]
+        positive_below: float = 0
+        total_below: float = 0
+        best: float = 0
+        for own in range(min(size, BINS)):
+            negative, positive = self.binned[first + 2 * own], self.binned[first + 2 * own + 1]
+            if nominal:
+                positive_below = total_below = 0
+            else:
+                best = max(best, self._gain(positive_above, total_above - spared * negative))
+            positive_below += positive
+            total_below += positive + negative
+            positive_above -= positive
+            total_above -= positive + negative
+            best = max(best, self._gain(positive_below, total_below - spared * negative))
+        return best
 
     def _search(self, attribute: Index) -> None:
         size, count = self.coverage.sizes[attribute], self.coverage.count
@@ -150,9 +222,13 @@ class TestSearch:
                     self._consider(positive_below, total_below, attribute, -1, place)
 
     def _consider(self, positive: float, total: float, attribute: Index, low: Index, high: Index) -> None:
-        # ln x <= x - 1 rules most tests out without a logarithm. 0.69 is just under ln 2.
-        if positive * (positive + 1 - self.base * (total + 1)) < 0.69 * self.gain * self.base * (total + 1):
-            return
-        gain = positive * (log((positive + 1) / (total + 1)) / LN2 - self.base_bits)
+        gain = self._gain(positive, total)
         if gain > self.gain and positive > 1e-12:
             self.gain, self.best_positive, self.attribute, self.low, self.high = gain, positive, attribute, low, high
+
+    def _gain(self, positive: float, total: float) -> float:
+        """The gain of a test that covers so much. One that does not beat `gain` may be given as 0."""
+        # ln x <= x - 1 rules most tests out without a logarithm. 0.69 is just under ln 2.
+        if positive * (positive + 1 - self.base * (total + 1)) < 0.69 * self.gain * self.base * (total + 1):
+            return 0
+        return positive * (log((positive + 1) / (total + 1)) / LN2 - self.base_bits)

@@ -68,7 +68,7 @@ class ClassRules:
             if position == len(self.rules):
                 if not self._add_rule(rows):
                     break
-            elif len(self.coverage.covered_by(rows, self.rules[position])):
+            elif self._credits(self.rules[: position + 1])[-1].total > 0:
                 self.rules[position] = self._best_variant(position, rows)
             else:
                 position += 1
