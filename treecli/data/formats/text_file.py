@@ -19,6 +19,11 @@ SAMPLE_BYTES, SAMPLE_LINES = 1 << 15, range(8, 400)
 Bytes = bytes | bytearray
 
 
+def is_ascii(text: Bytes) -> bool:
+    """On a chunk this is several times faster than `isascii`, and lets other threads run."""
+    return bool(np.frombuffer(text, np.uint8).max(initial=0) < 128)
+
+
 class Chunk(NamedTuple):
     text: bytearray  # It ends with a line end.
     line: int  # This is the number of its first line.

@@ -9,7 +9,7 @@ import numpy as np
 
 from treecli.data.formats.delimited.fields import Records
 from treecli.data.formats.layout import SAMPLE_ROWS
-from treecli.data.formats.text_file import Bytes
+from treecli.data.formats.text_file import Bytes, is_ascii
 from treecli.support.errors import OptionError
 
 # The comma is last because, where two fit equally well, it is more likely to be part of the values.
@@ -29,7 +29,7 @@ class Dialect:
         pyarrow knows one kind of quote and only at the very start of a field, and a run of spaces is many delimiters.
         """
         delimiter = self.delimiter.encode()
-        if not text.isascii():  # Files that were joined bring their byte-order marks along.
+        if not is_ascii(text):  # Files that were joined bring their byte-order marks along.
             text = text.replace("\ufeff".encode(), b"")
         if b'"' not in text and delimiter == b" ":
             text = b"\n".join(b" ".join(filter(None, line.split(b" "))) for line in text.split(b"\n"))

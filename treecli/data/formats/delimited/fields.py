@@ -206,6 +206,6 @@ def _read_csv(text: Bytes, names: list[str], parsing: Any, **converting: Any) ->
         pa.BufferReader(pa.py_buffer(text)),
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=names),
         parsing,
-        pyarrow.csv.ConvertOptions(**converting),
+        pyarrow.csv.ConvertOptions(null_values=[], **converting),  # It would index them anew for every column.
         _POOL,
     )

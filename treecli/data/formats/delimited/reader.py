@@ -17,7 +17,7 @@ from treecli.data.formats.delimited.fields import Records, release_memory
 from treecli.data.formats.layout import SAMPLE_ROWS, Layout, Row
 from treecli.data.formats.reader import Block, Column, Reader, TextColumn
 from treecli.data.formats.stray_rows import TOTAL, StrayRows, figures_of_totals, sum_of
-from treecli.data.formats.text_file import Chunk, TextFile
+from treecli.data.formats.text_file import Chunk, TextFile, is_ascii
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, check_limit
 from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import ISO
@@ -135,7 +135,7 @@ class DelimitedReader(Reader):
             raise _open_quote(self.source, line)
 
     def _cut(self, kinds: dict[int, Kind], chunk: Chunk, before: bytes = b"") -> Cut:
-        if not chunk.text.isascii():
+        if not is_ascii(chunk.text):
             self.file.decoded(chunk.text, chunk.line)
         text = self.dialect.standard(before + chunk.text if before else chunk.text)
         if self._bare_na_is_missing:  # Padding keeps a quoted NA apart, and `_text_column` takes it off again.
