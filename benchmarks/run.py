@@ -224,6 +224,63 @@ class Benchmarks:
             theirs = "weka.classifiers.trees.M5P", "-t", data, "-no-cv", "-v"
             self.against_weka(f"m5p {REGRESSION_TABLES[0]}", ("train", data, "--learner", "m5p"), theirs)
 
+    def segments(self):
+        """No peer checks its leaves against an ensemble, so this stands beside a plain tree of as many leaves."""
+        show("Table", "treecli", "scikit-learn", "Speed-up", heading=True)
+        for name in "numeric", "small-mixed":
+            data = self.table(name, "csv")
+            ours = "train", data, "--learner", "segments", "--max-leaves", 16
+            self.against_peers((name,), [ours], [(*self.python_peer("sklearn_segments"), "train", data)])
+
+    def estimators(self):
+        """The calls alone, on arrays."""
+        show("Table", "Call", "treecli", "scikit-learn", "Speed-up", heading=True)
+        for name in "numeric", "regression":
+            seconds = self.seconds_of("with_estimators.py", name)
+            for call, own, other in zip(("fit", "predict"), seconds[:2], seconds[2:], strict=True):
+                show(name, call, f"{own:.3f} s", f"{other:.3f} s", f"{other / own:.1f}x")
+
+    def seconds_of(self, script, table):
+        command = sys.executable, Path(__file__).with_name(script), self.table(table, "parquet")
+        return list(map(float, subprocess.check_output(command).split()))
+
+    def growth(self):
+        """The rule learners whose time grows faster than the rows, since more rows also give more rules."""
+        show("Learner", "10,000 rows", "100,000 rows", "Ratio", "200,000 rows", heading=True)
+        tables = [self.table(name, "arff") for name in ("mixed10000", "mixed100000", "mixed")]
+        for learner in self.options.rule_learners:
+            few, many, most = (timed("treecli", "rules", data, "--learner", learner) for data in tables)
+            show(learner, few, many, f"{many.seconds / few.seconds:.1f}x", most)
+
+    def sparse(self):
+        """The counts of 20,000 words in 2,000 texts."""
+        show("Learner", "Time and memory", heading=True)
+        for learner in "j48", "cart", "compact":
+            show(learner, timed("treecli", "train", self.table("words", "arff"), "--learner", learner, limit=60))
+
+    def extras(self):
+        """What a harder job costs beside the plain one."""
+        columns, rows = self.table("columns", "csv"), self.table("mixed50000", "arff")
+        gaps, no_gaps, weights, numeric = (self.table(n, "arff") for n in ("gaps", "no-gaps", "weights", "numeric"))
+        pairs = {
+            "`inspect` and `train`, 10,000 columns": (("inspect", columns), ("train", columns)),
+            "`explain` as HTML and as text, 50,000 rows": (("explain", rows, "--format", "html"), ("explain", rows)),
+            "`train` with 30% missing and with none": (("train", gaps), ("train", no_gaps)),
+            "`train` with row weights and without": (("train", weights), ("train", numeric)),
+        }
+        show("Jobs", "First", "Second", "Ratio", heading=True)
+        for title, commands in pairs.items():
+            first, second = (timed("treecli", *command) for command in commands)
+            show(title, first, second, f"{first.seconds / second.seconds:.1f}x")
+
+    def install(self):
+        """Building and installing a fresh copy of the last commit, with its dependencies."""
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+            source = f"git+{Path(__file__).resolve().parents[1].as_uri()}"
+            show("Job", "Time and memory", heading=True)
+            show("`pip install`", once((Path(folder, "bin", "pip"), "install", source), 600))
+
     def against_peers(self, titles, ours, theirs):
         """The speed-up is that of the last of our commands over the fastest peer."""
         own, peers = [timed("treecli", *command) for command in ours], [timed(*command) for command in theirs]
@@ -245,14 +302,15 @@ class Benchmarks:
 
     def formats(self):
         """The other ways in, on the numeric table."""
-        model, api = self.options.folder / "model.json", Path(__file__).with_name("with_api.py")
+        model = self.options.folder / "model.json"
         once(("treecli", "train", self.table("numeric", "csv"), "-o", model), 600)
         show("Input", "train", "predict", heading=True)
         for suffix in "arff", "csv", "csv.gz", "parquet", "xlsx":
             data = self.table("numeric", suffix)
             show(suffix, timed("treecli", "train", data), timed("treecli", "predict", model, data))
-        calls = subprocess.check_output([sys.executable, api, self.table("numeric", "parquet")], text=True)
-        show("DataFrame, the call alone", *(f"{float(seconds):.2f} s" for seconds in calls.split()))
+        show(
+            "DataFrame, the call alone", *(f"{seconds:.2f} s" for seconds in self.seconds_of("with_api.py", "numeric"))
+        )
 
     def wide(self):
         """Every learner, command and format, on the mixed table."""
@@ -287,7 +345,7 @@ class Benchmarks:
 
 def main():
     suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "formats", "wide")
-    suites += ("forest", "ensembles", "regression")
+    suites += ("forest", "ensembles", "regression", "segments", "estimators", "growth", "sparse", "extras", "install")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {', '.join(suites)}; all by default")
     parser.add_argument(
@@ -301,6 +359,9 @@ def main():
     parser.add_argument("--seed", type=int, default=1, help="of the generated tables")
     parser.add_argument(
         "--patience", type=float, default=2, help="stop a peer after this many times the fastest's time"
+    )
+    parser.add_argument(
+        "--rule-learners", type=lambda names: names.split(","), default="part,ripper", help="those that `growth` runs"
     )
     options = parser.parse_args()
     for suite in options.suites or suites:

@@ -2,7 +2,7 @@
 
 import gzip
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ class Shape:
     weighted: bool = False
     quoted: bool = False
     dates: int = 0  # how many of the numeric columns are dates
+    words: int = 0  # If given, the numbers are the word counts of texts of this length, in a sparse ARFF file.
     zeros: float = 0.0  # the share of numbers that are 0; with any, the ARFF file is sparse
 
 
@@ -38,6 +39,9 @@ SHAPES = {
     "million": Shape(1_000_000, numeric=20),
     "few-ties": Shape(1_000_000, numeric=20, decimals=6),
     "ten-million": Shape(10_000_000, numeric=20),
+    "columns": Shape(200, numeric=10_000),
+    "words": Shape(2_000, numeric=20_000, words=65),
+    "no-gaps": Shape(100_000, numeric=10, nominal=10, classes=3),
     "gaps": Shape(100_000, numeric=10, nominal=10, classes=3, missing=0.3),
     "classes": Shape(100_000, numeric=10, nominal=10, classes=200),
     "labels": Shape(100_000, numeric=10, nominal=10, classes=3, labels=10_000),
@@ -50,6 +54,7 @@ SHAPES = {
     "regression": Shape(100_000, numeric=20, classes=0),
     "regression-mixed": Shape(200_000, numeric=12, nominal=12, classes=0, missing=0.02),
 }
+SHAPES |= {f"mixed{rows}": replace(SHAPES["mixed"], rows=rows) for rows in (10_000, 50_000, 100_000)}
 
 
 def table_file(name: str, suffix: str, folder: Path, seed: int = 1) -> Path:
@@ -59,7 +64,10 @@ def table_file(name: str, suffix: str, folder: Path, seed: int = 1) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
         with partial.open("wb") as stream:
-            WRITERS[suffix](SHAPES[name], _generate(SHAPES[name], seed), stream)
+            if SHAPES[name].words:
+                _write_word_counts(SHAPES[name], seed, stream)
+            else:
+                WRITERS[suffix](SHAPES[name], _generate(SHAPES[name], seed), stream)
         partial.rename(path)
     return path
 
@@ -133,6 +141,20 @@ def _write_arff(shape: Shape, table: pa.Table, stream) -> None:
             cells.append(pa.array([f"{{{weight}}}" for weight in random.integers(1, 1000, len(batch))]))
         lines = pc.binary_join_element_wise(*cells, ",", null_handling="skip").to_pylist()
         stream.write("".join(f"{{{line}}}\n" if shape.zeros else f"{line}\n" for line in lines).encode())
+
+
+def _write_word_counts(shape: Shape, seed: int, stream) -> None:
+    """Words follow Zipf's law, and each class shifts their frequencies a little, so the tree is deep."""
+    random = np.random.default_rng(seed)
+    frequencies = random.lognormal(0, 0.5, (shape.classes, shape.numeric)) / (np.arange(shape.numeric) + 10)
+    limits = np.cumsum(frequencies[:, random.permutation(shape.numeric)], axis=1)
+    lines = ["@relation generated", *(f"@attribute w{word} numeric" for word in range(shape.numeric))]
+    lines += ["@attribute class {" + ",".join(f"k{code}" for code in range(shape.classes)) + "}", "@data"]
+    for code in random.integers(shape.classes, size=shape.rows):
+        text = limits[code].searchsorted(random.uniform(0, limits[code, -1], shape.words))
+        cells = [f"{word} {count}" for word, count in zip(*np.unique(text, return_counts=True), strict=True)]
+        lines.append("{" + ",".join([*cells, f"{shape.numeric} k{code}"]) + "}")
+    stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
 def _write_packed_csv(shape: Shape, table: pa.Table, stream) -> None:
