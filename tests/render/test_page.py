@@ -149,8 +149,7 @@ def test_a_large_tree_has_an_overview_and_opens_nodes_in_view(opened, letters):
         first = int(page.locator(".chosen").get_attribute("data-index")) + 1
         assert is_within(page.locator(f"#node{first}"), tree)
     page.click("#unfold-all")
-    assert is_within(page.locator(".chosen"), tree)
-    assert least_text_size(page) >= 11
+    assert page.is_visible("#blocks")
     page.click("#fit")
     blocks = page.locator("#blocks > div")
     assert sum(map(bool, blocks.all_inner_texts())) > 30
@@ -158,6 +157,7 @@ def test_a_large_tree_has_an_overview_and_opens_nodes_in_view(opened, letters):
     title = blocks.nth(20).get_attribute("title")
     blocks.nth(20).click()
     assert page.locator(".chosen").get_attribute("title") == title
+    assert least_text_size(page) >= 11
     assert is_within(page.locator(".chosen"), tree)
 
 
@@ -195,7 +195,7 @@ def test_a_key_near_the_root_of_many_rows_makes_few_elements(opened, letters):
     page.keyboard.press("ArrowDown")
     reached = page.inner_text("#details p").split("; ")[1].split()[0]
     assert page.inner_text("#reaching").startswith(f"{int(reached):,} of the 12,000 rows of letters.csv")
-    assert page.locator("#rows tbody tr").count() == 100
+    assert page.locator("#rows tbody tr").count() == 50
     assert page.evaluate("view.nodes.filter((node) => node.isLeaf).length") > 900
     assert page.evaluate(
         "new Set(content.rows.routes[0].stops.flat()).size == view.nodes.filter((n) => n.isLeaf).length"
@@ -207,6 +207,7 @@ def test_rows_that_are_shared_add_up_to_the_nodes_count(opened):
     page.click("#unfold-all")
     for own in page.locator(NODES).all():
         own.dispatch_event("click")
+        page.locator("#rows > button").dispatch_event("click")
         count = float(own.get_attribute("title").rsplit(" row", 1)[0].split()[-1])
         shares = [float(text.lstrip("<")) for text in column(page, "#rows", 2)]
         assert sum(shares) == pytest.approx(count, abs=0.005 * len(shares))
@@ -307,6 +308,7 @@ def test_no_nodes_overlap(opened, direction):
         (["evaluate", DATASETS / "iris.arff"], "MCC is Matthews's"),
         (["evaluate", CPU, "--learner", "cart"], "Predicted against actual"),
         (["train", CPU, "--learner", "m5p"], "RMSE is each model's"),
+        (["evaluate", DATASETS / "diabetes.arff", "--learner", "segments", "-x", 2], "Rate of class = tested_positive"),
         (["rules", CPU, "--learner", "m5rules"], " * MMAX"),
         (["evaluate", WEATHER, "--learner", "ripper", "--rows"], "The first rule that matches decides"),
         (["train", WEATHER, "--learner", "forest", "--trees", 5], "Out-of-bag accuracy"),

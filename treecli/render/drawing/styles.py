@@ -1,7 +1,7 @@
 """How a node shows its outcome in a picture: as a class mix, as the rate of one class, or as a mean."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,21 @@ class Style(ABC):
 
 class ClassMix(Style):
     fit_name = "Correct"
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._first_places: dict[bytes, int] = {}
+        self._bar, self._details = cache(self.texts.bar), cache(self.texts.details)
+
+    def _first_like(self, place: int) -> int:
+        """Most nodes of a large tree are small, and have the same counts as many others."""
+        return self._first_places.setdefault(self.outcomes.counts[place].tobytes(), place)
+
+    def bar(self, place: int) -> list[tuple[str, float]]:
+        return self._bar(self._first_like(place))
+
+    def details(self, place: int) -> list[list[str]]:
+        return self._details(self._first_like(place))
 
     @cached_property
     def _predicted_shares(self) -> list[float]:

@@ -1,5 +1,6 @@
 // Building the page, and answering the keyboard, the mouse and the search box.
 const MOST_OPENED = 60; // A search opens the way to this many nodes. Enter goes on to the others.
+const FAR_TOO_LARGE = 0.1; // This is the zoom at which it would fit.
 
 function linkNodes(own) {
   own.forEach((node, index) => {
@@ -125,6 +126,8 @@ function listen() {
   const foldAll = (folded) => () => {
     for (const node of view.nodes) node.folded = folded && node.depth > 0 && node.children.length > 0;
     refit();
+    // Near the root of a very large tree, the frame would hold one node and some edges.
+    if (!folded && fittingZoom(view.layout) < FAR_TOO_LARGE) showOverview(true);
   };
   const turn = () => {
     view.isDown = !view.isDown;

@@ -1,7 +1,7 @@
 // Elements and tables. Users' text is only ever set as text.
 const content = JSON.parse(document.getElementById("content").textContent);
 const byId = (id) => document.getElementById(id);
-const PAGE_OF_ROWS = 100;
+const PAGE_OF_ROWS = 50;
 
 function add(parent, tag, text = "", attributes = {}) {
   const element = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
@@ -28,8 +28,9 @@ function addRow(parent, cells, isHeading, words = []) {
   cells.forEach((text, column) => {
     const scope = isHeading ? "col" : column ? "" : "row";
     const cell = scope && text ? add(row, "th", "", { scope }) : add(row, "td");
-    add(cell, "span", text);
-    cell.classList.toggle("words", words.includes(column));
+    if (scope) add(cell, "span", text);
+    else cell.textContent = text;
+    if (words.includes(column)) cell.className = "words";
   });
   return row;
 }
