@@ -105,6 +105,7 @@ def test_means_and_linear_models_are_shown(cli):
     [
         ([], "the 57 training rows. A row with a missing value is shared"),
         (["-R"], "the 38 rows that the tree grew on, out of 57"),
+        (["--learner", "bagging", "--member", 2], "resampled or reweighted for this tree"),
         (["--balance"], "all classes weigh the same"),
     ],
 )

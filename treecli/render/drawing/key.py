@@ -56,5 +56,5 @@ def key_shapes(
     flow.text([caption], plain._replace(size=SMALL, colour=MUTED))
     flow.new_row()
     for lines in filter(None, definitions):
-        flow.text([line.strip() for line in lines], plain._replace(size=SMALL))
+        flow.text([*(line.strip() for line in lines), ""], plain._replace(size=SMALL))
     return flow.shapes, flow.bottom

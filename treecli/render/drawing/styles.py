@@ -210,12 +210,15 @@ def style_of(model: Model) -> Style:
 
 def counted_rows(model: Model, subject: str = "Counts and shares") -> str:
     """Say which rows a tree's nodes count, since that is not always each training row once."""
-    rows, weights = model.training.rows, model.rule_based.outcomes.weight
+    outcomes = model.rule_based.outcomes
+    rows, weights = model.training.rows, outcomes.weight
     total, whole = weights.item(0), float(model.training.class_weights.sum())
     if model.has_weighted_counts:
         return f"{subject} are of the {rows:,} training rows, with the classes weighted as the learner saw them."
     if abs(total - whole) > 1e-6 * whole:
         return f"{subject} are of the {amount(total)} rows that the tree grew on, out of {amount(whole)}."
+    if model.learner.startswith("tree ") or not np.allclose(outcomes.counts[0], model.training.class_weights):
+        return f"{subject} are of the {rows:,} training rows, as they were resampled or reweighted for this tree."
     if abs(whole - rows) > 1e-6 * rows:
         return f"{subject} are by weight: the {rows:,} training rows weigh {amount(whole)}."
     shared = " A row with a missing value is shared among branches." * bool(

@@ -55,7 +55,7 @@ class LinearTexts(MeanTexts):
         if place not in self.numbers:
             return [heading, figures]
         error = self.digits.spread(self.outcomes.error.item(place))
-        return [["Model", *heading, "RMSE"], [self.in_full(place), *figures, error]]
+        return [[*heading, "RMSE"], [*figures, error]]
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         rows = "test" if on_test_rows else "training"

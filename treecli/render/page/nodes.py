@@ -24,7 +24,7 @@ class TreeNodes:
         return [node_of(self.boxes, box, boxes[box.parent].node) for box in boxes]
 
     def about(self) -> str:
-        return f"{self.boxes.outline.size()}."
+        return f"It has {self.boxes.outline.size()}."
 
 
 def tree_content(tree: TreeNodes, view: View) -> Page:

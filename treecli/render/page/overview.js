@@ -11,7 +11,8 @@ function showOverview(isShown) {
   for (const block of blocks) {
     const children = shownChildren(block.node).filter((child) => !child.cut && child.share > 0);
     const widths = children.map((child) => (block.width * child.share) / block.node.share);
-    block.isEnd = !widths.some((width) => width >= LEAST_BLOCK);
+    const isTooDeep = (block.node.depth + 2) * LEAST_LABELLED > roomHeight();
+    block.isEnd = isTooDeep || block.width < 2 * LEAST_BLOCK || !widths.some((width) => width >= 0.5);
     let left = block.left;
     for (const [place, width] of block.isEnd ? [] : widths.entries()) {
       if (width >= 0.5) blocks.push({ node: children[place], left, width });
@@ -28,7 +29,7 @@ function showOverview(isShown) {
     const fits = (text, room) => ruler.measureText(text).width < room - 3;
     const across = [`${node.label}: ${name}`, name].slice(node.label ? 0 : 1).find((text) => height >= LEAST_LABELLED && fits(text, width));
     const isTurned = !across && width >= LEAST_LABELLED && fits(name, height);
-    const place = `left: ${left}px; top: ${step * node.depth}px; width: ${width}px; height: ${height}px;`;
+    const place = `left: ${left}px; top: ${step * node.depth}px; width: ${width}px; height: ${height}px;${width < LEAST_BLOCK ? "border-right: 0;" : ""}`;
     const style = place + (isTurned ? `writing-mode: vertical-rl; line-height: ${width}px` : `line-height: ${Math.min(step, height)}px`);
     const title = `${node.condition || "All rows"}: ${[node.title, ...node.lines].join(", ")}`;
     const element = add(plot, "div", across ?? (isTurned ? name : ""), { style, title, "data-index": node.index });

@@ -29,7 +29,16 @@ def importance(model: Model) -> list[Page]:
     rows = [["Attribute", "Share"], *([name, percent(share)] for name, share in shares.items())]
     largest = max(shares.values(), default=1)
     lengths = [round(share / largest, 3) for share in shares.values()]
-    return [section("Importance", rows, "bars", lengths=lengths, colours=[SCALE_COLOUR])] if shares else []
+    notes = [f"These are shares of {_what_importance_measures(model)}."]
+    return [section("Importance", rows, "bars", lengths=lengths, colours=[SCALE_COLOUR], notes=notes)] if shares else []
+
+
+def _what_importance_measures(model: Model) -> str:
+    if isinstance(model.hypothesis, Ensemble) and model.hypothesis.permutation_importance is not None:
+        return "the harm that is done by shuffling each attribute"
+    if model.hypothesis.family == "rules":
+        return "the rows covered by the rules that test each attribute"
+    return "the impurity that the model removes from the training rows"
 
 
 def rules(model: Model, view: View) -> Page:
