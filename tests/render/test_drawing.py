@@ -106,7 +106,7 @@ def test_means_and_linear_models_are_shown(cli):
         ([], "the 57 training rows. A row with a missing value is shared"),
         (["-R"], "the 38 rows that the tree grew on, out of 57"),
         (["--learner", "bagging", "--member", 2], "resampled or reweighted for this tree"),
-        (["--balance"], "all classes weigh the same"),
+        (["--balance"], "Counts are of the real rows"),
     ],
 )
 def test_the_key_says_whose_rows_are_counted(cli, flags, expected):

@@ -20,8 +20,8 @@ class _Flow:
     def new_row(self) -> None:
         self.x, self.top = self.left, self.bottom + 3
 
-    def text(self, texts: list[str], style: Text, before: float = 0) -> float:
-        """Set a block of lines, with room `before` it, and return where that room starts."""
+    def text(self, texts: list[str], style: Text, before: float = 0, after: float = 0) -> float:
+        """Set a block of lines, with room `before` it and `after` its last line. Return where it starts."""
         size, bold = style.size, style.is_bold
         lines = [line for text in texts for line in paragraph(text, self.width - before, size, bold)]
         width = before + max(text_width(line, size, bold) for line in lines)
@@ -30,7 +30,7 @@ class _Flow:
         start, self.x = self.x, self.x + width + GAP
         for index, line in enumerate(lines):
             self.shapes.append(style._replace(x=start + before, y=self.top + 13 + LINE_HEIGHT * index, text=line))
-        self.bottom = max(self.bottom, self.top + LINE_HEIGHT * len(lines))
+        self.bottom = max(self.bottom, self.top + LINE_HEIGHT * len(lines) + after)
         return start
 
 
@@ -56,5 +56,5 @@ def key_shapes(
     flow.text([caption], plain._replace(size=SMALL, colour=MUTED))
     flow.new_row()
     for lines in filter(None, definitions):
-        flow.text([*(line.strip() for line in lines), ""], plain._replace(size=SMALL))
+        flow.text([line.strip() for line in lines], plain._replace(size=SMALL), after=GAP / 2)
     return flow.shapes, flow.bottom
