@@ -12,7 +12,7 @@ from treecli.kernels.arrays import Ints
 BORROWED = 0.3  # the share of a row's values that come from another
 
 
-def generator(seed: int) -> np.random.Generator:
+def generator(seed: int) -> "np.random.Generator":
     return np.random.default_rng(seed % 2**64)
 
 
@@ -23,7 +23,7 @@ def without_identifiers(sample: Sample) -> Sample:
     return replace(sample, table=replace(sample.table, schema=replace(schema, attributes=attributes)))
 
 
-def smeared(sample: Sample, copies: int, random: np.random.Generator, originals: bool = False) -> Table:
+def smeared(sample: Sample, copies: int, random: "np.random.Generator", originals: bool = False) -> Table:
     """Copies of each row that take some values from a random row of the same class, after the rows themselves."""
     table, rows = sample.table, np.sort(sample.labelled)
     by_class = rows[np.argsort(table.classes[rows], kind="stable")]
