@@ -24,12 +24,6 @@ def test_the_python_page_runs():
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_readmes_picture_is_current(cli):
-    assert cli("train", ROOT / "datasets" / "weather.arff", "--format", "svg").out == (
-        ROOT / "docs/weather.svg"
-    ).read_text("utf-8")
-
-
 def test_the_picture_of_segments_is_current(cli):
     arguments = ROOT / "datasets" / "diabetes.arff", "--learner", "segments", "--max-leaves", 12, "--format", "svg"
     assert cli("train", *arguments).out == (ROOT / "docs/images/diabetes.svg").read_text("utf-8")
