@@ -57,5 +57,5 @@ def _html(content: Page) -> list[str]:
 
     script = "\n".join(read(f"{name}.js") for name in SCRIPTS)
     data = json.dumps(content, separators=(",", ":"), check_circular=False).replace("<", "\\u003c")
-    page = read("page.html").replace("/*style*/", read("page.css")).replace("/*script*/", script)
-    return [page.replace("/*content*/", data).rstrip()]
+    page = read("page.html").rstrip().replace("/*style*/", read("page.css")).replace("/*script*/", script)
+    return [page.replace("/*content*/", data)]

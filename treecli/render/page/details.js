@@ -1,9 +1,9 @@
 // What is said of the chosen node: its rule and figures in the panel, and the rows that reach it.
 let rowList = null;
 
-// Each node has the merged condition on its parent's attribute, so the last for each attribute is the one that holds.
+// A node has a `merged` condition if its attribute was tested further up, so the last for each attribute holds.
 function conditionsOf(node) {
-  const merged = new Map(pathTo(node).slice(1).map((step) => [step.attribute, step.merged]));
+  const merged = new Map(pathTo(node).slice(1).map((step) => [step.attribute, step.merged ?? step.condition]));
   const bracketed = (text) => (merged.size > 1 && text.endsWith(" or missing") ? `(${text})` : text);
   return [...merged.values()].map(bracketed).join(" AND ");
 }

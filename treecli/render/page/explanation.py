@@ -73,13 +73,15 @@ class ExplainedNodes(TreeNodes):
         searches = min(MOST_CANDIDATES, MOST_SEARCHED_CELLS // len(self.trace.rows)) // columns
         searches = max(searches, LEAST_SEARCHES)
         for grown in filter(by_grown.__contains__, self.largest_first):
-            node, notes = by_grown[grown], [f"`treecli explain --node {grown}` explains this node."]
-            if searches:
-                choice, notes = explained(explainer, grown)
-                if choice:
-                    node |= {"candidates": choice.table(), "definitions": list(choice.definitions())}
-                    searches -= 1
+            node = by_grown[grown]
+            if not searches:
+                node["notes"] = [f"`treecli explain --node {grown}` explains this node."]
+                continue
+            choice, notes = explained(explainer, grown)
             node["notes"] = [f"Node {grown}, as grown: {explainer.contents(grown)}.", *notes]
+            if choice:
+                node |= {"candidates": choice.table(), "definitions": list(choice.definitions())}
+                searches -= 1
         for verdict in verdicts(explainer):
             if verdict.node in by_grown:
                 figures = ", ".join(f"{name.lower()} {figure}" for name, figure in verdict.figures.items() if figure)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from treecli.models.conditions import Condition
 from treecli.models.model import Model
 from treecli.render.drawing.boxes import EMPTY, Box, TreeBoxes
 from treecli.render.drawing.styles import DARKEST, PALEST, SCALE_COLOUR, counted_rows
@@ -55,19 +54,16 @@ def node_of(boxes: TreeBoxes, box: Box, above: int) -> Node:
     }
     if node:
         found["attribute"] = attribute = tree.attribute.item(above)
-        found["merged"] = _merged(boxes, box, tree.path_to(above).get(attribute))
+        if node != EMPTY and (earlier := tree.path_to(above).get(attribute)):
+            found["merged"] = boxes.outline.conditions.of(earlier & tree.condition_into(node))
     if node == EMPTY:
         return found | {"share": 0}
     share = boxes.shares.item(node)
-    found |= {"share": float(f"{share:.4g}"), "tint": style.tint(node), "details": style.details(node)}
+    found["share"], found["tint"], found["details"] = float(f"{share:.4g}"), style.tint(node), style.details(node)
     if not box.tint:
-        return found | {"prediction": style.prediction(node)}
-    found["leaf"] = [boxes.rows[node], share_text(share, 1), style.fit(node)]
-    return found | ({"definition": lines} if (lines := style.definition(node)) else {})
-
-
-def _merged(boxes: TreeBoxes, box: Box, earlier: Condition | None) -> str:
-    """The condition on the way into a box, joined with those further up on the same attribute."""
-    if earlier is None or box.node == EMPTY:
-        return box.condition
-    return boxes.outline.conditions.of(earlier & boxes.tree.condition_into(box.node))
+        found["prediction"] = style.prediction(node)
+    else:
+        found["leaf"] = [boxes.rows[node], share_text(share, 1), style.fit(node)]
+        if lines := style.definition(node):
+            found["definition"] = lines
+    return found
