@@ -89,3 +89,9 @@ def test_a_balanced_model_of_version_1_predicts_as_it_did_and_says_that_its_coun
         == learned.predict(table).scores.tolist()
     )
     assert "weighted by --balance" in cli("show", tmp_path / "old.json").out
+
+
+def test_a_tree_that_is_grown_by_hand_is_saved_with_the_real_counts(cli, tmp_path):
+    typed = f"split outlook\nsave {tmp_path / 'm.json'}\n".encode()
+    cli("explain", DATASETS / "weather.arff", "--balance", "--interactive", stdin=typed)
+    assert treecli.load(tmp_path / "m.json").rules().coverage.tolist() == [5, 4, 5]

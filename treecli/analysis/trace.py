@@ -39,7 +39,8 @@ class InductionTrace:
 
     def __init__(self, learner: Learner, sample: Sample) -> None:
         self.raw_sample = sample
-        self.final = learner.fit(sample, self._observe).as_learned().scored(sample)
+        self._real = learner.fit(sample, self._observe)
+        self.final = self._real.as_learned().scored(sample)
         if not isinstance(self.final.hypothesis, Tree) or not hasattr(self, "decisions"):
             raise OptionError(
                 f"explain follows the growth of one tree by a criterion, and cannot follow {self.final.learner}"
@@ -79,6 +80,12 @@ class InductionTrace:
 
     def model_of(self, tree: Tree) -> Model:
         return replace(self.final, hypothesis=tree).scored(self.raw_sample)
+
+    def for_use(self, model: Model) -> Model:
+        """Give one of the models of `model_of` the real rows' counts, if the classes were weighted."""
+        if (factors := self._real.hypothesis.class_factors) is None:
+            return model
+        return replace(model, hypothesis=model.hypothesis.with_factors(factors), class_factors=self._real.class_factors)
 
     def counterparts(self) -> list[int]:
         """Return, for each node of the final tree, the grown node that has its branch; -1 for a branch that raising

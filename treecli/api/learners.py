@@ -56,7 +56,7 @@ def training_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> Learner
     """Where nothing is evaluated, costs that do not shape the model would have no effect."""
     spec = one_spec(learner, options)
     if spec.settings["cost_matrix"] and not spec.learns_from_costs:
-        cause = "needs --cost-sensitive, --minimize-cost or --tune to change a model; an evaluation reports it"
+        cause = "needs --minimize-cost, --cost-sensitive or --tune to change a model; an evaluation reports it"
         raise OptionError(f"-m (--cost-matrix) {cause}")
     return spec
 

@@ -156,7 +156,7 @@ class Prompt:
         if not path:
             raise OptionError("`save` needs the name of a file")
         check_output(path, self.inputs)
-        save_model(self.hand.model(), path)
+        save_model(self.hand.trace.for_use(self.hand.model()), path)
         emit([f"Saved. `treecli predict` takes {path!r}."])
 
     def _help(self, *_: str) -> None:

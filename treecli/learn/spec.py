@@ -96,15 +96,10 @@ class LearnerSpec(Learner):
     def with_usual_positive(self, table: Table) -> Self:
         """Segments are read as rates, so of two classes they take the rarer as positive unless one is named."""
         weights = Sample.of(table).class_weights
-        if self.tree_learner != "segments" or self.settings["positive"] is not None or len(weights) != 2:
+        if self.learner != "segments" or self.settings["positive"] is not None or len(weights) != 2:
             return self
         rarer = table.schema.classes[int(weights[1] <= weights[0])]
         return replace(self, given=self.given | {"positive": rarer}).for_target(self.target)
-
-    @property
-    def tree_learner(self) -> str:
-        """The learner itself or, where a tree is only read as rules, the one that grows that tree."""
-        return str(self.settings["tree"]) if self.learner == "tree" else self.learner
 
     def unfit_for(self, target: str) -> str | None:
         return unfit_for(target, self.named or DEFAULT_LEARNERS[target], self.given)
@@ -139,7 +134,7 @@ class LearnerSpec(Learner):
             learner = Discretized(learner, settings["discretize"], settings, chosen["binary"])
         if chosen["only"] or chosen["ignore"]:
             learner = Restricted(learner, chosen["only"] or (), chosen["ignore"] or ())
-        weighted = ThresholdMoving if self.tree_learner in ESTIMATE_PROBABILITIES else Reweighted
+        weighted = ThresholdMoving if self.learner in ESTIMATE_PROBABILITIES else Reweighted
         if settings["balance"]:
             learner = weighted(learner, balancing_factors)
         if settings["cost_sensitive"]:

@@ -3,10 +3,8 @@
 from treecli.models.model import Model
 from treecli.models.outcomes import Distributions
 from treecli.render.outcomes import outcome_texts
-from treecli.render.words import counted
 
 MOST_TO_READ = 50  # This counts leaves or rules.
-FOR_A_RARE_CLASS = "try --learner segments for rates, or --balance"
 
 
 def of_model(model: Model) -> list[str]:
@@ -14,14 +12,13 @@ def of_model(model: Model) -> list[str]:
         return []
     is_tree, size = model.hypothesis.family == "tree", model.hypothesis.size
     if size > MOST_TO_READ:
-        count = counted(size, "leaf", "leaves") if is_tree else counted(size, "rule")
-        return [f"With {count} this is too big to read; try {_smaller(model, is_tree)}."]
+        return [f"This is too big to read; try {_smaller(model, is_tree)}."]
     if not _is_baseline(model):
         return []
     predicted = outcome_texts(model, model.training.prior).predictions[0]
     if model.schema.classes and not model.is_segments:
-        remedy = FOR_A_RARE_CLASS if is_tree else "try --balance, or `train --learner segments` for rates"
-        remedy = remedy.replace("--balance", "--cost-sensitive") if model.mistake_costs is not None else remedy
+        weighting = "--balance" if model.mistake_costs is None else "--cost-sensitive"
+        remedy = "try `train --learner segments` for rates" + f", or {weighting}" * (model.class_factors is None)
     else:
         remedy = "`evaluate --learner forest` shows whether there is anything to find"
     return [f"This is no better than always predicting {predicted}; {remedy}."]
@@ -31,7 +28,7 @@ def _smaller(model: Model, is_tree: bool) -> str:
     if model.is_segments:
         return "a smaller --max-leaves"
     if not model.schema.classes:
-        return "--learner segments" if is_tree else "--learner tree --tree segments"
+        return "--learner segments" if is_tree else "a larger -M, or --min-support to show fewer"
     return "--learner segments or compact" if is_tree else "--learner pruned, or --min-support to show fewer"
 
 
