@@ -7,7 +7,7 @@ from treecli.data.formats.reader import LARGEST
 from treecli.data.parsing.times import DAY
 from treecli.data.schema import Attribute, Domain, Schema
 from treecli.models.conditions import Bound, Condition
-from treecli.render.words import label_text, none_of, one_of, value_text
+from treecli.render.words import name_text, none_of, one_of, value_text
 
 OR_MISSING = " or missing"
 
@@ -26,7 +26,7 @@ class ConditionTexts:
 
     def _text(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
-        name = label_text(attribute.name)
+        name = name_text(attribute.name)
         if condition.passes_no_value(attribute):
             return f"{name} is missing"
         if condition.passes_every_value(attribute) and not condition.share:
@@ -39,7 +39,7 @@ def _set(name: str, attribute: Attribute, condition: Condition) -> str:
     codes, negated = condition.values or (), condition.negated
     if negated and len(attribute.values) - len(codes) <= max(len(codes), 3):
         codes, negated = tuple(sorted(set(range(len(attribute.values))) - set(codes))), False
-    texts = [label_text(attribute.values[code]) for code in codes]
+    texts = [name_text(attribute.values[code]) for code in codes]
     return none_of(name, texts) if negated else one_of(name, texts)
 
 

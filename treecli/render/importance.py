@@ -5,14 +5,14 @@ import numpy as np
 from treecli.analysis.importance import importance
 from treecli.models.model import Model
 from treecli.render.screen import Screen, bar_chart
-from treecli.render.words import label_text, percent
+from treecli.render.words import name_text, percent
 
 
 def ranked(model: Model) -> list[tuple[str, float]]:
     shares = importance(model)
     order = [position for position in np.argsort(-shares.round(12), kind="stable").tolist() if shares[position] > 0]
     attributes = model.binned_schema().attributes
-    return [(label_text(attributes[position].name), float(shares[position])) for position in order]
+    return [(name_text(attributes[position].name), float(shares[position])) for position in order]
 
 
 def line(model: Model, screen: Screen) -> list[str]:

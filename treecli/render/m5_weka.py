@@ -13,7 +13,7 @@ from treecli.models.tree import Tree
 from treecli.render.outcomes.linear import typical_size
 from treecli.render.rules.listing import RuleListing
 from treecli.render.view import View
-from treecli.render.words import label_text, weka_value_text
+from treecli.render.words import name_text, weka_value_text
 
 LARGEST_SHIFT = 0.01  # Rounding a printed number may move a typical prediction by this share of the target's deviation.
 
@@ -89,7 +89,7 @@ class _Layout:
         """The column that a condition tests, and its threshold."""
         attribute = self.schema.attributes[condition.attribute]
         if bound := condition.high or condition.low:
-            return label_text(attribute.name), weka_value_text(attribute, bound.shown)
+            return name_text(attribute.name), weka_value_text(attribute, bound.shown)
         listed = len(condition.values or ())
         first = listed if is_left != condition.negated else len(attribute.values) - listed
         return self._name(condition.attribute, first), "0.5"
@@ -99,11 +99,11 @@ class _Layout:
 
     def _name(self, position: int, first: int) -> str:
         attribute = self.schema.attributes[position]
-        values = ",".join(label_text(attribute.values[code]) for code in self._order(position)[first:])
-        return label_text(attribute.name) + f"={values}" * bool(first)
+        values = ",".join(name_text(attribute.values[code]) for code in self._order(position)[first:])
+        return name_text(attribute.name) + f"={values}" * bool(first)
 
     def _model(self, place: int) -> Iterator[str]:
-        yield f"{label_text(self.schema.class_attribute.name)} = "
+        yield f"{name_text(self.schema.class_attribute.name)} = "
         for position, (coefficient, term) in enumerate(self.models.terms_at(place)):
             sign = ("- " if coefficient < 0 else "+ ") if position else "-" * (coefficient < 0)
             yield f"\t{sign}{self._number(abs(coefficient), typical_size(term))} * {self.names[term]} "

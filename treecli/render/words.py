@@ -78,9 +78,9 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def label_text(label: str) -> str:
+def name_text(name: str) -> str:
     """Make a name or a nominal value safe to print. It is quoted only where it would otherwise be invisible."""
-    return printable(label) if label and label == label.strip() else f"'{printable(label)}'"
+    return printable(name) if name and name == name.strip() else f"'{printable(name)}'"
 
 
 def one_of(name: str, values: list[str]) -> str:

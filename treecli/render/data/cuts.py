@@ -9,7 +9,7 @@ from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.models.cuts import Cuts
 from treecli.render.screen import Screen, grid
-from treecli.render.words import amount, counted, figure, label_text, share_text
+from treecli.render.words import amount, counted, figure, name_text, share_text
 
 
 def class_codes(table: Table) -> tuple[tuple[str, ...], Ints]:
@@ -22,7 +22,7 @@ def lines(cuts: Cuts, table: Table, screen: Screen, positive: int | None = None)
     classes, _ = class_codes(table)
     for index, (name, bins) in enumerate(cuts.bins.items()):
         counts = bin_counts(bins, name, table)
-        rows = [[f"{label_text(name)}: {counted(len(bins.cuts), 'cut')}", "rows", *map(label_text, classes)]]
+        rows = [[f"{name_text(name)}: {counted(len(bins.cuts), 'cut')}", "rows", *map(name_text, classes)]]
         for label, weights in zip((*bins.labels(), "missing"), counts, strict=True):
             rows.append([f"  {label}", amount(weights.sum()), *(amount(w) if w else "." for w in weights[:-1])])
         value = []
@@ -34,6 +34,6 @@ def lines(cuts: Cuts, table: Table, screen: Screen, positive: int | None = None)
         yield from [""] * (index > 0)
         yield from (*grid(rows if counts[-1].any() else rows[:-1], screen, screen.bold_heading()), *value)
     if positive is not None:
-        target = f"{label_text(table.schema.class_attribute.name)} = {label_text(classes[positive])}"
+        target = f"{name_text(table.schema.class_attribute.name)} = {name_text(classes[positive])}"
         woe = "WoE, the weight of evidence, is ln(the bin's share of those rows / its share of the others)"
         yield from ("", *screen.wrapped(f"Rate is the share of rows with {target}. {woe}."))

@@ -12,7 +12,7 @@ from treecli.models.impurity import shares_of
 from treecli.render.digits import decimals_for, rounded_text
 from treecli.render.screen import bar_chart, padded, shortened, width_of, wrap
 from treecli.render.view import View
-from treecli.render.words import amount, counted, label_text, percent, value_text
+from treecli.render.words import amount, counted, name_text, percent, value_text
 
 MEASURES = {
     "gain": "information gain",
@@ -27,7 +27,7 @@ def text(profile: Profile, view: View) -> Iterator[str]:
     table, screen = profile.table, view.screen
     schema, bold = table.schema, screen.paint("bold")
     weight = f" of total weight {amount(table.weights.sum())}" if (table.weights != 1).any() else ""
-    title = f"{label_text(schema.relation)}: {counted(len(table), 'row')}{weight}"
+    title = f"{name_text(schema.relation)}: {counted(len(table), 'row')}{weight}"
     yield from map(bold, screen.wrapped(f"{title}, {counted(len(schema.attributes), 'column')}"))
     yield ""
     rows = [("Column", "Type", "Missing", "Distinct", "Histogram", "Values")]
@@ -35,7 +35,7 @@ def text(profile: Profile, view: View) -> Iterator[str]:
         kind = attribute.kind if position != schema.target else "class" if schema.classes else "target"
         missing, distinct = (f"{facts[name]:,}" if facts.get(name) else "" for name in ("missing", "distinct"))
         spark = _spark(facts.get("histogram", ()))
-        rows.append((label_text(attribute.name), kind, missing, distinct, spark, _values(attribute, facts)))
+        rows.append((name_text(attribute.name), kind, missing, distinct, spark, _values(attribute, facts)))
     name_width = min(max(width_of(row[0]) for row in rows), (screen.width or 999) // 4)
     missing_width, distinct_width = (max(len(row[column]) for row in rows) for column in (2, 3))
     for index, (name, kind, missing, distinct, spark, values) in enumerate(rows):
@@ -48,10 +48,10 @@ def text(profile: Profile, view: View) -> Iterator[str]:
         weights = Sample.of(table).class_weights
         figures = [[amount(weight), percent(share)] for weight, share in zip(weights, shares_of(weights), strict=True)]
         yield from ("", bold("Class balance"))
-        yield from bar_chart(list(map(label_text, schema.classes)), figures, weights.tolist(), screen)
+        yield from bar_chart(list(map(name_text, schema.classes)), figures, weights.tolist(), screen)
     if profile.ranking:
         yield from ("", bold(f"Attributes by {MEASURES[profile.criterion]}"))
-        names = [label_text(schema.attributes[position].name) for position, _ in profile.ranking]
+        names = [name_text(schema.attributes[position].name) for position, _ in profile.ranking]
         scores = [score for _, score in profile.ranking]
         yield from bar_chart(names, [[f"{score:.4f}"] for score in scores], scores, screen)
         yield from screen.paragraphs(_ranking_notes(profile))
@@ -92,7 +92,7 @@ def _values(attribute: Attribute, facts: dict[str, Any]) -> str:
     if "min" in facts:
         return " to ".join(value_text(attribute, facts[end]) for end in ("min", "max")) + _moments(attribute, facts)
     counts = zip(attribute.values[:MOST_VALUES], facts.get("histogram", ()), strict=False)
-    listed = ", ".join(f"{label_text(value)} ({count:,})" for value, count in counts)
+    listed = ", ".join(f"{name_text(value)} ({count:,})" for value, count in counts)
     return listed + ", …" * (len(attribute.values) > MOST_VALUES) or "none"
 
 

@@ -4,7 +4,7 @@ import math
 
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
-from treecli.render.words import label_text, value_text
+from treecli.render.words import name_text, value_text
 
 
 def row_cells(table: Table, rows: Ints) -> list[list[str]]:
@@ -14,9 +14,9 @@ def row_cells(table: Table, rows: Ints) -> list[list[str]]:
     for position in (*schema.inputs, schema.target or 0):
         attribute, values = schema.attributes[position], table.column(position, rows).tolist()
         if attribute.is_nominal:
-            names = [*map(label_text, attribute.values), "?"]
+            names = [*map(name_text, attribute.values), "?"]
             cells = [names[code] for code in values]
         else:
             cells = ["?" if math.isnan(value) else value_text(attribute, value) for value in values]
-        columns.append([label_text(attribute.name), *cells])
+        columns.append([name_text(attribute.name), *cells])
     return [list(row) for row in zip(*columns, strict=True)]

@@ -9,7 +9,7 @@ from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
 from treecli.render.drawing.styles import counted_rows, style_of
 from treecli.render.tree.outline import Outline
-from treecli.render.words import amounts, counted, label_text, share_text
+from treecli.render.words import amounts, counted, name_text, share_text
 
 EMPTY = -1  # This is the `node` of the one box that stands for all of its parent's empty branches.
 NOMINAL_TEST = re.compile(r"= (.*)|in \{(.*)\}([^}]*)")
@@ -38,7 +38,7 @@ class TreeBoxes:
         self.outline, self.style = Outline(model), style_of(model)
         self.tree = self.outline.tree
         self.rows, self.shares = amounts(self.tree.weight), self.tree.weight / (self.tree.weight[0] or 1)
-        self.names = [label_text(attribute.name) for attribute in self.outline.schema.attributes]
+        self.names = [name_text(attribute.name) for attribute in self.outline.schema.attributes]
 
     def caption(self) -> str:
         empty = " No training row took a dashed branch." * bool(self.outline.empty_branches.any())

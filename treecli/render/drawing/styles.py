@@ -14,7 +14,7 @@ from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.means import MeanTexts
 from treecli.render.outcomes.rates import RateTexts
 from treecli.render.screen import colour_of
-from treecli.render.words import amount, figure, label_text, share_text
+from treecli.render.words import amount, figure, name_text, share_text
 
 MOST_CLASSES = 32  # A key lists this many.
 # A leaf is tinted with this much of its colour. Black text stays legible on the darkest, and white text on a dark page.
@@ -39,7 +39,7 @@ class Style(ABC):
     def __init__(self, model: Model) -> None:
         self.model, self.outcomes = model, model.rule_based.outcomes
         self.texts = outcome_texts(model, self.outcomes)
-        self.target = label_text(model.schema.class_attribute.name)
+        self.target = name_text(model.schema.class_attribute.name)
 
     def prediction(self, place: int) -> str:
         """The title of a leaf."""
@@ -112,7 +112,7 @@ class ClassMix(Style):
         largest = np.argsort(-weights, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(weights))]
         more = np.count_nonzero(weights) - len(largest)
         title = self.target + f" (without its {more:,} smallest classes)" * bool(more)
-        return Key(title, [(colour_of(code), label_text(classes[code])) for code in sorted(largest.tolist())])
+        return Key(title, [(colour_of(code), name_text(classes[code])) for code in sorted(largest.tolist())])
 
     def caption(self) -> str:
         cheapest = " A leaf predicts the class of least expected cost." * (self.model.mistake_costs is not None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treecli.evaluate.drift import segments
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation
-from treecli.render.words import amount, figure, label_text, share_text
+from treecli.render.words import amount, figure, name_text, share_text
 
 _share = partial(share_text, decimals=1)
 
@@ -21,7 +21,7 @@ class Section(NamedTuple):
 def positive_name(evaluation: ClassEvaluation) -> str:
     assert evaluation.positive is not None
     target = evaluation.table.schema.class_attribute
-    return f"{label_text(target.name)} = {label_text(target.values[evaluation.positive])}"
+    return f"{name_text(target.name)} = {name_text(target.values[evaluation.positive])}"
 
 
 def headline(evaluation: ClassEvaluation) -> Section:

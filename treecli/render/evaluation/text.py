@@ -8,7 +8,7 @@ from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluat
 from treecli.render.evaluation.rates import Section, drift_sections, headline, ranking_sections
 from treecli.render.screen import Paint, Screen, grid, width_of
 from treecli.render.view import View
-from treecli.render.words import amount, figure, label_text, percent
+from treecli.render.words import amount, figure, name_text, percent
 from treecli.support.text import printable
 
 Row = tuple[str, str, str]
@@ -27,7 +27,7 @@ HEADINGS = {
 
 def lines(evaluation: Evaluation, view: View) -> Iterator[str]:
     screen = view.screen
-    bold, target = screen.paint("bold"), label_text(evaluation.table.schema.class_attribute.name)
+    bold, target = screen.paint("bold"), name_text(evaluation.table.schema.class_attribute.name)
     noun = "class" if isinstance(evaluation, ClassEvaluation) else "target"
     yield from map(bold, screen.wrapped(f"{printable(evaluation.title)}; the {noun} is {target}"))
     yield from _tables(_leading(evaluation), screen)
@@ -71,7 +71,7 @@ def _trailing(evaluation: Evaluation) -> list[Section]:
 def sections(evaluation: Evaluation) -> list[Section]:
     found = [Section("Summary", [["", "", ""], *map(list, summary_rows(evaluation))])]
     if isinstance(evaluation, ClassEvaluation):
-        names = list(map(label_text, evaluation.classes))
+        names = list(map(name_text, evaluation.classes))
         cells = [[name, *map(amount, row)] for name, row in zip(names, evaluation.confusion.tolist(), strict=True)]
         found += [Section(CONFUSION, [["", *names], *cells]), Section("By class", class_rows(evaluation))]
     return [*_leading(evaluation), *found, *_trailing(evaluation)]
@@ -134,13 +134,13 @@ def in_target_units(typical: float, digits: int = 5) -> Callable[[float], str]:
 def class_rows(evaluation: ClassEvaluation) -> list[list[str]]:
     rows = [["Class", *HEADINGS.values()]]
     for code, name in enumerate(evaluation.classes):
-        rows.append([label_text(name), *(figure(evaluation.per_class[measure][code], 3) for measure in HEADINGS)])
+        rows.append([name_text(name), *(figure(evaluation.per_class[measure][code], 3) for measure in HEADINGS)])
     return [*rows, ["Weighted average", *(figure(evaluation.weighted_average[measure], 3) for measure in HEADINGS)]]
 
 
 def _confusion(evaluation: ClassEvaluation, screen: Screen) -> list[str]:
     """Long names would spread the columns, so then they are numbered. Dots for zeros let the mistakes stand out."""
-    names = [label_text(name) for name in evaluation.classes]
+    names = [name_text(name) for name in evaluation.classes]
     cells = [[amount(cell) if cell else "." for cell in row] for row in evaluation.confusion.tolist()]
     widths = list(map(width_of, names))
     roomy = max(widths) + sum(max(width, 5) + 2 for width in widths) <= (screen.width or 100)

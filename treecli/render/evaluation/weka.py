@@ -7,7 +7,7 @@ from functools import singledispatch
 
 from treecli.data.parsing.java import fixed
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
-from treecli.render.words import label_text
+from treecli.render.words import name_text
 
 COLUMN_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
@@ -40,7 +40,7 @@ def _of_classes(evaluation: ClassEvaluation) -> Iterator[str]:
     yield from ("", "", "=== Detailed Accuracy By Class ===", "")
     yield "                 TP Rate  FP Rate  Precision  Recall   F-Measure  MCC      ROC Area  PRC Area  Class"
     for code, name in enumerate(evaluation.classes):
-        yield " " * 17 + _measures(values[code] for values in evaluation.per_class.values()) + label_text(name)
+        yield " " * 17 + _measures(values[code] for values in evaluation.per_class.values()) + name_text(name)
     yield "Weighted Avg.    " + _measures(evaluation.weighted_average.values())
     yield from ("", "", "=== Confusion Matrix ===", "")
     yield from _confusion(evaluation)
@@ -86,7 +86,7 @@ def _confusion(evaluation: ClassEvaluation) -> Iterator[str]:
     yield "".join(f" {name:>{digits}}{'':{decimals}}" for name in letters) + "   <-- classified as"
     for letter, name, row in zip(letters, evaluation.classes, cells, strict=True):
         figures = "".join(f" {whole:>{digits}}{point + rest:<{decimals}}" for whole, point, rest in row)
-        yield f"{figures} | {letter:>{digits + decimals}} = {label_text(name)}"
+        yield f"{figures} | {letter:>{digits + decimals}} = {name_text(name)}"
 
 
 def _letters(position: int) -> str:

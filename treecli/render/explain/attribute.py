@@ -11,7 +11,7 @@ from treecli.learn.discretize.unsupervised import midpoints
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer
 from treecli.render.explain.text import heading
 from treecli.render.screen import Screen, grid
-from treecli.render.words import amount, capitalized, counted, label_text, percent, value_text
+from treecli.render.words import amount, capitalized, counted, name_text, percent, value_text
 
 MOST_ON_A_TERMINAL = 40
 
@@ -28,7 +28,7 @@ class AttributeAtNode:
         self.candidate = self.search.candidate(position)
         self.figure = explainer.figures(self.search.impurity)
         self.has_two_branches = self.candidate.test not in (None, ())
-        self.value_names = list(map(label_text, self.attribute.values))
+        self.value_names = list(map(name_text, self.attribute.values))
         self.branch_names = explainer.two_branches(self.candidate) if self.has_two_branches else self.value_names
         test = self.candidate.test or () if self.attribute.is_nominal else self.candidate.threshold
         self.split = self.search.split(position, test)

@@ -13,7 +13,7 @@ from treecli.render.digits import aligned_to
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.texts import OutcomeTexts
 from treecli.render.tree.outline import Outline
-from treecli.render.words import amount, label_text, none_of, one_of, value_text
+from treecli.render.words import amount, name_text, none_of, one_of, value_text
 
 MOST_TERMS = 5  # A longer sum or list is not written out.
 
@@ -60,7 +60,7 @@ class TreeExplainer:
         return outcome_texts(self.outline.model, outcomes)
 
     def name(self, position: int) -> str:
-        return label_text(self.schema.attributes[position].name)
+        return name_text(self.schema.attributes[position].name)
 
     def test(self, candidate: Candidate) -> str:
         """Return the condition of a test's first branch, or the attribute's name if each value has a branch."""
@@ -70,7 +70,7 @@ class TreeExplainer:
         attribute, name = self.schema.attributes[candidate.position], self.name(candidate.position)
         if isinstance(candidate.test, float):
             return [f"{name} {sign} {value_text(attribute, candidate.test)}" for sign in ("<=", ">")]
-        values = [label_text(attribute.values[code]) for code in candidate.test or ()]
+        values = [name_text(attribute.values[code]) for code in candidate.test or ()]
         return [one_of(name, values), none_of(name, values)]
 
 

@@ -13,7 +13,7 @@ from treecli.render.conditions import ConditionTexts
 from treecli.render.rules import text as rules_text
 from treecli.render.screen import Screen, grid
 from treecli.render.view import View
-from treecli.render.words import amount, label_text, percent
+from treecli.render.words import amount, name_text, percent
 
 MOST_ON_A_TERMINAL = 30  # This counts rules, and the values of one attribute.
 FATES = {
@@ -86,7 +86,7 @@ def _steps(rule: Simplified, texts: ConditionTexts) -> Iterator[Step]:
 
 def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
     model, rules = trace.final, trace.events(Simplified)
-    texts, classes = ConditionTexts(model.binned_schema()), list(map(label_text, model.schema.classes))
+    texts, classes = ConditionTexts(model.binned_schema()), list(map(name_text, model.schema.classes))
     estimate = (
         "its accuracy on the validation rows"
         if model.settings["validation"]
@@ -126,7 +126,7 @@ def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
 
 def _one_attribute(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
     schema, tried = trace.final.binned_schema(), trace.events(AttributeTried)
-    texts, classes = ConditionTexts(schema), list(map(label_text, schema.classes))
+    texts, classes = ConditionTexts(schema), list(map(name_text, schema.classes))
     yield Section(
         "OneR makes a rule for each value of an attribute, or each range of a numeric one, which predicts the "
         "majority class of its rows. It takes the attribute whose rules make the fewest errors, or in a tie the "
@@ -134,7 +134,7 @@ def _one_attribute(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
         [],
     )
     for attribute in tried:
-        name, counts = label_text(schema.attributes[attribute.position].name), attribute.counts
+        name, counts = name_text(schema.attributes[attribute.position].name), attribute.counts
         named = [f"{name} is missing", *map(texts.of, attribute.conditions())]
         rows = [
             [text, classes[own.argmax()], *_rows_and_errors(own, own.argmax())]

@@ -14,7 +14,7 @@ from treecli.kernels.constants import EPSILON
 from treecli.models.outcomes import Distributions, majority
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
 from treecli.render.screen import Screen, colour_of
-from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, label_text, percent
+from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, name_text, percent
 
 MOST_CLASSES = 3  # An inner node lists this many.
 MOST_IN_A_CELL = 6
@@ -28,7 +28,7 @@ class ClassTexts(OutcomeTexts):
 
     @cached_property
     def names(self) -> Texts:
-        return np.array([label_text(name) for name in self.model.schema.classes], object)
+        return np.array([name_text(name) for name in self.model.schema.classes], object)
 
     @cached_property
     def predicted(self) -> Ints:
@@ -129,7 +129,7 @@ class ClassTexts(OutcomeTexts):
         return []
 
     def target(self) -> str:
-        return f"{counted(len(self.names), 'class', 'classes')} of {label_text(self.model.schema.class_attribute.name)}"
+        return f"{counted(len(self.names), 'class', 'classes')} of {name_text(self.model.schema.class_attribute.name)}"
 
     def score(self, score: float) -> str:
         return percent(score)

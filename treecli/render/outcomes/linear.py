@@ -12,7 +12,7 @@ from treecli.models.linear import LinearModels, Term
 from treecli.render.digits import decimals_for, rounded_text
 from treecli.render.outcomes.means import MeanTexts
 from treecli.render.outcomes.texts import Texts
-from treecli.render.words import amounts, label_text, none_of, one_of
+from treecli.render.words import amounts, name_text, none_of, one_of
 
 MOST_LISTED = 25  # Longer lists of values, in every model, would fill gigabytes.
 MISSING = "A missing value counts as the attribute's training mean, or as its most frequent value."
@@ -39,7 +39,7 @@ class LinearTexts(MeanTexts):
         if place not in self.numbers:
             return []
         intercept, *terms = self._addends(place)
-        target = label_text(self.model.schema.class_attribute.name)
+        target = name_text(self.model.schema.class_attribute.name)
         return [f"{self.predictions[place]}: {target} = {intercept}", *(f"    {term}" for term in terms)]
 
     def evidence(self, places: Ints) -> Texts:
@@ -93,14 +93,14 @@ class LinearTexts(MeanTexts):
         schema, names = self.model.binned_schema(), {}
         for term in self.outcomes.terms:
             attribute = schema.attributes[term.attribute]
-            names[term] = name = label_text(attribute.name)
+            names[term] = name = name_text(attribute.name)
             if self._is_too_long(term):
                 names[term] = f"[{name} in its top {len(attribute.values) - term.first:,} values]"
             elif term.first:
                 order = self.outcomes.orders[term.attribute]
                 listed = order[term.first :] if 2 * term.first >= len(order) else order[: term.first]
                 spell = one_of if listed[-1] == order[-1] else none_of
-                names[term] = f"[{spell(name, [label_text(attribute.values[code]) for code in sorted(listed)])}]"
+                names[term] = f"[{spell(name, [name_text(attribute.values[code]) for code in sorted(listed)])}]"
         return names
 
 

@@ -13,7 +13,7 @@ from treecli.models.outcomes import Means
 from treecli.render.digits import Digits
 from treecli.render.outcomes.texts import OutcomeTexts, Texts, shrinkage_note
 from treecli.render.screen import colour_of
-from treecli.render.words import amount, amounts, label_text
+from treecli.render.words import amount, amounts, name_text
 
 
 class MeanTexts(OutcomeTexts):
@@ -97,7 +97,7 @@ class MeanTexts(OutcomeTexts):
         ]
 
     def target(self) -> str:
-        return f"numeric target {label_text(self.model.schema.class_attribute.name)}"
+        return f"numeric target {name_text(self.model.schema.class_attribute.name)}"
 
     def score(self, score: float) -> str:
         return self.digits.spread(score)

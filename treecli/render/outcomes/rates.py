@@ -9,7 +9,7 @@ from treecli.models.outcomes import MEstimates
 from treecli.render.outcomes.classes import ClassTexts
 from treecli.render.outcomes.texts import Texts, shrinkage_note
 from treecli.render.screen import Screen
-from treecli.render.words import amounts, figure, label_text, share_text
+from treecli.render.words import amounts, figure, name_text, share_text
 
 
 class RateTexts(ClassTexts):
@@ -55,7 +55,7 @@ class RateTexts(ClassTexts):
         return []
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
-        target, notes = label_text(self.model.schema.class_attribute.name), []
+        target, notes = name_text(self.model.schema.class_attribute.name), []
         if self.model.positive is not None:
             rate = f"Rate is the share of rows with {target} = {self.names[self.model.positive]}"
             notes.append(f"{rate}, and lift is that over the overall rate.")

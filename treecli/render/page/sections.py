@@ -16,7 +16,7 @@ from treecli.render.page.nodes import Page
 from treecli.render.page.rows import source_name, spread_over
 from treecli.render.rules.listing import RuleListing
 from treecli.render.view import View
-from treecli.render.words import capitalized, counted, label_text, percent
+from treecli.render.words import capitalized, counted, name_text, percent
 
 
 def section(title: str, rows: Sequence[Sequence[str]], kind: str = "table", **more: object) -> Page:
@@ -64,7 +64,7 @@ def ensemble(model: Model) -> Page:
 
 
 def members(model: Model) -> Page:
-    whole, names = model.hypothesis, [label_text(attribute.name) for attribute in model.binned_schema().attributes]
+    whole, names = model.hypothesis, [name_text(attribute.name) for attribute in model.binned_schema().attributes]
     assert isinstance(whole, Ensemble)
     rows = [["Tree", "First test", "Leaves", "Depth", *["Vote"] * (whole.votes is not None)]]
     for place, tree in enumerate(whole.members):
@@ -82,7 +82,7 @@ def predicted_rows(model: Model, table: Table) -> Page:
     heading, *cells = row_cells(table, rows)
     predicted = prediction.predicted[rows].tolist()
     if classes := model.schema.classes:
-        columns = {"Predicted": [label_text(classes[code]) for code in predicted]}
+        columns = {"Predicted": [name_text(classes[code]) for code in predicted]}
     else:
         columns = {"Predicted": [f"{value:.6g}" for value in predicted]}
     if model.hypothesis.family != "ensemble":

@@ -8,14 +8,14 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from treecli.data.parsing.times import HOUR, MINUTE, SECOND
 from treecli.data.schema import Attribute, Kind
 from treecli.render.screen import CLASS_COLOURS, shortened
-from treecli.render.words import label_text, value_text
+from treecli.render.words import name_text, value_text
 
 MOST_IN_A_LEGEND = 32
 GUIDE_LINE = {"color": "#999999", "linewidth": 0.7, "zorder": 0}
 
 
 def short(name: str, width: int = 28) -> str:
-    return shortened(label_text(name), width)
+    return shortened(name_text(name), width)
 
 
 def marker(code: int) -> str:

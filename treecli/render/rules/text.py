@@ -8,7 +8,7 @@ from treecli.render.rules.listing import RuleListing
 from treecli.render.screen import Screen
 from treecli.render.tree.outline import summary
 from treecli.render.view import View
-from treecli.render.words import capitalized, counted, label_text
+from treecli.render.words import capitalized, counted, name_text
 from treecli.support.text import printable
 
 MOST_ON_A_TERMINAL = 300
@@ -33,7 +33,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
 
 
 def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:
-    target = label_text(model.schema.class_attribute.name)
+    target = name_text(model.schema.class_attribute.name)
     for rule in listing.rules:
         opening = f"IF {listing.antecedent(rule)} THEN" if rule.conditions else listing.antecedent(rule).upper()
         prediction = listing.outcomes.in_full(rule.place) + f" +{rule.points}" * listing.has_points

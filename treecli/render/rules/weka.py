@@ -10,7 +10,7 @@ from treecli.models.conditions import Condition
 from treecli.models.model import Model
 from treecli.render.rules.listing import RuleListing
 from treecli.render.view import View
-from treecli.render.words import label_text, none_of, one_of, weka_full_text, weka_value_text
+from treecli.render.words import name_text, none_of, one_of, weka_full_text, weka_value_text
 from treecli.support.text import printable
 
 
@@ -18,7 +18,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     schema, hypothesis = model.binned_schema("weka"), model.rule_based
     if model.learner in ("zeror", "oner") and not hypothesis.tested():
         predicted = measured_rules(model)[0].predicted
-        yield f"ZeroR predicts class value: {label_text(predicted) if schema.classes else java.full(predicted)}"
+        yield f"ZeroR predicts class value: {name_text(predicted) if schema.classes else java.full(predicted)}"
         yield from ("", f"Number of Rules : {hypothesis.size}")
     elif model.learner == "oner":
         yield from _oner(model, schema)
@@ -36,7 +36,7 @@ def _listed(model: Model, view: View, schema: Schema) -> Iterator[str]:
         tests = [test for condition in conditions for test in _tests(condition, schema, is_binary)]
         prediction, loss = listing.outcomes.weka_rule(rule, view.test is not None)
         if is_ripper:
-            target, weights = label_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(loss)}"
+            target, weights = name_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(loss)}"
             yield f"{' and '.join(f'({test})' for test in tests)} => {target}={prediction} ({weights})"
         else:
             points = f" +{rule.points}" * listing.has_points
@@ -50,14 +50,14 @@ def _listed(model: Model, view: View, schema: Schema) -> Iterator[str]:
 def _oner(model: Model, schema: Schema) -> Iterator[str]:
     hypothesis, outcomes = model.rule_based, model.rule_based.outcomes
     attribute = schema.attributes[min(hypothesis.tested())]
-    yield f"{label_text(attribute.name)}:"
+    yield f"{name_text(attribute.name)}:"
     for rule, predicted, counts in zip(
         hypothesis.rules(schema), model.decisions(outcomes), outcomes.counts, strict=True
     ):
         value = "?"
         for condition in rule.conditions:
             if condition.values:
-                value = label_text(schema.attributes[condition.attribute].values[condition.values[0]])
+                value = name_text(schema.attributes[condition.attribute].values[condition.values[0]])
             elif condition.high:
                 value = f"< {weka_full_text(attribute, condition.high.value)}"
             elif condition.low:
@@ -67,7 +67,7 @@ def _oner(model: Model, schema: Schema) -> Iterator[str]:
                     else f">= {weka_full_text(attribute, condition.low.value)}"
                 )
         if rule.conditions or counts.any():
-            yield f"\t{value}\t-> {label_text(schema.classes[predicted])}"
+            yield f"\t{value}\t-> {name_text(schema.classes[predicted])}"
     correct = sum(outcomes.counts.max(axis=1))
     yield f"({java.fixed(correct, 2)}/{java.fixed(outcomes.counts.sum(), 2)} instances correct)"
     yield from ("", f"Number of Rules : {hypothesis.size}")
@@ -75,9 +75,9 @@ def _oner(model: Model, schema: Schema) -> Iterator[str]:
 
 def _tests(condition: Condition, schema: Schema, is_binary: bool) -> Iterator[str]:
     attribute = schema.attributes[condition.attribute]
-    name, spell = label_text(attribute.name), weka_full_text if is_binary else weka_value_text
+    name, spell = name_text(attribute.name), weka_full_text if is_binary else weka_value_text
     if condition.values is not None:
-        values = [label_text(attribute.values[code]) for code in condition.values]
+        values = [name_text(attribute.values[code]) for code in condition.values]
         yield none_of(name, values) if condition.negated else one_of(name, values)
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:

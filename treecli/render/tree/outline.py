@@ -14,7 +14,7 @@ from treecli.models.tree import Tree
 from treecli.render.conditions import ConditionTexts
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.texts import Texts
-from treecli.render.words import counted, label_text, none_of, one_of, value_text
+from treecli.render.words import counted, name_text, none_of, one_of, value_text
 from treecli.support.text import printable
 
 
@@ -56,7 +56,7 @@ class Outline:
         ends = np.flatnonzero(np.diff(tree.attribute[by_attribute])) + 1
         for nodes in np.split(by_attribute, ends)[1:]:  # The leaves come first.
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
-            name, first = label_text(attribute.name), tree.first_child[nodes]
+            name, first = name_text(attribute.name), tree.first_child[nodes]
             if self.is_for_people and (attribute.domain or SUBSET in tree.kind[nodes]):
                 below = [child for node in nodes.tolist() for child in tree.children(node)]
                 texts[below] = list(map(self._branch, below))
@@ -65,7 +65,7 @@ class Outline:
                 values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
                 texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
                 continue
-            names = [label_text(value) for value in attribute.values]
+            names = [name_text(value) for value in attribute.values]
             entries = np.flatnonzero(np.isin(value_owner, nodes[tree.kind[nodes] == MULTIWAY]))
             owners = value_owner[entries]
             children = tree.first_child[owners] + entries - tree.value_start[owners]
@@ -106,9 +106,9 @@ class Outline:
         """One condition for all of a node's empty branches."""
         attribute = self.tested_at(node)
         if self.empty_branches[node] > 4:
-            return f"{label_text(attribute.name)} = any of {self.empty_branches[node]:,} other values"
-        values = [label_text(attribute.values[code]) for code in self.empty_values(node)]
-        return one_of(label_text(attribute.name), values)
+            return f"{name_text(attribute.name)} = any of {self.empty_branches[node]:,} other values"
+        values = [name_text(attribute.values[code]) for code in self.empty_values(node)]
+        return one_of(name_text(attribute.name), values)
 
     def definitions(self, depth: int | None = None) -> Iterator[str]:
         """Spell out what the leaves down to a depth only name. A blank line comes before each."""
@@ -135,4 +135,4 @@ def summary(model: Model) -> str:
     texts = outcome_texts(model, training.prior)
     parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute"), texts.target()]
     score = "" if training.score is None else f"; training {texts.score_name} {texts.score(training.score)}"
-    return f"{printable(model.learner)} on {label_text(schema.relation)}: {', '.join(parts)}{score}"
+    return f"{printable(model.learner)} on {name_text(schema.relation)}: {', '.join(parts)}{score}"

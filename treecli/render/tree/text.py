@@ -11,7 +11,7 @@ from treecli.render.outcomes.texts import Texts
 from treecli.render.screen import Screen, unpainted, width_of, wrap
 from treecli.render.tree.outline import Outline, summary
 from treecli.render.view import View
-from treecli.render.words import counted, label_text
+from treecli.render.words import counted, name_text
 
 # On a terminal, a tree with more lines than the first figure is folded to fit the second.
 VERY_LARGE, FOLDED = 400, 150
@@ -78,7 +78,7 @@ def _node_texts(outline: Outline, screen: Screen, depth: int) -> Texts:
     tree, dim, is_leaf = outline.tree, screen.paint("dim"), outline.is_leaf()
     leaves, inner = (np.flatnonzero(kind & (tree.depth <= depth)).astype(np.int32) for kind in (is_leaf, ~is_leaf))
     conditions, endings = outline.branches.copy(), np.full(len(tree), "", object)
-    conditions[0] = label_text(outline.schema.class_attribute.name)
+    conditions[0] = name_text(outline.schema.class_attribute.name)
     conditions[leaves] += ":"
     endings[leaves] = " " + outline.outcomes.leaves(leaves, screen)
     if outline.outcomes.numbers_leaves:

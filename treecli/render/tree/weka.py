@@ -7,7 +7,7 @@ import numpy as np
 from treecli.models.model import Model
 from treecli.render.tree.outline import Outline
 from treecli.render.view import View
-from treecli.render.words import label_text, weka_full_text, weka_value_text
+from treecli.render.words import name_text, weka_full_text, weka_value_text
 from treecli.support.text import printable
 
 
@@ -28,7 +28,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
         node, value = waiting.pop()
         if value >= 0:
             attribute = outline.tested_at(node)
-            test = f"{label_text(attribute.name)} = {label_text(attribute.values[value])}"
+            test = f"{name_text(attribute.name)} = {name_text(attribute.values[value])}"
             yield f"{'|   ' * levels[node]}{test}: {predictions[node]} (0.0)"
             continue
         if node:
