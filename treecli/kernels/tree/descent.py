@@ -26,7 +26,7 @@ def fill_keys(codes: IntGrid, number_bits: Longs, starts: Longs, is_number: Ints
     with cython.nogil:
         for row in range(codes.shape[1]):
             for attribute in range(codes.shape[0]):
-                code = codes[attribute, row]
+                code = cython.cast(Long, codes[attribute, row])
                 if code >= 0 and is_number[attribute]:
                     keys[row, attribute] = _key(number_bits[starts[attribute] + code])
                 else:
@@ -44,10 +44,10 @@ class Descent:
         one: Long = 1
         with cython.nogil:
             for node in range(nodes.size):
-                numeric: Long = nodes.kind[node] == THRESHOLD
-                moves: Long = numeric | (nodes.kind[node] == SUBSET)
-                child: Long = node + moves * (nodes.first_child[node] - node)
-                self.steps[2 * node] = child << 32 | moves * nodes.attribute[node] << 1 | numeric
+                numeric = cython.cast(Long, nodes.kind[node] == THRESHOLD)
+                moves = numeric | cython.cast(Long, nodes.kind[node] == SUBSET)
+                child: Long = node + moves * cython.cast(Long, nodes.first_child[node] - node)
+                self.steps[2 * node] = child << 32 | moves * cython.cast(Long, nodes.attribute[node]) << 1 | numeric
                 self.steps[2 * node + 1] = numeric * _key(threshold_bits[node])
                 left, right = nodes.share[child], nodes.share[child + moves]
                 self.if_missing[node] = child + moves * (left == 0) if left == 0 or right == 0 else node
@@ -55,7 +55,7 @@ class Descent:
                     others: Long = -1
                     for place in range(nodes.value_start[node], nodes.value_start[node] + nodes.value_count[node]):
                         if nodes.values[place] < KEYED_VALUES:
-                            others &= ~(one << nodes.values[place])
+                            others &= ~(one << cython.cast(Long, nodes.values[place]))
                     self.steps[2 * node + 1] = others
 
     def advance(self, rows: Ints, first: Index, count: Index, reached: Ints) -> None:
