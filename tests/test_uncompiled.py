@@ -58,4 +58,4 @@ def test_the_compiler_has_the_same_constants():
     header = (ROOT / "treecli/kernels/constants.pxd").read_text()
     compiled = dict(re.findall(r'([A-Z_2]+) (?:= |")([\w.-]+)', header))
     values = {name: float.fromhex(value) if "x" in value else float(value) for name, value in compiled.items()}
-    assert values == {name: value for name, value in vars(constants).items() if name.isupper()}
+    assert values == {name: float(value) for name, value in vars(constants).items() if name.isupper()}

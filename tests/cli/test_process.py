@@ -86,7 +86,7 @@ def test_a_line_of_empty_branches_fits_the_terminal():
 
 def test_a_deep_branch_goes_on_below_itself():
     printed = without_colour(on_terminal(f"train {DATASETS}/iris.arff", 52))
-    assert "    │       ├── petalwidth <= 1.5\n    │       │     : Iris-virginica (3)\n" in printed
+    assert "    │       ├── petalwidth <= 1.5:\n    │       │     Iris-virginica (3)\n" in printed
     assert max(map(len, printed.splitlines())) <= 52
 
 

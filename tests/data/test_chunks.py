@@ -189,7 +189,7 @@ def test_plain_numbers_are_rounded_as_python_rounds_them():
     numbers = [draw.gauss(0, 1) * 10.0 ** draw.randint(-30, 14) for _ in range(2000)]
     cells = [form.format(number) for number in numbers for form in ("{}", "{:.3f}", "{:.18e}", " {:.4E} ", "{:.25f}")]
     cells += ["5.", ".5", ".18446744073709551617", "-0", "1e999", "1e-999", "0.0", "1E5"]
-    assert values_of(cells) == (list(map(float, cells)), [])
+    assert values_of(cells) == ([min(float(cell), sys.float_info.max) for cell in cells], [])
     others = ["007", "1234567890123456", "-", ".", "1e", "1e-", "e5", "1.2.3", "1 2", "0x1", "1e5x", "1e+-1", "nan"]
     assert values_of(others)[1] == others
 

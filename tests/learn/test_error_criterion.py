@@ -34,7 +34,10 @@ def most_errors_saved(table, position, splits):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_root_saves_the_most_errors(seed):
-    table, splits = random_table(seed, rows=120, sizes=[2, 3, 5]), ["multiway", "subset"][seed % 2]
+    table, splits = (
+        random_table(seed, rows=200, classes=2 + seed % 3, sizes=[2, 3, 5]),
+        ["multiway", "subset"][seed % 2],
+    )
     tree = train(table, "stump", criterion="error", splits=splits, min_leaf=0.01).hypothesis
     saved = [most_errors_saved(table, position, splits) for position in table.schema.inputs]
     assert tree.attribute[0] == np.argmax(np.round(saved, 9))

@@ -147,7 +147,7 @@ class ThresholdSearch:
         """Pass over the gains up to `least`. Return False if the result could depend on those."""
         self.floor = least
         to_beat = least if least else margin
-        if self.criterion.kind != ENTROPY and self.workspace.width == 2:
+        if self.criterion.kind == SQUARED_ERROR or (self.criterion.kind == GINI and self.workspace.width == 2):
             return self._scan_deviations(to_beat, margin)
         if self.criterion.kind == ENTROPY and self.workspace.unit_weights:
             return self._scan_counts(to_beat, margin)

@@ -31,8 +31,8 @@ class Fields:
         with cython.nogil:
             for column in range(fields.shape[0]):
                 for row in range(fields.shape[1]):
-                    start: Index = self.starts[fields[column, row]]
-                    end: Index = self.starts[fields[column, row] + 1]
+                    start = cython.cast(Index, self.starts[fields[column, row]])
+                    end = cython.cast(Index, self.starts[fields[column, row] + 1])
                     while start < end and self.text[start] == 32:
                         start += 1
                     while start < end and self.text[end - 1] == 32:
