@@ -54,6 +54,11 @@ def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
+def test_ripper_bins_its_numbers_alike(cli, uncompiled):
+    arguments = "rules", DATASETS / "diabetes.arff", "--learner", "ripper", "-O", 0
+    assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
+
+
 def test_the_compiler_has_the_same_constants():
     header = (ROOT / "treecli/kernels/constants.pxd").read_text()
     compiled = dict(re.findall(r'([A-Z_2]+) (?:= |")([\w.-]+)', header))

@@ -155,7 +155,7 @@ class TestSearch:
                 row, positive = self.coverage.covered[i], self.coverage.positives[i]
                 weight = self.coverage.own_weights[i]
                 for place in range(block, min(block + 32, count)):
-                    own: Index = self.coverage.bins[row, self.attributes[place]]
+                    own = cython.cast(Index, self.coverage.bins[row, self.attributes[place]])
                     self.binned[2 * (place * (BINS + 1) + own) + positive] += weight
 
     def _best_in_bins(self, place: Index, optimistic: Flag) -> float:
