@@ -10,7 +10,7 @@ from treecli.analysis.trace import InductionTrace, is_mixed, weights_at
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.tree.compact import compact
+from treecli.learn.distilled.compact import compact
 from treecli.learn.tree.context import TrainingContext
 from treecli.learn.tree.growth import grow
 from treecli.learn.tree.induction import Induction

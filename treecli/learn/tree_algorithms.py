@@ -11,7 +11,7 @@ from treecli.models.tree import Tree
 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     """This and `segments` learn from a forest, whose modules the other learners do without."""
-    from treecli.learn.tree.compact import compact
+    from treecli.learn.distilled.compact import compact
 
     return compact(sample, settings, observer)
 

@@ -158,11 +158,15 @@ class SplitSearch:
             self.subsets.best_value(self.config.min_leaf, self.config.tolerance, total, self.config.by_ratio)
         else:
             self.subsets.best_subset(self.config.min_leaf, self.config.tolerance * total * self.criterion.unit)
-        penalty = self._subset_penalty() if self.config.penalize_subsets else 0.0
+        many: Index = 20  # Some subset of more values than this fits any target, so such a test always pays.
+        penalized: Flag = self.config.penalize_subsets
+        if self.config.subsets and self.workspace.columns.size[attribute] > many:
+            penalized = True
+        penalty = self._subset_penalty() if penalized else 0.0
         self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), penalty)
         self.candidates.valid[attribute] = self.subsets.found
         self._offer_fallback(attribute, self.subsets.found)
-        if self.config.penalize_subsets and self.candidates.gain[attribute] < self.config.tolerance:
+        if penalized and self.candidates.gain[attribute] < self.config.tolerance:
             self.candidates.valid[attribute] = False
 
     def _subset_penalty(self) -> float:

@@ -1,1 +1,1 @@
-"""Single trees that learn from a forest's predictions."""
+"""Single trees that learn from a forest's predictions, and the rows that they learn from."""

@@ -13,17 +13,16 @@ from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Ints
 from treecli.learn.ensembles.forest import labelling_forest
-from treecli.learn.smearing import generator
 from treecli.support.threads import in_threads, thread_count
 
 BORROWED = 0.3  # This share of a made-up row's values comes from another row, and a third of it for numbers.
 NUMERIC_STRATA = 32  # For a numeric target, that other row is from the same one of this many quantile ranges.
-MANY_VALUES = 20
+MANY_VALUES = 20  # A nominal attribute with more values than this might tell the rows apart.
 MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large table share about so many rows.
 
 
 class Distilled(NamedTuple):
-    table: Table  # These are the made-up rows. Each weighs 1, and has the target of the row that it was copied from.
+    table: Table  # These are the made-up rows. Each has the target of the row that it was copied from.
     scores: FloatGrid  # These are the forest's: a probability for each class, or one number.
     unexplained: float  # This is the forest's out-of-bag squared error, over that of a single leaf.
 
@@ -46,23 +45,31 @@ class Distilled(NamedTuple):
         doubtful = np.flatnonzero(rest > 0)
         codes = np.concatenate([table.codes, table.codes.take(doubtful, axis=1)], axis=1)
         codes[target] = np.concatenate([likeliest, drawn[doubtful]])
-        return Sample.of(replace(table, codes=codes, weights=np.concatenate([1 - rest, rest[doubtful]])))
+        weights = np.concatenate([table.weights * (1 - rest), (table.weights * rest)[doubtful]])
+        return Sample.of(replace(table, codes=codes, weights=weights))
 
 
-def distil(sample: Sample, size: int, seed: int) -> Distilled:
-    trees = min(max(FOREST_ROWS // len(sample.labelled), FEWEST_TREES), MOST_TREES)
+def generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed % 2**64)
+
+
+def distil(
+    sample: Sample, size: int, seed: int, most_trees: int = MOST_TREES, most_values: int = MANY_VALUES
+) -> Distilled:
+    """Make up `size` rows that weigh 1 each, and have a forest score them."""
+    trees = min(max(FOREST_ROWS // len(sample.labelled), FEWEST_TREES), most_trees)
     forest, unexplained = labelling_forest(sample, trees=trees, learner_seed=seed)
-    table = smeared(sample, size, generator(seed))
+    table = smeared(sample, size, generator(seed), most_values)
     blocks = np.array_split(table.all_rows(), thread_count())
     parts = in_threads(lambda rows: forest.predict(table, rows)[0], blocks)
     return Distilled(table, np.concatenate(list(parts)), unexplained)
 
 
-def smeared(sample: Sample, size: int, random: np.random.Generator) -> Table:
+def smeared(sample: Sample, size: int, random: np.random.Generator, most_values: int) -> Table:
     """Copies of the rows, as many of each as its weight earns, that take some values from a row of the same class.
 
-    An attribute with many values takes them all from any row. Otherwise it would tell which row was copied, and so
-    seem to predict the target.
+    An attribute with over `most_values` values takes them from any row. Otherwise it would tell which row was copied,
+    and so seem to predict the target.
     """
     table, target = sample.table, sample.target
     rows = random.permutation(np.sort(sample.labelled))
@@ -74,7 +81,7 @@ def smeared(sample: Sample, size: int, random: np.random.Generator) -> Table:
     partners = own[(np.cumsum(sizes) - sizes)[strata] + random.integers(sizes[strata])]
     codes = table.codes.take(own, axis=1)
     for position in table.schema.inputs:
-        if len(table.schema.attributes[position].values) > MANY_VALUES:
+        if len(table.schema.attributes[position].values) > most_values:
             codes[position] = random.permutation(codes[position])
         else:
             borrowed = random.random(size) < (BORROWED if target.kind == "nominal" else BORROWED / 3)

@@ -43,15 +43,23 @@ class NodeRows(NamedTuple):
         return NodeRows(self.workspace.select(weights), self.rows[kept], weights[kept])
 
 
-def look_ahead(context: TrainingContext, workspace: Workspace, as_leaves: LeafCosts, margin: float = EPSILON) -> Nodes:
+def look_ahead(
+    context: TrainingContext,
+    workspace: Workspace,
+    as_leaves: LeafCosts,
+    margin: float = EPSILON,
+    passes: int | None = None,
+) -> Nodes:
     """From the root down, replace a greedy subtree where one under another test costs less by the margin.
 
-    Tests must be binary.
+    Tests must be binary. If `passes` is given, the nodes that are visited add up to so many times the rows.
     """
     table, whole = context.sample.table, NodeRows(workspace, context.rows, context.weights)
-    nodes, costs = _pruned(grow(context, whole.copy()), as_leaves)
+    nodes, costs = cheapest_subtree(grow(context, whole.copy()), as_leaves)
     pending = [(-len(whole.rows), 0, 0, whole)] if nodes.kind[0] != LEAF else []
     rows_left = max(MOST_CELLS // max(len(context.columns.inputs), 1), LEAST_PASSES * len(whole.rows))
+    if passes is not None:
+        rows_left = passes * len(whole.rows)
     predictor = predictor_of(nodes, table)
     with progress.task("Looking ahead", len(whole.rows)) as task:
         while pending and rows_left > 0:
@@ -86,11 +94,11 @@ def _rival(
         order = np.argsort(-np.asarray(found.gain) / divisor, kind="stable")
         others = [attribute for attribute in order.tolist() if found.valid[attribute] and attribute != winner]
         grower.close_node(others[place] if place < len(others) else -1)
-    return _pruned(finish(grower), as_leaves)
+    return cheapest_subtree(finish(grower), as_leaves)
 
 
-def _pruned(nodes: Nodes, as_leaves: LeafCosts) -> tuple[Nodes, list[float]]:
-    """The cheapest subtree, and what is below each of its nodes costs."""
+def cheapest_subtree(nodes: Nodes, as_leaves: LeafCosts) -> tuple[Nodes, list[float]]:
+    """Prune a tree to its least cost, and return it with the cost of the subtree at each of its nodes."""
     as_leaf = as_leaves(nodes)
     as_tree = subtrees.prune_to_cheapest(nodes, as_leaf, np.zeros(nodes.size), EPSILON)
     nodes, originals = nodes.compacted()

@@ -1,0 +1,103 @@
+"""The rows that `compact` and `pruned` learn from: the real ones, and more that a forest has labelled."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import FloatGrid, Ints
+from treecli.learn.distilled.distillation import MANY_VALUES, Distilled, distil
+
+TREES = 60
+REAL_SHARE = 0.3  # The real rows have at least this share of the weight.
+MOST_MADE_UP_CELLS = 1_500_000
+MOST_FOREST_ROWS = 50_000  # The forest of a larger table learns from so many of its rows.
+MOST_COPIED_VALUES = 50
+SHARPNESS = 3  # The forest's probabilities are raised to this power, since it is right more often than they say.
+LEAST_PROBABILITY = 0.03
+STANDARD_ERRORS = 3  # An attribute with many values must explain this much more than chance would.
+
+
+class Augmented(NamedTuple):
+    sample: Sample  # A made-up row weighs 1 here.
+    rows: float  # This is the number of real rows, or of instances if the rows are counts.
+    unexplained: float  # This is the share of the target's variance that the forest leaves, out of bag.
+
+    @property
+    def row_weight(self) -> float:
+        """The weight here that stands for one real row."""
+        return self.sample.weight / self.rows
+
+
+def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
+    """Add from `fewest` to `most` made-up rows, unless the table is too wide for so many."""
+    table, rows = sample.table, np.sort(sample.labelled)
+    rows = rows[sample.weights[rows] > 0]
+    size = min(max(round(len(rows) / REAL_SHARE) - len(rows), fewest), most)
+    size = max(min(size, MOST_MADE_UP_CELLS // len(table.codes)), 1)
+    evenly_spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_FOREST_ROWS)).round().astype(np.int32)
+    by_target = rows[np.argsort(sample.target.strata(rows), kind="stable")]
+    count = sample.weight if table.counted else len(rows)
+    # The forest's least sizes are in rows, so the unit of the weights must not matter.
+    scaled = replace(sample, weights=sample.weights * (count / sample.weight))
+    made_up = distil(scaled.select(np.sort(by_target[evenly_spaced])), size, seed, TREES, MOST_COPIED_VALUES)
+
+    scores = made_up.scores
+    if table.target.kind == "nominal":
+        scores = _normalized(scores**SHARPNESS)
+        scores = _normalized(scores * (scores >= LEAST_PROBABILITY * scores.max(axis=1, keepdims=True)))
+    real_weights = scaled.weights[rows] * max(REAL_SHARE / (1 - REAL_SHARE) * size / count, 1)
+    both = replace(
+        made_up.table,
+        codes=np.concatenate([table.codes.take(rows, axis=1), made_up.table.codes], axis=1),
+        weights=np.concatenate([real_weights, made_up.table.weights]),
+    )
+    distilled = Distilled(both, np.concatenate([_true_scores(sample, rows), scores]), made_up.unexplained)
+    return Augmented(distilled.soft_sample(seed), count, min(made_up.unexplained, 1))
+
+
+def without_noise(sample: Sample) -> Sample:
+    """Leave out the attributes with many values that say no more of the target than chance would.
+
+    Some subset of their values fits any target, and the made-up rows would make that fit look real.
+    """
+    attributes = list(sample.schema.attributes)
+    for position in sample.schema.inputs:
+        if len(attributes[position].values) > MANY_VALUES and not _beats_chance(sample, position):
+            attributes[position] = attributes[position]._replace(left_out="noise")
+    schema = replace(sample.schema, attributes=tuple(attributes))
+    return replace(sample, table=replace(sample.table, schema=schema))
+
+
+def _beats_chance(sample: Sample, position: int) -> bool:
+    """An analysis of variance, in which each value past the first explains one row's worth by chance."""
+    rows = sample.labelled
+    counts = np.ones(len(rows)) if sample.instances is None else sample.instances[rows].astype(np.float64)
+    scores = _true_scores(sample, rows)
+    scores -= counts @ scores / counts.sum()
+    _, groups = np.unique(sample.table.codes[position, rows], return_inverse=True)
+    sizes, variances = np.bincount(groups, counts), counts @ scores**2
+    explained = sum(float((np.bincount(groups, counts * column) ** 2 / sizes.clip(1)).sum()) for column in scores.T)
+    if not variances.any():
+        return False
+    # With many classes the chance share is a mean of several, and so varies less.
+    dimensions = max(variances.sum() ** 2 / (variances**2).sum() - 1, 1)
+    chance = len(sizes) - 1
+    needed = chance + STANDARD_ERRORS * math.sqrt(2 * chance / dimensions)
+    return bool(explained / variances.sum() * (counts.sum() - 1) > needed)
+
+
+def _true_scores(sample: Sample, rows: Ints) -> FloatGrid:
+    """What a faultless forest would give the rows."""
+    target = sample.target
+    if target.kind == "nominal":
+        return (target.classes[rows, None] == np.arange(target.class_count)).astype(np.float64)
+    assert sample.schema.target is not None
+    return sample.table.column(sample.schema.target, rows)[:, None]
+
+
+def _normalized(scores: FloatGrid) -> FloatGrid:
+    shares: FloatGrid = scores / scores.sum(axis=1, keepdims=True)
+    return shares

@@ -1,0 +1,136 @@
+"""A small, accurate tree.
+
+1. Grow it on the real rows and on made-up ones that a forest has labelled, and prune it with alpha for each leaf.
+2. Count the real rows alone, and undo the splits that do nothing for them.
+3. Split further where that clearly changes the class rates, so that the tree can rank rows by a rare class.
+
+docs/compact.md says how the constants were chosen.
+"""
+
+
+import numpy as np
+
+from treecli.data.sample import Sample
+from treecli.kernels.arrays import Floats
+from treecli.kernels.constants import EPSILON, LEAF
+from treecli.kernels.prune.error_estimate import ErrorEstimate
+from treecli.kernels.tree import subtrees
+from treecli.kernels.tree.nodes import Nodes
+from treecli.learn.distilled.augmentation import Augmented, augmented, without_noise
+from treecli.learn.distilled.recounting import leaf_losses, without_small_leaves
+from treecli.learn.learner import Observer
+from treecli.learn.options import Settings, resolve
+from treecli.learn.tree import pruning
+from treecli.learn.tree.context import TrainingContext, prepare
+from treecli.learn.tree.cost_complexity import cut_to
+from treecli.learn.tree.growth import grow
+from treecli.learn.tree.induction import Grown, Induction, Pruned
+from treecli.learn.tree.lookahead import NodeRows, cheapest_subtree, look_ahead
+from treecli.learn.tree.options import J48
+from treecli.models.tree import Tree, predictor_of
+
+GREEDY = {"criterion": "gain-ratio", "splits": "subset", "min_leaf": 2, "no_mdl": False, "midpoints": True}
+CONFIDENCE = 0.25
+MADE_UP_ROWS = 8_000, 40_000  # These are the fewest and the most.
+LEAST_ALPHA, ALPHA_PER_NOISE = 0.2, 0.95  # These are in errors on real rows,
+NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
+NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
+MOST_PASSES, MOST_CELLS = 3, 600_000  # Looking ahead visits no more than this, so a large table goes without.
+RANKING_BITS, RANKING_SHARE = 12, 0.02  # A leaf that only ranks must save so many bits, and this share of the root's.
+
+
+def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
+    sample, max_leaves = without_noise(sample), settings["max_leaves"]
+    real = prepare_greedy(sample, settings)
+    more = augmented(sample, *MADE_UP_ROWS, settings["learner_seed"])
+    context = prepare_greedy(more.sample, {**settings, "min_leaf": max(more.row_weight / 2, 2)}, real)
+    nodes = _search(context, _alpha(more, real), max_leaves)
+    if real.columns.numeric_target:
+        nodes = without_small_leaves(
+            nodes, sample, real.scaling, NUMERIC_MIN_LEAF * sample.weight / more.rows - EPSILON
+        )
+    else:
+        pruning.prune_pessimistically(nodes, real, ErrorEstimate(1, 0, 0), raising=True)
+        nodes = _split_to_rank(nodes.compacted()[0], sample, settings, more.rows)
+        if max_leaves and nodes.size >= 2 * max_leaves:
+            cut_to(nodes, nodes.losses() + RANKING_SHARE * leaf_losses(nodes), max_leaves)
+    _report(nodes, real, settings, observer)
+    return real.tree(nodes, settings["laplace"])
+
+
+def prepare_greedy(sample: Sample, settings: Settings, like: TrainingContext | None = None) -> TrainingContext:
+    """The target is scaled as in the context that this is to be `like`."""
+    context = prepare(sample, {**GREEDY, **settings}, sample.target.kind == "nominal", like.scaling if like else None)
+    context.config.penalize_subsets = True
+    context.config.by_ratio &= not context.columns.numeric_target
+    return context
+
+
+def _alpha(more: Augmented, real: TrainingContext) -> float:
+    """The loss that a leaf must save. Noise can fake more on a larger table, and a clean table needs every leaf."""
+    noise: float = more.unexplained * more.rows**0.25
+    if not real.columns.numeric_target:
+        return more.row_weight * (LEAST_ALPHA + ALPHA_PER_NOISE * more.unexplained * noise)
+    targets = np.asarray(real.columns.targets)[real.rows]
+    variance = np.average((targets - np.average(targets, weights=real.weights)) ** 2, weights=real.weights)
+    return float(more.row_weight * variance * NUMERIC_ALPHA * noise) + EPSILON
+
+
+def _search(context: TrainingContext, alpha: float, max_leaves: int | None) -> Nodes:
+    workspace, numeric = context.workspace(), context.columns.numeric_target
+    passes = min(MOST_CELLS // (len(context.rows) * max(len(context.columns.inputs), 1)), MOST_PASSES)
+
+    def costs(nodes: Nodes, alpha: float) -> Floats:
+        return (nodes.losses() if numeric else pruning.error_estimate(CONFIDENCE).of_each(nodes)) + alpha
+
+    def search_at(alpha: float) -> Nodes:
+        context.config.min_loss = max(alpha, EPSILON)  # A split cannot save more loss than there is.
+        nodes = look_ahead(context, workspace, lambda nodes: costs(nodes, alpha), passes=passes)
+        if not numeric:
+            pruning.prune_pessimistically(nodes, context, pruning.error_estimate(CONFIDENCE, alpha), raising=True)
+        return nodes.compacted()[0]
+
+    nodes = search_at(alpha)
+    if max_leaves is None or nodes.size < 2 * max_leaves:
+        return nodes
+    # Other tests suit a smaller tree, so search again at the alphas that give about as many leaves, and twice as many.
+    steps = np.sort(subtrees.weakest_links(nodes, costs(nodes, 0)))[::-1]
+    higher = sorted({float(steps[leaves]) for leaves in (max_leaves, 2 * max_leaves) if leaves < nodes.size // 2})
+    trees = [nodes, *map(search_at, higher)]
+    if context.config.by_ratio:  # The ratio splits off a few rows at a time, for which there may be no leaves to spare.
+        context.config.by_ratio = False
+        trees += map(search_at, higher)
+    return min(trees, key=lambda tree: cut_to(tree, costs(tree, alpha), max_leaves)).compacted()[0]
+
+
+def _split_to_rank(nodes: Nodes, sample: Sample, settings: Settings, rows: float) -> Nodes:
+    """Under each leaf, grow what lessens the real rows' log loss by far more than chance could."""
+    context = prepare_greedy(sample, {**settings, "criterion": "gain"})
+    losses, depths = leaf_losses(nodes), subtrees.depths(nodes)
+    alpha = max(RANKING_BITS * sample.weight / rows, RANKING_SHARE * losses[0])
+    context.config.min_leaf, context.config.min_loss = max(RANKING_SHARE * sample.weight / 2, 2 * EPSILON), alpha / 20
+    predictor, grafts = predictor_of(nodes, sample.table), []
+    pending = [(0, NodeRows(context.workspace(), context.rows, context.weights))]
+    # Only the ways to leaves with enough loss are followed.
+    worth_splitting = ((losses > alpha) & (np.asarray(nodes.kind)[: nodes.size] == LEAF)).astype(np.float64)[:, None]
+    subtrees.add_up(nodes, worth_splitting)
+    while pending:
+        node, part = pending.pop()
+        if nodes.kind[node] == LEAF:
+            grown = grow(context, part.copy(), depths[node])
+            grafts.append((node, cheapest_subtree(grown, lambda nodes: leaf_losses(nodes) + alpha)[0]))
+        for branch in range(nodes.children(node)):
+            if worth_splitting[child := nodes.first_child[node] + branch, 0]:
+                pending.append((child, part.through(predictor, node, branch)))
+    for node, subtree in grafts:
+        nodes.graft(node, subtree)
+    return nodes.compacted()[0]
+
+
+def _report(nodes: Nodes, real: TrainingContext, settings: Settings, observer: Observer) -> None:
+    """The search has no stages to report, so its final tree is set beside what a greedy search finds."""
+    if observer:
+        greedy = resolve(J48, {"unpruned": True}, "j48") | GREEDY | dict(settings)
+        induction = Induction(real.sample, greedy, c45=not real.columns.numeric_target)
+        observer(Grown(induction, real, real.weights, nodes, is_greedy=False))
+        observer(Pruned(nodes, [], None))
