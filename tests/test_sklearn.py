@@ -25,7 +25,7 @@ ESTIMATORS = [
     for name in learners_for(target)
 ]
 # These draw rows at random, for bags or for folds, and a weighted row goes whole where its copies would go apart.
-DRAW_ROWS = ("cart", "segments", "forest", "bagging")
+DRAW_ROWS = ("cart", "compact", "pruned", "segments", "forest", "bagging")
 WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{layout}_data" for layout in ("dense", "sparse")]
 
 

@@ -14,7 +14,8 @@ TREES = 60
 REAL_SHARE = 0.3  # The real rows have at least this share of the weight.
 MOST_MADE_UP_CELLS = 1_500_000
 MOST_FOREST_ROWS = 50_000  # The forest of a larger table learns from so many of its rows.
-MOST_COPIED_VALUES = 50
+MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled among the made-up rows.
+CLEAN, MOST_TRUST = 0.01, 10  # Below that unexplained share, the real rows weigh up to so many times more.
 SHARPNESS = 3  # The forest's probabilities are raised to this power, since it is right more often than they say.
 LEAST_PROBABILITY = 0.03
 STANDARD_ERRORS = 3  # An attribute with many values must explain this much more than chance would.
@@ -22,7 +23,7 @@ STANDARD_ERRORS = 3  # An attribute with many values must explain this much more
 
 class Augmented(NamedTuple):
     sample: Sample  # A made-up row weighs 1 here.
-    rows: float  # This is the number of real rows, or of instances if the rows are counts.
+    rows: float  # This is the number of real rows, or their total weight if the weights count rows.
     unexplained: float  # This is the share of the target's variance that the forest leaves, out of bag.
 
     @property
@@ -39,8 +40,8 @@ def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
     size = max(min(size, MOST_MADE_UP_CELLS // len(table.codes)), 1)
     evenly_spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_FOREST_ROWS)).round().astype(np.int32)
     by_target = rows[np.argsort(sample.target.strata(rows), kind="stable")]
-    count = sample.weight if table.counted else len(rows)
-    # The forest's least sizes are in rows, so the unit of the weights must not matter.
+    # Whole weights count rows, as they do for J48. Other weights have no unit, and are scaled to a mean of 1.
+    count = sample.weight if table.counted or not (sample.weights[rows] % 1).any() else len(rows)
     scaled = replace(sample, weights=sample.weights * (count / sample.weight))
     made_up = distil(scaled.select(np.sort(by_target[evenly_spaced])), size, seed, TREES, MOST_COPIED_VALUES)
 
@@ -49,6 +50,8 @@ def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
         scores = _normalized(scores**SHARPNESS)
         scores = _normalized(scores * (scores >= LEAST_PROBABILITY * scores.max(axis=1, keepdims=True)))
     real_weights = scaled.weights[rows] * max(REAL_SHARE / (1 - REAL_SHARE) * size / count, 1)
+    # Where the forest is all but faultless the table has no noise, and a few real rows must outweigh its guesses.
+    real_weights *= max(CLEAN / max(made_up.unexplained, CLEAN / MOST_TRUST), 1)
     both = replace(
         made_up.table,
         codes=np.concatenate([table.codes.take(rows, axis=1), made_up.table.codes], axis=1),

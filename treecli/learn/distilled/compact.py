@@ -7,7 +7,6 @@
 docs/compact.md says how the constants were chosen.
 """
 
-
 import numpy as np
 
 from treecli.data.sample import Sample
@@ -17,7 +16,7 @@ from treecli.kernels.prune.error_estimate import ErrorEstimate
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
 from treecli.learn.distilled.augmentation import Augmented, augmented, without_noise
-from treecli.learn.distilled.recounting import leaf_losses, without_small_leaves
+from treecli.learn.distilled.recounting import leaf_losses, recount_with_shares, without_small_leaves
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings, resolve
 from treecli.learn.tree import pruning
@@ -46,9 +45,9 @@ def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     context = prepare_greedy(more.sample, {**settings, "min_leaf": max(more.row_weight / 2, 2)}, real)
     nodes = _search(context, _alpha(more, real), max_leaves)
     if real.columns.numeric_target:
-        nodes = without_small_leaves(
-            nodes, sample, real.scaling, NUMERIC_MIN_LEAF * sample.weight / more.rows - EPSILON
-        )
+        least = NUMERIC_MIN_LEAF * sample.weight / more.rows - EPSILON
+        nodes = without_small_leaves(nodes, sample, real.scaling, least)
+        recount_with_shares(nodes, sample, real.scaling)
     else:
         pruning.prune_pessimistically(nodes, real, ErrorEstimate(1, 0, 0), raising=True)
         nodes = _split_to_rank(nodes.compacted()[0], sample, settings, more.rows)

@@ -65,7 +65,7 @@ def distil(
     return Distilled(table, np.concatenate(list(parts)), unexplained)
 
 
-def smeared(sample: Sample, size: int, random: np.random.Generator, most_values: int) -> Table:
+def smeared(sample: Sample, size: int, random: np.random.Generator, most_values: int = MANY_VALUES) -> Table:
     """Copies of the rows, as many of each as its weight earns, that take some values from a row of the same class.
 
     An attribute with over `most_values` values takes them from any row. Otherwise it would tell which row was copied,

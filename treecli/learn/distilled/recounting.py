@@ -12,6 +12,8 @@ from treecli.models.impurity import entropy
 from treecli.models.outcomes import Means, MEstimates, Outcomes, ShrunkMeans
 from treecli.models.tree import predictor_of
 
+MOST_RECOUNTS = 50
+
 
 def without_small_leaves(nodes: Nodes, real: Sample, scaling: Scaling, least: float) -> Nodes:
     """Made-up rows can fill a branch that has few real ones. Then the other branch takes its parent's place."""
@@ -34,6 +36,18 @@ def recount(nodes: Nodes, sample: Sample, scaling: Scaling) -> None:
     targets = sample.target.scaled(scaling)
     predictor_of(nodes, table).sum_stops(sample.labelled, table.classes, targets, sample.weights, statistics)
     subtrees.add_up(nodes, statistics)
+
+
+def recount_with_shares(nodes: Nodes, sample: Sample, scaling: Scaling) -> None:
+    """Recount a breadth-first binary tree until rows with missing values divide as the sample's other rows do."""
+    shares = np.asarray(nodes.share)[1 : nodes.size].reshape(-1, 2)
+    for _ in range(MOST_RECOUNTS):
+        recount(nodes, sample, scaling)
+        weights = nodes.weights()[1:].reshape(-1, 2)
+        counted = weights / weights.sum(axis=1, keepdims=True)
+        if np.allclose(counted, shares, rtol=0, atol=1e-9):
+            return
+        shares[:] = counted
 
 
 def shrunk(real: Outcomes, forest: Outcomes, prior_weight: float) -> Outcomes:

@@ -22,8 +22,9 @@ from treecli.kernels.rules.points import ClassScores
 from treecli.kernels.rules.simplification import places_of, simplify
 from treecli.kernels.tree.grower import Grower
 from treecli.learn.distilled.augmentation import Augmented, augmented, without_noise
-from treecli.learn.distilled.compact import prepare_greedy
+from treecli.learn.distilled.compact import RANKING_BITS, prepare_greedy
 from treecli.learn.distilled.distillation import generator
+from treecli.learn.distilled.recounting import leaf_losses
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
@@ -48,6 +49,7 @@ TREE_ALPHA = 0.2  # Each of their leaves must save this many real rows' worth of
 MOST_NODES = 1_500  # So many of each tree's largest nodes give rules, and fewer where each costs a pass over many rows.
 MOST_NODE_ROWS = 10_000_000  # This is for each class, since more classes need more rules and those cover fewer rows.
 MOST_CONDITIONS = 40
+RARE = 0.1  # The classes other than the largest are rare if they have less than this share of the rows.
 NATS_PER_RULE, NATS_PER_CONDITION = 1.1, 0.44
 SELECTING_RIDGE, FITTING_RIDGE = 0.1, 0.25
 ORDERING_CONFIDENCE = 1e-4  # This is strict, because each rule was the best of thousands.
@@ -81,6 +83,8 @@ def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
 
     with progress.task("Simplifying rules"):
         trees = [TREE_ALGORITHMS[settings["tree"]](sample, settings, None), *_trees(more, settings)]
+        if sample.class_weights.max() > (1 - RARE) * sample.weight:
+            trees.append(_tree_of_rates(_weighing(sample, more.rows)))
         found = in_threads(lambda tree: list(map(simplified, _paths(tree, most_nodes))), trees)
         default = Rule((), int(sample.class_weights.argmax()))
         rules = list(dict.fromkeys([default, *(rule for rules in found for rule in rules)]))
@@ -115,6 +119,13 @@ def _trees(more: Augmented, settings: Settings) -> Iterator[Tree]:
         return context.tree(cheapest_subtree(nodes, lambda nodes: nodes.losses() + alpha)[0])
 
     return in_threads(grown, range(MORE_TREES))
+
+
+def _tree_of_rates(sample: Sample) -> Tree:
+    """A rare class may be the majority nowhere, and then a tree that is pruned by its errors has no paths."""
+    context = prepare_greedy(sample, {"criterion": "gain"})
+    nodes = finish(Grower(context.workspace(), context.config, 0))
+    return context.tree(cheapest_subtree(nodes, lambda nodes: leaf_losses(nodes) + RANKING_BITS)[0])
 
 
 def _paths(tree: Tree, most: int) -> Iterator[tuple[list[Condition], int]]:
