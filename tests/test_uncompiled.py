@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 
+import few_made_up_rows
 import pytest
 from helpers import DATASETS, ROOT
 
@@ -38,10 +39,13 @@ def test_the_split_search_agrees_with_its_slow_twin(uncompiled):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_every_learner_gives_the_same_results(cli, uncompiled, learner):
+def test_every_learner_gives_the_same_model(cli, uncompiled, monkeypatch, learner):
+    few_made_up_rows.apply(monkeypatch.setattr)
+    family = LEARNERS[learner].family
     data = "labor.arff" if "nominal" in LEARNERS[learner].targets else "cpu.arff"
-    arguments = "evaluate", DATASETS / data, "--learner", learner, "-x", 2
-    assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
+    arguments = "rules" if family == "rules" else "train", DATASETS / data, "--learner", learner, "-o", "-"
+    arguments += ("--trees", 5) * (family == "ensemble")
+    assert uncompiled("few_made_up_rows", *arguments).stdout == cli(*arguments).out != ""
 
 
 def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):

@@ -11,7 +11,7 @@ from treecli.render.tree.outline import Outline
 
 @pytest.fixture(autouse=True)
 def few_made_up_rows(monkeypatch):
-    monkeypatch.setattr(segments, "FEWEST_MADE_UP_ROWS", 2000)
+    monkeypatch.setattr(segments, "MADE_UP_ROWS", (2000, 40_000))
     monkeypatch.setattr(distillation, "MOST_TREES", 30)
 
 

@@ -29,7 +29,7 @@ from treecli.models.outcomes import outcomes_of
 from treecli.models.tree import Tree
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
-FEWEST_MADE_UP_ROWS, MOST_MADE_UP_ROWS = 15_000, 40_000
+MADE_UP_ROWS = 15_000, 40_000  # These are the fewest and the most.
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
 LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
 ROWS_PER_LEAF = 2  # For each leaf, the forest must explain so many rows' worth of the variance, out of bag.
@@ -39,7 +39,7 @@ PRIOR_ROWS = 80  # The forest's rate counts as this many rows, times the share o
 def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     missing, seed = MissingBranches(sample), settings["learner_seed"]
     filled = missing.filled()
-    distilled = distil(filled, min(max(len(sample.labelled), FEWEST_MADE_UP_ROWS), MOST_MADE_UP_ROWS), seed)
+    distilled = distil(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)
     real, made_up = map(missing.with_second_columns, (filled, distilled.soft_sample(seed)))
     context = prepare(sample, GROWTH, c45=False)
     scaling = context.scaling

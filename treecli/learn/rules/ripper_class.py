@@ -118,7 +118,7 @@ class ClassRules:
             coverage.narrow(*test)
             if coverage.count == before and not used[test[0]]:
                 break  # Its gain was a rounding error, and would be found again for ever.
-            rule.append(test)
+            rule.append((int(test[0]), int(test[1]), int(test[2])))  # Uncompiled kernels give numpy's integers.
         return tuple(rule)
 
     def _pruned(self, rule: Tests, rows: Ints, by_accuracy: bool) -> Tests:

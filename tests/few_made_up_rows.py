@@ -1,0 +1,22 @@
+"""Make the learners that learn from a forest quick, for tests that do not judge their accuracy.
+
+Run as a module, this is the command line with those settings.
+"""
+
+import sys
+
+from treecli.cli.main import main
+from treecli.learn.distilled import compact, distillation, segments
+from treecli.learn.rules import pruned
+
+
+def apply(set_attribute):
+    for module in segments, compact, pruned:
+        set_attribute(module, "MADE_UP_ROWS", (200, 400))
+    set_attribute(distillation, "FEWEST_TREES", 8)
+    set_attribute(distillation, "FOREST_ROWS", 0)
+
+
+if __name__ == "__main__":
+    apply(setattr)
+    sys.exit(main(sys.argv[1:]))
