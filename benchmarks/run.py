@@ -82,7 +82,7 @@ class Benchmarks:
         return self.options.python, PEERS / f"with_{name}.py"
 
     def train(self):
-        """Training with the tree printed. A peer is stopped once it has taken twice as long as the fastest."""
+        """Training with the tree printed."""
         show(
             "Table",
             "treecli, ARFF",
@@ -106,10 +106,7 @@ class Benchmarks:
                 self.options.rscript and (self.options.rscript, PEERS / "with_c50.R", "train", csv),
                 self.weka and (*self.weka, "weka.classifiers.trees.J48", "-t", arff, "-no-cv", "-v"),
             ]
-            peers, fastest = [], 300
-            for command in commands:
-                peers.append(timed(*command, limit=self.options.patience * fastest) if command else "not run")
-                fastest = min(fastest, peers[-1].seconds) if command else fastest
+            peers, fastest = self.race(commands)
             ratios.append([fastest / own.seconds for own in ours])
             show(name, *ours, *peers, " and ".join(f"{ratio:.1f}x" for ratio in ratios[-1]))
         show(
@@ -129,13 +126,13 @@ class Benchmarks:
             )
 
     def rules(self):
-        """Rule learners, the compact tree and discretization against Weka."""
+        """Rule learners and discretization against Weka."""
         show("Job", "treecli", "Weka", "Speed-up", heading=True)
-        for learner in "part", "ripper", "compact":
-            theirs = f"weka.classifiers.{WEKA_LEARNERS.get(learner, 'trees.J48')}"
+        for learner in self.options.rule_learners:
+            theirs = f"weka.classifiers.{WEKA_LEARNERS[learner]}"
             ratios = []
             for path in self.corpus("letter", "adult", "churn"):
-                ours = "train" if learner == "compact" else "rules", path, "--learner", learner
+                ours = "rules", path, "--learner", learner
                 ratios.append(self.against_weka(f"{learner} {path.stem}", ours, (theirs, "-t", path, "-no-cv", "-v")))
             show(f"{learner}, geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}x")
         data = self.table("numeric", "arff")
@@ -144,6 +141,15 @@ class Benchmarks:
             ("discretize", data),
             ("weka.filters.supervised.attribute.Discretize", "-i", data, "-c", "last"),
         )
+
+    def small(self):
+        """The learners of small models, beside Weka's plain J48 and, on the mixed table, ours."""
+        show("Table", "J48", "`segments`", "`compact`", "`pruned`", heading=True)
+        jobs = ("train", "segments"), ("train", "compact"), ("rules", "pruned")
+        for path in *self.corpus("letter", "adult", "churn"), (mixed := self.table("mixed", "arff")):
+            weka = *self.weka, "weka.classifiers.trees.J48", "-t", path, "-no-cv", "-v"
+            plain = timed("treecli", "train", path) if path == mixed else timed(*weka)
+            show(path.stem, plain, *(timed("treecli", command, path, "--learner", name) for command, name in jobs))
 
     def against_weka(self, title, ours, theirs):
         own, other = timed("treecli", *ours).seconds, timed(*self.weka, *theirs).seconds
@@ -182,7 +188,7 @@ class Benchmarks:
         show("Table", "Job", "treecli, default", "treecli, full trees", *peers, "Speed-up of full trees", heading=True)
         for name in "numeric", "small-mixed":
             data, output = self.table(name, "csv"), self.options.folder / "predicted.csv"
-            models = {tool: self.options.folder / f"forest.{tool}" for tool in ("default", "full", *peers)}
+            models = {tool: self.options.folder / f"forest-{name}.{tool}" for tool in ("default", "full", *peers)}
             ours = {"default": (), "full": ("--min-split", 2)}
             self.against_peers(
                 (name, "train"),
@@ -192,7 +198,7 @@ class Benchmarks:
             self.against_peers(
                 (name, "predict"),
                 [("predict", models[own], data, "-o", output) for own in ours],
-                [(*command, "predict", models[peer], data, output) for peer, command in peers.items()],
+                [models[p].exists() and (*command, "predict", models[p], data, output) for p, command in peers.items()],
             )
 
     def ensembles(self):
@@ -279,12 +285,20 @@ class Benchmarks:
             subprocess.run([sys.executable, "-m", "venv", folder], check=True)
             source = f"git+{Path(__file__).resolve().parents[1].as_uri()}"
             show("Job", "Time and memory", heading=True)
-            show("`pip install`", once((Path(folder, "bin", "pip"), "install", source), 600))
+            show("`pip install`", once((Path(folder, "bin", "pip"), "install", "--no-compile", source), 600))
 
     def against_peers(self, titles, ours, theirs):
         """The speed-up is that of the last of our commands over the fastest peer."""
-        own, peers = [timed("treecli", *command) for command in ours], [timed(*command) for command in theirs]
-        show(*titles, *own, *peers, f"{min(peers).seconds / own[-1].seconds:.1f}x")
+        own, (peers, fastest) = [timed("treecli", *command) for command in ours], self.race(theirs)
+        show(*titles, *own, *peers, f"{fastest / own[-1].seconds:.1f}x")
+
+    def race(self, commands):
+        """Each peer's timing, and the fastest's seconds. A peer is stopped once it is well behind."""
+        peers, fastest = [], 300
+        for command in commands:
+            peers.append(timed(*command, limit=self.options.patience * fastest) if command else "not run")
+            fastest = min(fastest, peers[-1].seconds) if command else fastest
+        return peers, fastest
 
     def scale(self):
         """More distinct values, and ten times the rows."""
@@ -345,7 +359,18 @@ class Benchmarks:
 
 def main():
     suites = ("train", "predict", "scale", "classroom", "rules", "experiment", "shapes", "formats", "wide")
-    suites += ("forest", "ensembles", "regression", "segments", "estimators", "growth", "sparse", "extras", "install")
+    suites += (
+        "forest",
+        "ensembles",
+        "regression",
+        "small",
+        "segments",
+        "estimators",
+        "growth",
+        "sparse",
+        "extras",
+        "install",
+    )
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {', '.join(suites)}; all by default")
     parser.add_argument(
@@ -361,11 +386,11 @@ def main():
         "--patience", type=float, default=2, help="stop a peer after this many times the fastest's time"
     )
     parser.add_argument(
-        "--rule-learners", type=lambda names: names.split(","), default="part,ripper", help="those that `growth` runs"
+        "--rule-learners", type=lambda names: names.split(","), default="part,ripper", help="for `rules` and `growth`"
     )
     options = parser.parse_args()
     for suite in options.suites or suites:
-        if suite in ("classroom", "rules", "ensembles") and not options.weka:
+        if suite in ("classroom", "rules", "small", "ensembles") and not options.weka:
             print(f"\n{suite}: skipped, as it needs --weka")
             continue
         print(f"\n{suite}\n")
