@@ -131,7 +131,9 @@ class Choice:
                 + " The split information counts the rest as a branch."
                 * (criterion is ENTROPY)
             )
-        if self.has_penalties:
+        if self.has_penalties and self.config.subsets:
+            yield "Penalty is what the best of an attribute's tests would gain by chance. It is taken off the gain."
+        elif self.has_penalties:
             yield (
                 f"Penalty = log2(the number of thresholds allowed) / {rows}, the MDL correction for a numeric "
                 "attribute. A test whose penalty exceeds its gain is ruled out."
