@@ -158,9 +158,9 @@ class SplitSearch:
             self.subsets.best_value(self.config.min_leaf, self.config.tolerance, total, self.config.by_ratio)
         else:
             self.subsets.best_subset(self.config.min_leaf, self.config.tolerance * total * self.criterion.unit)
-        many: Index = 20  # Some subset of more values than this fits any target, so such a test always pays.
+        many: Index = 20  # Some subset of more values than this fits any target, so a tree to be pruned makes it pay.
         penalized: Flag = self.config.penalize_subsets
-        if self.config.subsets and self.workspace.columns.size[attribute] > many:
+        if self.config.subsets and not self.config.until_pure and self.workspace.columns.size[attribute] > many:
             penalized = True
         penalty = self._subset_penalty() if penalized else 0.0
         self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), penalty)
