@@ -70,13 +70,14 @@ def test_a_metric_is_of_the_positive_class_or_is_labelled_as_an_average(positive
     comparison = treecli.experiment(IRIS, metric=names, split=40, positive=positive)
     tested = treecli.cross_validate(IRIS, split=40).predictions()
     actual, predicted, scores = tested.actual, tested.predicted, tested.filter(like="p_")
+    squared_errors = sum(metrics.brier_score_loss(actual == name[2:], scores[name]) for name in scores)
     if positive:
         actual, predicted, scores = actual == positive, predicted == positive, tested[f"p_{positive}"]
     average = "binary" if positive else "weighted"
     expected = [
         *metrics.precision_recall_fscore_support(actual, predicted, average=average)[:2],
         metrics.log_loss(actual, scores),
-        metrics.brier_score_loss(actual, scores),
+        metrics.brier_score_loss(actual, scores) if positive else squared_errors,
     ]
     assert {row["metric"]: row["mean"] for row in comparison.results} == pytest.approx(
         dict(zip(names, expected, strict=True))

@@ -12,3 +12,7 @@ def test_many_figures_read_as_each_does_alone(offset, scale):
     digits = Digits(offset, scale)
     assert digits.means(means, deviations).tolist() == list(map(digits.mean, means.tolist(), deviations.tolist()))
     assert digits.spreads(deviations).tolist() == list(map(digits.spread, deviations.tolist()))
+
+
+def test_the_largest_number_is_not_rounded_up():
+    assert Digits(0, 1e308).mean(np.finfo(float).max, 1e308) == "1.7976931348623157e+308"

@@ -73,4 +73,6 @@ def rounded_text(value: float, decimals: int) -> str:
     """Round to at least whole numbers, unless the value is so large that it is written with an exponent."""
     if math.isnan(value):
         return "?"
+    if abs(value) > 1e308:  # Rounding up would overflow.
+        return number_text(value)
     return number_text(round(float(value), max(decimals, 0) if abs(value) < 1e16 else decimals))

@@ -30,7 +30,7 @@ def checked_matrix(estimator: Any, X: Any, fitting: bool) -> Matrix:
     if isinstance(X, pd.DataFrame) or _is_plain_array(X):
         matrix = X
     elif hasattr(X, "__arrow_c_stream__") and not isinstance(X, pd.Series):
-        matrix = pa.table(X).to_pandas(date_as_object=False)
+        X = matrix = _as_frame(pa.table(X))
     else:
         is_list = isinstance(X, list | tuple)  # NumPy would turn the numbers of a list that has text into text.
         given = np.array(X, object) if is_list and np.asarray(X).dtype.kind in "SU" else X
@@ -42,6 +42,18 @@ def checked_matrix(estimator: Any, X: Any, fitting: bool) -> Matrix:
         raise DataError(f"X has no {'columns' if matrix.shape[0] else 'rows'}")
     _check_columns(estimator, X, fitting)
     return matrix
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    """Polars gives its categories unsigned codes, which older versions of pyarrow cannot convert."""
+    fields = [
+        field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
+        if pa.types.is_dictionary(field.type)
+        else field
+        for field in table.schema
+    ]
+    frame: pd.DataFrame = table.cast(pa.schema(fields)).to_pandas(date_as_object=False)
+    return frame
 
 
 def _is_plain_array(X: Any) -> bool:
@@ -185,7 +197,7 @@ def _codes(attribute: Attribute, column: Any) -> Ints:
 
 def _factorized(name: str, column: Any) -> tuple[NDArray[Any], list[Any]]:
     try:
-        codes, values = pd.factorize(getattr(column, "array", column))
+        codes, values = pd.factorize(column)
     except TypeError as error:
         raise TypeError(f"in {name!r} each argument must be a string or a number ({error})") from None
     return codes, values.tolist()
