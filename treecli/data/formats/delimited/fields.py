@@ -19,8 +19,6 @@ from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
 from treecli.kernels.table.csv_fields import Fields
 
 HARD_NUMBER, NO_NUMBER = 1, 2  # `Fields.read_values` reports these codes.
-# pyarrow reserves a whole chunk's bytes for each column and then shrinks them, which scatters the system's heap.
-_POOL = pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
 _EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
 
 
@@ -89,7 +87,7 @@ class Records:
             else:
                 self.fields[:slots, places] = numbers.reshape(slots, len(table))
             count += len(numbers)
-        _, starts, pool = pa.concat_arrays(arrays, _POOL).buffers()
+        _, starts, pool = pa.concat_arrays(arrays).buffers()
         self._starts = np.frombuffer(starts, np.int32, count + 1)
         self._pool = memoryview(pool if pool.size else bytearray(1)).cast("B")
         self._kernel = Fields(self._pool, self._starts)
@@ -198,7 +196,7 @@ class Records:
 
 
 def release_memory() -> None:
-    _POOL.release_unused()
+    pa.default_memory_pool().release_unused()
 
 
 def _read_csv(text: Bytes, names: list[str], parsing: Any, **converting: Any) -> Any:
@@ -207,5 +205,4 @@ def _read_csv(text: Bytes, names: list[str], parsing: Any, **converting: Any) ->
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=names),
         parsing,
         pyarrow.csv.ConvertOptions(null_values=[], **converting),  # It would index them anew for every column.
-        _POOL,
     )
