@@ -53,6 +53,7 @@ def _export(model: "Model", name: str, view: View) -> Iterable[str]:
         from treecli.export import python
 
         return python.lines(model.with_threshold(view.threshold), summary(model))
+    assert name == "sql", f"the export {name} has no writer"
     from treecli.export.sql import query
 
     options = view.table, view.keep, view.dialect, view.probabilities, view.segment

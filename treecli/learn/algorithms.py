@@ -20,6 +20,7 @@ def algorithm(name: str) -> Algorithm:
         from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 
         return TREE_ALGORITHMS[name]
+    assert LEARNERS[name].family == "rules", f"the learner {name} has no algorithm"
     from treecli.learn.rules.algorithms import RULE_ALGORITHMS
 
     return RULE_ALGORITHMS[name]

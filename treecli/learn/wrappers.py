@@ -24,6 +24,7 @@ class Discretized(Learner):
     binary: bool = False  # Each cut then becomes an attribute of its own.
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
+        # Every run imports the wrappers, and few need the discretizers.
         from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
         from treecli.learn.discretize.methods import learn_cuts
 
