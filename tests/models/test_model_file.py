@@ -45,10 +45,9 @@ def use_mutated(model, table, rng):
     except DataError:
         return False
     for name in OF_MODELS[loaded.hypothesis.family].names:
-        try:
-            "\n".join(render_model(loaded, name, View())).encode()
-        except TreecliError:
-            continue
+        if name != "png":  # It is no text, and only paints the scene that the SVG shows.
+            with suppress(TreecliError):
+                "\n".join(render_model(loaded, name, View())).encode()
     if loaded.schema == table.schema:
         assert np.isfinite(loaded.predict(table).scores).all()
     return True
