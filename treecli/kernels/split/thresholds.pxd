@@ -6,18 +6,23 @@ from treecli.kernels.constants cimport (
     CLASS_AND_ROW, CLASS_MASK, CLASS_SHIFT, ENTROPY, EPSILON, GINI, MIN_DISTANCE, RANK_SHIFT, ROW_MASK, SQUARED_ERROR
 )
 from treecli.kernels.rows.workspace cimport Workspace
+from treecli.kernels.split.blocks cimport Blocks
 from treecli.kernels.split.criterion cimport Criterion
 from treecli.kernels.split.histogram cimport Histogram
+
+cdef enum:
+    FEWEST_BLOCKS = 8
 
 
 @cython.final
 cdef class ThresholdSearch:
     cdef Workspace workspace
     cdef Criterion criterion
+    cdef Blocks blocks
     cdef Floats steps
     cdef Ints on_left, in_all
     cdef Index attribute, index, close_ranks, known_end, first, last, boundaries, below, above
-    cdef double floor, gain, left_weight
+    cdef double margin, floor, gain, left_weight
 
     cdef void begin(self, Index attribute, Index index) noexcept nogil
     cdef void sum_known(self) noexcept nogil
@@ -25,14 +30,19 @@ cdef class ThresholdSearch:
     cdef void scan_index(self, double minimum, double margin, Flag penalized) noexcept nogil
     cdef void keep_middle(self) noexcept nogil
     cdef void _find_range(self, double minimum) noexcept nogil
-    cdef Flag _scan(self, double least, double margin) noexcept nogil
-    cdef Flag _scan_counts(self, double to_beat, double margin) noexcept nogil
-    cdef Flag _scan_weights(self, double to_beat, double margin) noexcept nogil
-    cdef Flag _scan_deviations(self, double to_beat, double margin) noexcept nogil
+    cdef void _scan_entropy(self, double least) noexcept nogil
+    cdef void _scan_above(self, double least) noexcept nogil
+    cdef double _cut_blocks(self) noexcept nogil
+    cdef void _scan_counts(self, double to_beat) noexcept nogil
+    cdef double _scan_weights(self, Index block, Index end, double to_beat) noexcept nogil
+    cdef void _scan_gini(self) noexcept nogil
+    cdef void _scan_errors(self) noexcept nogil
+    cdef void _scan_deviations(self) noexcept nogil
+    cdef Index _first_place(self, Index rank) noexcept nogil
     cdef inline double _weight(self, Index place) noexcept nogil
     cdef inline Long _rank(self, Index place) noexcept nogil
     cdef inline Flag _may_follow(self, Index place) noexcept nogil
-    cdef inline Flag _keep_place(self, Index place, double gain, double left_weight, double margin) noexcept nogil
+    cdef inline double _offer(self, Index place, double gain, double left_weight) noexcept nogil
     cdef inline Flag _is_boundary(self, Long below, Long above) noexcept nogil
     cdef void _keep(self, double gain, double left_weight, Index below, Index above) noexcept nogil
 

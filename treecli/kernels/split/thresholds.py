@@ -27,8 +27,11 @@ if not cython.compiled:
         SQUARED_ERROR,
     )
     from treecli.kernels.rows.workspace import Workspace
+    from treecli.kernels.split.blocks import Blocks
     from treecli.kernels.split.criterion import Criterion
     from treecli.kernels.split.histogram import Histogram
+
+    FEWEST_BLOCKS = 8  # A shorter index is scanned row by row.
 
 
 def entropy_steps(rows: Index) -> Any:
@@ -46,10 +49,12 @@ class ThresholdSearch:
         self.workspace = workspace
         self.criterion = criterion
         self.steps = steps
+        self.blocks = Blocks(workspace, criterion)
         self.on_left: Ints = np.zeros(workspace.columns.class_count, np.int32)
         self.in_all: Ints = np.zeros(workspace.columns.class_count, np.int32)
         self.attribute = self.index = self.close_ranks = self.known_end = self.first = self.last = 0
-        self.floor = 0.0
+        self.margin = 0.0
+        self.floor = 0.0  # Until a boundary is kept, no gain so far has been above this.
 
         # A scan leaves its result here. `below` and `above` are the ranks on either side of the best boundary.
         self.boundaries = self.below = self.above = 0
@@ -63,18 +68,22 @@ class ThresholdSearch:
 
     def sum_known(self) -> None:
         """Give the criterion the node's statistics, less those of the missing values at the end of the index."""
-        missing = self.workspace.columns.size[self.attribute]
+        missing, end = self.workspace.columns.size[self.attribute], self.workspace.end
         for c in range(self.workspace.width):
             self.criterion.known[c] = self.workspace.statistics[c]
-        end = self.workspace.end
-        while end > self.workspace.start and self._rank(end - 1) == missing:
-            end -= 1
-            entry = self.workspace.entries[self.index, end]
-            weight = 1.0 if self.workspace.unit_weights else self._weight(end)
-            self.criterion.known[self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] -= weight
-            if self.workspace.columns.numeric_target:
-                self.criterion.known[1] -= self.workspace.deviation[entry & ROW_MASK]
+        if end > self.workspace.start and self._rank(end - 1) == missing:
+            end = self._first_place(missing)
         self.known_end = end
+        if end == self.workspace.end:
+            return
+        self.blocks.sum_rows(self.index, end, self.workspace.end)
+        for c in range(self.workspace.class_count):
+            self.criterion.known[c] -= self.blocks.sums[c]
+        if self.workspace.columns.numeric_target:
+            deviation: float = self.criterion.known[1]
+            for i in range(end, self.workspace.end):
+                deviation -= self.workspace.deviation[self.workspace.entries[self.index, i] & ROW_MASK]
+            self.criterion.known[1] = deviation
 
     def scan_histogram(self, histogram: Histogram, minimum: float, margin: float) -> None:
         """Move the statistics of one value at a time to the left."""
@@ -98,9 +107,15 @@ class ThresholdSearch:
         self._find_range(minimum)
         if self.boundaries == 0:
             return
-        # Starting at the penalty skips most boundaries. It changes nothing if the first to pass does so clearly.
-        if not (penalized and self._scan(log(self.boundaries), margin)):
-            self._scan(0, margin)
+        self.margin = margin
+        if self.criterion.kind == ENTROPY:
+            self._scan_entropy(log(self.boundaries) if penalized else 0.0)
+        elif self.criterion.kind == SQUARED_ERROR or (self.criterion.kind == GINI and self.workspace.width == 2):
+            self._scan_deviations()
+        elif self.criterion.kind == GINI:
+            self._scan_gini()
+        else:
+            self._scan_errors()
 
     def keep_middle(self) -> None:
         """After a scan that found no gain, keep the last boundary up to half the weight, or else the first.
@@ -143,18 +158,46 @@ class ThresholdSearch:
                 count += (cython.cast(Bits, rise) >> 63) & 1
         self.first, self.last, self.boundaries = first, last, count
 
-    def _scan(self, least: float, margin: float) -> Flag:
-        """Pass over the gains up to `least`. Return False if the result could depend on those."""
-        self.floor = least
-        to_beat = least if least else margin
-        if self.criterion.kind == SQUARED_ERROR or (self.criterion.kind == GINI and self.workspace.width == 2):
-            return self._scan_deviations(to_beat, margin)
-        if self.criterion.kind == ENTROPY and self.workspace.unit_weights:
-            return self._scan_counts(to_beat, margin)
-        return self._scan_weights(to_beat, margin)
+    def _scan_entropy(self, least: float) -> None:
+        """Skip the boundaries that cannot beat `least`, or the best end of a block.
 
-    def _scan_counts(self, to_beat: float, margin: float) -> Flag:
-        """Under entropy, when every weight is 1, each row that moves changes the gain by four entries of `steps`."""
+        A gain that beats all before it by the margin is kept whichever of those were, so from there on nothing depends
+        on what was skipped. If no gain does that, the scan is made again in full.
+        """
+        if not self.workspace.unit_weights:
+            least = max(least, self._cut_blocks() - 16 * self.margin)
+        self._scan_above(least)
+        if self.above == 0 and self.floor > least:
+            self._scan_above(0)
+
+    def _cut_blocks(self) -> float:
+        """Cut a long index into blocks that end at boundaries, and return the best gain of those."""
+        length, end = self.blocks.length(), self.workspace.start
+        best: float = 0
+        self.blocks.begin(self.index)
+        while end < self.last and self.last - self.workspace.start > FEWEST_BLOCKS * length:
+            end = min(end + length, self.last)
+            while end < self.last and not self._may_follow(end - 1):
+                end += 1
+            gain = self.blocks.add(end)
+            if end < self.last:
+                best = max(best, gain)
+        return best
+
+    def _scan_above(self, least: float) -> None:
+        self.floor = least
+        to_beat = max(least, self.margin)
+        if self.workspace.unit_weights:
+            self._scan_counts(to_beat)
+        elif self.blocks.count == 0:
+            self._scan_weights(0, self.last, to_beat)
+        else:
+            for block in range(self.blocks.count):
+                if self.blocks.may_beat(block, to_beat):
+                    to_beat = self._scan_weights(block, self.blocks.places[block + 1], to_beat)
+
+    def _scan_counts(self, to_beat: float) -> None:
+        """When every weight is 1, each row that moves changes the gain by four entries of `steps`."""
         index, start, end = self.index, self.workspace.start, self.known_end
         for c in range(self.workspace.class_count):
             self.on_left[self.workspace.present[c]] = 0
@@ -167,50 +210,74 @@ class ThresholdSearch:
             of_class = self.steps[left] - self.steps[self.in_all[own] - left - 1]
             gain += of_class - (self.steps[i - start] - self.steps[end - i - 1])
             if gain > to_beat and self._may_follow(i):
-                if not self._keep_place(i, gain, i + 1 - start, margin):
-                    return False
-                to_beat = gain + margin
-        return True
+                to_beat = self._offer(i, gain, i + 1 - start)
 
-    def _scan_weights(self, to_beat: float, margin: float) -> Flag:
-        """For any class weights, carry a cheap upper bound on the gain along, and score only where that could win."""
+    def _scan_weights(self, block: Index, end: Index, to_beat: float) -> float:
+        """For other weights, carry a cheap upper bound on the gain along, and score only where that could win.
+
+        The scan goes from the start of a block to `end`, and returns the gain to beat after that.
+        """
+        index, known_weight = self.index, self.criterion.known_weight
+        bound: float = self.blocks.gains[block]
+        left_weight: float = self.blocks.weights[block]
+        self.blocks.rewind(block)
+        for i in range(self.blocks.places[block], end):
+            entry = self.workspace.entries[index, i]
+            weight = self.workspace.row_weight[entry & ROW_MASK]
+            c = self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]
+            left = self.criterion.left[c] + weight
+            self.criterion.left[c] = left
+            left_weight += weight
+            bound += _rise(weight, left, self.criterion.known[c] - left, left_weight, known_weight - left_weight)
+            if bound > to_beat and self._may_follow(i):
+                bound = self.criterion.gain(left_weight)
+                if bound > to_beat:
+                    to_beat = self._offer(i, bound, left_weight)
+        return to_beat
+
+    def _scan_gini(self) -> None:
+        """Each side's sum of squared class weights follows the rows, and gives the gain as a ratio."""
         index, unit_weights = self.index, self.workspace.unit_weights
-        gini: Flag = self.criterion.kind == GINI
-        entropy: Flag = self.criterion.kind == ENTROPY
-        known_weight = self.criterion.known_weight
-        for c in range(self.workspace.class_count):
-            self.criterion.left[c] = 0
-        bound: float = 0
+        known_weight, known_purity = self.criterion.known_weight, self.criterion.known_purity
+        to_beat = known_purity + self.margin
         left_weight: float = 0
         left_squares: float = 0
-        right_squares: float = self.criterion.known_purity * known_weight
+        right_squares: float = known_purity * known_weight
         for i in range(self.workspace.start, self.last):
             entry = self.workspace.entries[index, i]
             weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
             c = self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]
             left = self.criterion.left[c] + weight
-            right = self.criterion.known[c] - left
             self.criterion.left[c] = left
             left_weight += weight
             right_weight = known_weight - left_weight
-            if gini:
-                left_squares += weight * (2 * left - weight)
-                right_squares -= weight * (2 * right + weight)
-                both = left_squares * right_weight + right_squares * left_weight
-                bound = both / max(left_weight * right_weight, 1e-100) - self.criterion.known_purity
-            elif entropy:
-                bound += _rise(weight, left, right, left_weight, right_weight)
-            else:  # A row that moves saves at most its own weight in errors.
-                bound += weight
-            if bound > to_beat and self._may_follow(i):
-                bound = self.criterion.gain(left_weight)
-                if bound > to_beat:
-                    if not self._keep_place(i, bound, left_weight, margin):
-                        return False
-                    to_beat = bound + margin
-        return True
+            left_squares += weight * (2 * left - weight)
+            right_squares -= weight * (2 * (self.criterion.known[c] - left) + weight)
+            above, below = left_squares * right_weight + right_squares * left_weight, left_weight * right_weight
+            if above > to_beat * below and self._may_follow(i):
+                # The running sums lose digits where a side is very light, so the criterion has the last word there.
+                heavy: Flag = below > 1e-3 * known_weight * known_weight
+                gain = above / below - known_purity if heavy else self.criterion.gain(left_weight)
+                if gain > self.gain + self.margin:
+                    self._keep(gain, left_weight, self._rank(i), self._rank(i + 1))
+                    to_beat = known_purity + gain + self.margin
 
-    def _scan_deviations(self, to_beat: float, margin: float) -> Flag:
+    def _scan_errors(self) -> None:
+        """A row that moves saves at most its own weight in errors, so most boundaries need no score."""
+        bound: float = 0
+        left_weight: float = 0
+        for i in range(self.workspace.start, self.last):
+            weight = 1.0 if self.workspace.unit_weights else self._weight(i)
+            own = (self.workspace.entries[self.index, i] >> CLASS_SHIFT) & CLASS_MASK
+            self.criterion.left[self.workspace.local[own]] += weight
+            left_weight += weight
+            bound += weight
+            if bound > self.gain + self.margin and self._may_follow(i):
+                bound = self.criterion.gain(left_weight)
+                if bound > self.gain + self.margin:
+                    self._keep(bound, left_weight, self._rank(i), self._rank(i + 1))
+
+    def _scan_deviations(self) -> None:
         """Under squared error the gain is a ratio, which can be compared with the best so far without dividing.
 
         The Gini gain for two classes is twice that of a target which is 1 for the second class and 0 for the first.
@@ -220,6 +287,7 @@ class ThresholdSearch:
         index, unit_weights, known_weight = self.index, self.workspace.unit_weights, self.criterion.known_weight
         mean = self.criterion.known[1] / known_weight
         scale = known_weight if numeric else 2 * known_weight
+        to_beat = self.margin
         excess: float = 0  # This is the left side's sum of deviations from the mean of the known rows.
         left_weight: float = 0
         for i in range(self.workspace.start, self.last):
@@ -234,8 +302,16 @@ class ThresholdSearch:
             above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
             if above > to_beat * below and self._may_follow(i) and below > EPSILON * known_weight:
                 self._keep(above / below, left_weight, self._rank(i), self._rank(i + 1))
-                to_beat = self.gain + margin
-        return True
+                to_beat = self.gain + self.margin
+
+    def _first_place(self, rank: Index) -> Index:
+        """Find by bisection where a rank starts, given that the last place has it."""
+        low, count = self.workspace.start, self.workspace.end - self.workspace.start
+        while count > 1:
+            half = count >> 1
+            low += half if self._rank(low + half - 1) < rank else 0
+            count -= half
+        return low
 
     def _weight(self, place: Index) -> float:
         return self.workspace.row_weight[self.workspace.entries[self.index, place] & ROW_MASK]
@@ -247,12 +323,13 @@ class ThresholdSearch:
         """Whether a threshold may come right after this place."""
         return place >= self.first and self._is_boundary(self._rank(place), self._rank(place + 1))
 
-    def _keep_place(self, place: Index, gain: float, left_weight: float, margin: float) -> Flag:
-        """Keep the boundary after a place, unless a gain that was passed over could have held out against it."""
-        if gain <= self.floor + margin:
-            return False
+    def _offer(self, place: Index, gain: float, left_weight: float) -> float:
+        """Keep the boundary after a place, unless a skipped one could have held out against it. Return what to beat."""
+        if self.above == 0 and gain <= self.floor + self.margin:
+            self.floor = gain
+            return gain
         self._keep(gain, left_weight, self._rank(place), self._rank(place + 1))
-        return True
+        return gain + self.margin
 
     def _is_boundary(self, below: Long, above: Long) -> Flag:
         if self.close_ranks and above - below <= self.close_ranks:
