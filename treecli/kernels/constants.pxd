@@ -34,4 +34,5 @@ cdef enum:
     EVERY_BRANCH = 0x3FFFFFF
     KEYED_VALUES = 62
     FEW_VALUES = 64
+    CLEAR_LEAD = 16
     WIDEST_DIGIT = 11

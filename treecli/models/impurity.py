@@ -1,5 +1,6 @@
 """Entropy and Gini impurity of class weights, for reports. The grower has its own, incremental, forms."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,12 @@ def class_table(codes: Ints, classes: Ints, weights: Floats, class_count: int, s
 def entropy(counts: Any) -> Any:
     """Entropy is in bits, and is taken along the last axis."""
     shares = shares_of(counts)
-    return 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+    return 0.0 - totals(shares * np.log2(np.where(shares > 0, shares, 1)))
 
 
 def gini_impurity(counts: Any) -> Any:
     shares = shares_of(counts)
-    return (shares * (1 - shares)).sum(axis=-1)
+    return totals(shares * (1 - shares))
 
 
 def gain(branches: FloatGrid, gini: bool = False) -> float:
@@ -33,5 +34,12 @@ def gain(branches: FloatGrid, gini: bool = False) -> float:
 
 
 def shares_of(counts: Any) -> Any:
-    totals = counts.sum(axis=-1, keepdims=True)
-    return counts / np.where(totals > 0, totals, 1)
+    total = totals(counts)
+    return counts / np.where(total > 0, total, 1)[..., None]
+
+
+def totals(counts: Any) -> Any:
+    """Sum along the last axis. NumPy is slow to reduce many short rows, and adds up to seven numbers in this order."""
+    if counts.ndim == 2 and 1 < counts.shape[1] < 8 and len(counts) > 100:
+        return reduce(np.add, counts.T)
+    return counts.sum(axis=-1)

@@ -16,7 +16,7 @@ from treecli.data.table import Table
 from treecli.data.target import Scaling, Target
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.constants import EPSILON
-from treecli.models.impurity import entropy
+from treecli.models.impurity import entropy, totals
 from treecli.support.threads import spans
 
 TIE = 1e-12  # Scores that are closer than this differ by rounding alone.
@@ -49,7 +49,7 @@ def unweighted(scores: FloatGrid, factors: Floats | None) -> FloatGrid:
     if factors is None:
         return scores
     real = scores / factors
-    real /= real.sum(axis=1, keepdims=True).clip(1e-300)
+    real /= totals(real).clip(1e-300)[:, None]
     return real
 
 
@@ -70,7 +70,7 @@ class Outcomes(ABC):
 
     @cached_property
     def weight(self) -> Floats:
-        return self.counts.sum(axis=1)
+        return totals(self.counts)
 
     @property
     def learned_counts(self) -> FloatGrid:
@@ -172,11 +172,12 @@ class Distributions(Outcomes):
     @cached_property
     def votes(self) -> FloatGrid:
         counts = self.learned_counts
-        totals = counts.sum(axis=1, keepdims=True) + self.laplace * counts.shape[1]
-        votes = np.zeros(self.counts.shape)
+        total = totals(counts) + self.laplace * counts.shape[1]
+        votes: FloatGrid = (counts + 1 if self.laplace else counts) / np.where(total > 0, total, 1)[:, None]
         if self.named is not None:
-            votes[np.arange(len(self)), self.named] = 1
-        return np.divide(counts + self.laplace, totals, out=votes, where=(totals > 0) & (not self.certain))
+            outright = np.flatnonzero((total <= 0) | self.certain)
+            votes[outright] = np.arange(counts.shape[1]) == self.named[outright, None]
+        return votes
 
     @cached_property
     def rates(self) -> FloatGrid:
@@ -191,7 +192,7 @@ class Distributions(Outcomes):
         return self.counts
 
     def losses(self, statistics: FloatGrid) -> Floats:
-        return statistics.sum(axis=1) - statistics[np.arange(len(self)), majority(self.counts)]
+        return totals(statistics) - statistics[np.arange(len(self)), majority(self.counts)]
 
     def take(self, places: Ints | slice) -> Self:
         return replace(self, counts=self.counts[places], named=None if self.named is None else self.named[places])

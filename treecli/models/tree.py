@@ -19,6 +19,7 @@ from treecli.kernels.tree.nodes import Nodes
 from treecli.kernels.tree.predictor import TreePredictor
 from treecli.models.conditions import Bound, Condition, Path, with_condition
 from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
+from treecli.models.impurity import totals
 from treecli.models.keyed_table import KeyedTable
 from treecli.models.outcomes import Outcomes
 
@@ -107,7 +108,7 @@ class Tree(RuleBased):
         """How much each node gets of a row that lacks its parent's value. C4.5 goes by the training weights."""
         if self.explicit_share is not None:
             return self.explicit_share
-        weight: Floats = self.outcomes.learned_counts.sum(axis=1)
+        weight: Floats = totals(self.outcomes.learned_counts)
         return weight / weight[self.parent]
 
     @cached_property

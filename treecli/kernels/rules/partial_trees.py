@@ -94,7 +94,7 @@ class PartialTrees(Splitter):
                 self.workspace.copy_index(place + 1, self.start[parent], self.end[parent])
             elif self.before > self.remaining:
                 self.workspace.partition_indexes(0, self.before, place, ordered, search.sorter.spare)
-            search.examine(self.workspace.columns.ordered[place])
+            search.examine(self.workspace.columns.ordered[place], 0)
         search.examine_counted()
 
     def _advance(self) -> Flag:

@@ -6,7 +6,7 @@ if not cython.compiled:
     from math import log2
 
     from treecli.kernels.arrays import Flag, Index
-    from treecli.kernels.constants import ENTROPY, EPSILON, GINI, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
+    from treecli.kernels.constants import CLEAR_LEAD, ENTROPY, EPSILON, GINI, MIN_SIDE_LIMIT, MIN_SIDE_SHARE
     from treecli.kernels.rows.sorting import Sorter
     from treecli.kernels.rows.workspace import Workspace
     from treecli.kernels.split.candidates import Candidates
@@ -33,17 +33,24 @@ class SplitSearch:
         self.thresholds = ThresholdSearch(workspace, self.criterion, self.config.steps)
         self.subsets = SubsetSearch(self.histogram, self.criterion, -1.0 if self.config.until_pure else 0.0)
 
-    def run(self) -> None:
+    def run(self, winner_only: Flag = False) -> None:
         """Call `examine_all` from Python."""
         with cython.nogil:
-            self.examine_all()
+            self.examine_all(winner_only)
 
-    def examine_all(self) -> None:
-        """Fill in the candidates of this search's share of the ordered and of the counted attributes."""
-        part, parts = self.part, self.parts
+    def examine_all(self, winner_only: Flag) -> None:
+        """Fill in the candidates of this search's share of the ordered and of the counted attributes.
+
+        Where the gain alone decides, `winner_only` lets an attribute that cannot win go without a test.
+        """
+        winner_only = winner_only and not (self.config.by_ratio or self.config.has_costs)
         ordered = self.workspace.columns.ordered.shape[0]
-        for place in range(ordered * part // parts, ordered * (part + 1) // parts):
-            self.examine(self.workspace.columns.ordered[place])
+        best: float = 0
+        for place in range(ordered * self.part // self.parts, ordered * (self.part + 1) // self.parts):
+            attribute = self.workspace.columns.ordered[place]
+            self.examine(attribute, best)
+            if winner_only and self.candidates.valid[attribute]:
+                best = max(best, self.candidates.gain[attribute])
         self.examine_counted()
 
     def examine_counted(self) -> None:
@@ -61,8 +68,11 @@ class SplitSearch:
                 self._examine_histogram(self.workspace.columns.counted[slot])
             first = last
 
-    def examine(self, attribute: Index) -> None:
-        """Fill in one candidate. A nominal attribute leaves its values in `histogram` and their sides in `subsets`."""
+    def examine(self, attribute: Index, rival: float) -> None:
+        """Fill in one candidate, which may go without a test if its gain is clearly below that of a `rival`.
+
+        A nominal attribute leaves its values in `histogram` and their sides in `subsets`.
+        """
         self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         slot = self.workspace.columns.slot[attribute]
         if slot >= 0:
@@ -78,7 +88,7 @@ class SplitSearch:
             self.histogram.read_ordered(attribute, index, self.criterion.known)
             self._examine_histogram(attribute)
         else:
-            self._examine_thresholds(attribute, index)
+            self._examine_thresholds(attribute, index, rival)
 
     def _examine_sparse(self, first: Index, end: Index) -> None:
         """Every test has a branch without rank 0, so it needs `min_leaf` rows of other ranks."""
@@ -98,13 +108,13 @@ class SplitSearch:
         if self.histogram.size < 2 and self.config.min_leaf > 0:
             self._rule_out(attribute)
         elif not self.workspace.columns.nominal[attribute]:
-            self._examine_thresholds(attribute, 0)
+            self._examine_thresholds(attribute, 0, 0)
         elif self.config.one_value or self.config.subsets:
             self._examine_subsets(attribute)
         else:
             self._examine_branches(attribute)
 
-    def _examine_thresholds(self, attribute: Index, index: Index) -> None:
+    def _examine_thresholds(self, attribute: Index, index: Index, rival: float) -> None:
         """Scan a line of the workspace's entries or, if `index` is 0, the histogram."""
         self.thresholds.begin(attribute, index)
         if index:
@@ -116,20 +126,25 @@ class SplitSearch:
             if scaled - minimum >= EPSILON:
                 minimum = MIN_SIDE_LIMIT if scaled - MIN_SIDE_LIMIT > EPSILON else scaled
         self.candidates.minimum[attribute] = minimum
-        margin = self.config.tolerance * self.workspace.total * self.criterion.unit
+        scale = self.workspace.total * self.criterion.unit
+        margin = self.config.tolerance * scale
         penalized = self.config.penalize_thresholds
         if not index:
             self.thresholds.scan_histogram(self.histogram, minimum, margin)
         else:
-            self.thresholds.scan_index(minimum, margin, penalized and not self.thorough)
-            if self.config.until_pure and self.thresholds.gain == 0:
+            least = max(rival * scale - CLEAR_LEAD * margin, 0.0)
+            self.thresholds.scan_index(minimum, margin, least, penalized and not self.thorough)
+            if penalized and self.thorough:
+                self.thresholds.count_boundaries()
+            if self.config.until_pure and self.thresholds.gain == least == 0:
                 self.thresholds.keep_middle()
         bits = log2(self.thresholds.boundaries) if penalized and self.thresholds.gain > 0 else 0.0
-        self._record(attribute, self.thresholds.gain, self._two_terms(self.thresholds.left_weight), bits)
+        self._record(attribute, self.thresholds.gain, bits)
+        self._record_sides(attribute, self.thresholds.left_weight)
         self.candidates.valid[attribute] = self.candidates.gain[attribute] >= self.config.tolerance
         if self.config.scaled_minimum and self.candidates.valid[attribute]:
             self.candidates.valid[attribute] = self.workspace.has_known_rows(attribute, 2 * minimum - EPSILON)
-        self._offer_fallback(attribute, self.thresholds.boundaries > 0)
+        self._offer_fallback(attribute, self.thresholds.above > 0)
         self.candidates.below[attribute] = self.thresholds.below
         self.candidates.above[attribute] = self.thresholds.above
 
@@ -144,7 +159,8 @@ class SplitSearch:
             purity += self.criterion.purity(self.histogram.cells, self.histogram.starts[value], weight)
             terms += self.criterion.term(weight)
             large_enough += weight > self.config.min_leaf - EPSILON
-        self._record(attribute, purity - self.criterion.known_purity, terms, 0)
+        self._record(attribute, purity - self.criterion.known_purity, 0)
+        self.candidates.split_information[attribute] = self.criterion.split_information(terms, self.workspace.total)
         if self.config.min_leaf == 0:  # Then J48 counts the empty branches too.
             large_enough = self.workspace.columns.size[attribute]
         self.candidates.valid[attribute] = large_enough >= 2
@@ -163,7 +179,8 @@ class SplitSearch:
         if self.config.subsets and not self.config.until_pure and self.workspace.columns.size[attribute] > many:
             penalized = True
         penalty = self._subset_penalty() if penalized else 0.0
-        self._record(attribute, self.subsets.gain, self._two_terms(self.subsets.left_weight), penalty)
+        self._record(attribute, self.subsets.gain, penalty)
+        self._record_sides(attribute, self.subsets.left_weight)
         self.candidates.valid[attribute] = self.subsets.found
         self._offer_fallback(attribute, self.subsets.found)
         if penalized and self.candidates.gain[attribute] < self.config.tolerance:
@@ -193,7 +210,7 @@ class SplitSearch:
             differ = all_known if self.workspace.columns.numeric_target else classes > 1
         self.candidates.fallback[attribute] = differ
 
-    def _record(self, attribute: Index, raw_gain: float, branch_terms: float, penalty: float) -> None:
+    def _record(self, attribute: Index, raw_gain: float, penalty: float) -> None:
         """Turn a raw gain into the textbook's, and take off a `penalty`, which is given for the whole node."""
         total = self.workspace.total
         gain = raw_gain / (total * self.criterion.unit)
@@ -202,8 +219,9 @@ class SplitSearch:
         penalty /= total
         self.candidates.gain[attribute] = gain - penalty
         self.candidates.penalty[attribute] = penalty
-        self.candidates.split_information[attribute] = self.criterion.split_information(branch_terms, total)
 
-    def _two_terms(self, left_weight: float) -> float:
-        """What a two-way test's branches add to its split information."""
-        return self.criterion.term(left_weight) + self.criterion.term(self.criterion.known_weight - left_weight)
+    def _record_sides(self, attribute: Index, left_weight: float) -> None:
+        """Work out a two-way test's split information, if anyone will look at it."""
+        if self.config.by_ratio or self.thorough:
+            terms = self.criterion.term(left_weight) + self.criterion.term(self.criterion.known_weight - left_weight)
+            self.candidates.split_information[attribute] = self.criterion.split_information(terms, self.workspace.total)

@@ -34,7 +34,7 @@ class RandomSubspace:
             place = drawn + self.random._below(count - drawn)
             attribute = self.attributes[place]
             self.attributes[place], self.attributes[drawn] = self.attributes[drawn], attribute
-            self.search.examine(attribute)
+            self.search.examine(attribute, best)
             usable = self.candidates.valid[attribute] or self.candidates.fallback[attribute]
             if usable and (winner < 0 or self.candidates.gain[attribute] > best + tolerance):
                 winner, best = attribute, self.candidates.gain[attribute]

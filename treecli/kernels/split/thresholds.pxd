@@ -3,7 +3,8 @@ from libc.math cimport floor, log
 
 from treecli.kernels.arrays cimport Bits, Flag, Floats, Index, Ints, Long
 from treecli.kernels.constants cimport (
-    CLASS_AND_ROW, CLASS_MASK, CLASS_SHIFT, ENTROPY, EPSILON, GINI, MIN_DISTANCE, RANK_SHIFT, ROW_MASK, SQUARED_ERROR
+    CLASS_AND_ROW, CLASS_MASK, CLASS_SHIFT, CLEAR_LEAD, ENTROPY, EPSILON, GINI, MIN_DISTANCE, RANK_SHIFT, ROW_MASK,
+    SQUARED_ERROR
 )
 from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.blocks cimport Blocks
@@ -27,17 +28,17 @@ cdef class ThresholdSearch:
     cdef void begin(self, Index attribute, Index index) noexcept nogil
     cdef void sum_known(self) noexcept nogil
     cdef void scan_histogram(self, Histogram histogram, double minimum, double margin) noexcept nogil
-    cdef void scan_index(self, double minimum, double margin, Flag penalized) noexcept nogil
+    cdef void scan_index(self, double minimum, double margin, double least, Flag penalized) noexcept nogil
+    cdef void count_boundaries(self) noexcept nogil
     cdef void keep_middle(self) noexcept nogil
     cdef void _find_range(self, double minimum) noexcept nogil
-    cdef void _scan_entropy(self, double least) noexcept nogil
-    cdef void _scan_above(self, double least) noexcept nogil
+    cdef void _scan(self, double least) noexcept nogil
     cdef double _cut_blocks(self) noexcept nogil
     cdef void _scan_counts(self, double to_beat) noexcept nogil
     cdef double _scan_weights(self, Index block, Index end, double to_beat) noexcept nogil
-    cdef void _scan_gini(self) noexcept nogil
-    cdef void _scan_errors(self) noexcept nogil
-    cdef void _scan_deviations(self) noexcept nogil
+    cdef void _scan_gini(self, double to_beat) noexcept nogil
+    cdef void _scan_errors(self, double to_beat) noexcept nogil
+    cdef void _scan_deviations(self, double to_beat) noexcept nogil
     cdef Index _first_place(self, Index rank) noexcept nogil
     cdef inline double _weight(self, Index place) noexcept nogil
     cdef inline Long _rank(self, Index place) noexcept nogil

@@ -18,6 +18,7 @@ if not cython.compiled:
         CLASS_AND_ROW,
         CLASS_MASK,
         CLASS_SHIFT,
+        CLEAR_LEAD,
         ENTROPY,
         EPSILON,
         GINI,
@@ -102,20 +103,37 @@ class ThresholdSearch:
                 elif self.gain == 0 and (self.boundaries == 1 or 2 * left_weight <= self.criterion.known_weight):
                     self._keep(0, left_weight, histogram.ranks[i], histogram.ranks[i + 1])  # as in `keep_middle`
 
-    def scan_index(self, minimum: float, margin: float, penalized: Flag) -> None:
-        """Move one row at a time. If the gain will be `penalized`, one that is below the penalty may be given as 0."""
+    def scan_index(self, minimum: float, margin: float, least: float, penalized: Flag) -> None:
+        """Move one row at a time. A gain up to `least`, or below the penalty if it is `penalized`, may be given as 0.
+
+        A gain that beats all before it by the margin is kept whichever of those were, so from there on nothing depends
+        on what was passed over. If no gain does that, the scan is made again in full.
+        """
         self._find_range(minimum)
-        if self.boundaries == 0:
+        if self.first >= self.last or self._rank(self.first) == self._rank(self.last):
             return
         self.margin = margin
-        if self.criterion.kind == ENTROPY:
-            self._scan_entropy(log(self.boundaries) if penalized else 0.0)
-        elif self.criterion.kind == SQUARED_ERROR or (self.criterion.kind == GINI and self.workspace.width == 2):
-            self._scan_deviations()
-        elif self.criterion.kind == GINI:
-            self._scan_gini()
-        else:
-            self._scan_errors()
+        if penalized:
+            self.count_boundaries()
+            least = max(least, log(max(self.boundaries, 1)))
+        if self.criterion.kind == ENTROPY and not self.workspace.unit_weights:
+            least = max(least, self._cut_blocks() - CLEAR_LEAD * margin)
+        self._scan(least)
+        if self.above == 0 and self.floor > least:
+            self._scan(0)
+
+    def count_boundaries(self) -> None:
+        """Count those that the last `scan_index` could choose from."""
+        index = self.index
+        count: Index = 0
+        if self.close_ranks:
+            for i in range(self.first, self.last):
+                count += self._is_boundary(self._rank(i), self._rank(i + 1))
+        else:  # The sign of this difference says whether the rank rises, and the compiler can take several at once.
+            for i in range(self.first, self.last):
+                rise = (self.workspace.entries[index, i] | CLASS_AND_ROW) - self.workspace.entries[index, i + 1]
+                count += (cython.cast(Bits, rise) >> 63) & 1
+        self.boundaries = count
 
     def keep_middle(self) -> None:
         """After a scan that found no gain, keep the last boundary up to half the weight, or else the first.
@@ -129,11 +147,10 @@ class ThresholdSearch:
                 self._keep(0, left_weight, self._rank(i), self._rank(i + 1))
 
     def _find_range(self, minimum: float) -> None:
-        """Find the places, from `first` to before `last`, that a threshold may follow, and count their boundaries.
+        """Find the places, from `first` to before `last`, that a threshold may follow.
 
         `last` stays below `known_end`, so a scan may always look at the next place.
         """
-        index = self.index
         first: Index = self.workspace.start
         last: Index = self.known_end - 1
         if self.workspace.unit_weights:
@@ -148,27 +165,7 @@ class ThresholdSearch:
             while first < last and weight <= minimum - EPSILON:
                 last -= 1
                 weight += self._weight(last)
-        count: Index = 0
-        if self.close_ranks:
-            for i in range(first, last):
-                count += self._is_boundary(self._rank(i), self._rank(i + 1))
-        else:  # The sign of this difference says whether the rank rises, and the compiler can take several at once.
-            for i in range(first, last):
-                rise = (self.workspace.entries[index, i] | CLASS_AND_ROW) - self.workspace.entries[index, i + 1]
-                count += (cython.cast(Bits, rise) >> 63) & 1
-        self.first, self.last, self.boundaries = first, last, count
-
-    def _scan_entropy(self, least: float) -> None:
-        """Skip the boundaries that cannot beat `least`, or the best end of a block.
-
-        A gain that beats all before it by the margin is kept whichever of those were, so from there on nothing depends
-        on what was skipped. If no gain does that, the scan is made again in full.
-        """
-        if not self.workspace.unit_weights:
-            least = max(least, self._cut_blocks() - 16 * self.margin)
-        self._scan_above(least)
-        if self.above == 0 and self.floor > least:
-            self._scan_above(0)
+        self.first, self.last = first, last
 
     def _cut_blocks(self) -> float:
         """Cut a long index into blocks that end at boundaries, and return the best gain of those."""
@@ -184,10 +181,18 @@ class ThresholdSearch:
                 best = max(best, gain)
         return best
 
-    def _scan_above(self, least: float) -> None:
+    def _scan(self, least: float) -> None:
+        for c in range(self.workspace.width):
+            self.criterion.left[c] = 0
         self.floor = least
         to_beat = max(least, self.margin)
-        if self.workspace.unit_weights:
+        if self.criterion.kind == SQUARED_ERROR or (self.criterion.kind == GINI and self.workspace.width == 2):
+            self._scan_deviations(to_beat)
+        elif self.criterion.kind == GINI:
+            self._scan_gini(to_beat)
+        elif self.criterion.kind != ENTROPY:
+            self._scan_errors(to_beat)
+        elif self.workspace.unit_weights:
             self._scan_counts(to_beat)
         elif self.blocks.count == 0:
             self._scan_weights(0, self.last, to_beat)
@@ -235,11 +240,10 @@ class ThresholdSearch:
                     to_beat = self._offer(i, bound, left_weight)
         return to_beat
 
-    def _scan_gini(self) -> None:
+    def _scan_gini(self, to_beat: float) -> None:
         """Each side's sum of squared class weights follows the rows, and gives the gain as a ratio."""
         index, unit_weights = self.index, self.workspace.unit_weights
         known_weight, known_purity = self.criterion.known_weight, self.criterion.known_purity
-        to_beat = known_purity + self.margin
         left_weight: float = 0
         left_squares: float = 0
         right_squares: float = known_purity * known_weight
@@ -254,15 +258,14 @@ class ThresholdSearch:
             left_squares += weight * (2 * left - weight)
             right_squares -= weight * (2 * (self.criterion.known[c] - left) + weight)
             above, below = left_squares * right_weight + right_squares * left_weight, left_weight * right_weight
-            if above > to_beat * below and self._may_follow(i):
+            if above > (known_purity + to_beat) * below and self._may_follow(i):
                 # The running sums lose digits where a side is very light, so the criterion has the last word there.
                 heavy: Flag = below > 1e-3 * known_weight * known_weight
                 gain = above / below - known_purity if heavy else self.criterion.gain(left_weight)
-                if gain > self.gain + self.margin:
-                    self._keep(gain, left_weight, self._rank(i), self._rank(i + 1))
-                    to_beat = known_purity + gain + self.margin
+                if gain > to_beat:
+                    to_beat = self._offer(i, gain, left_weight)
 
-    def _scan_errors(self) -> None:
+    def _scan_errors(self, to_beat: float) -> None:
         """A row that moves saves at most its own weight in errors, so most boundaries need no score."""
         bound: float = 0
         left_weight: float = 0
@@ -272,12 +275,12 @@ class ThresholdSearch:
             self.criterion.left[self.workspace.local[own]] += weight
             left_weight += weight
             bound += weight
-            if bound > self.gain + self.margin and self._may_follow(i):
+            if bound > to_beat and self._may_follow(i):
                 bound = self.criterion.gain(left_weight)
-                if bound > self.gain + self.margin:
-                    self._keep(bound, left_weight, self._rank(i), self._rank(i + 1))
+                if bound > to_beat:
+                    to_beat = self._offer(i, bound, left_weight)
 
-    def _scan_deviations(self) -> None:
+    def _scan_deviations(self, to_beat: float) -> None:
         """Under squared error the gain is a ratio, which can be compared with the best so far without dividing.
 
         The Gini gain for two classes is twice that of a target which is 1 for the second class and 0 for the first.
@@ -287,7 +290,6 @@ class ThresholdSearch:
         index, unit_weights, known_weight = self.index, self.workspace.unit_weights, self.criterion.known_weight
         mean = self.criterion.known[1] / known_weight
         scale = known_weight if numeric else 2 * known_weight
-        to_beat = self.margin
         excess: float = 0  # This is the left side's sum of deviations from the mean of the known rows.
         left_weight: float = 0
         for i in range(self.workspace.start, self.last):
@@ -301,8 +303,7 @@ class ThresholdSearch:
             left_weight += weight
             above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
             if above > to_beat * below and self._may_follow(i) and below > EPSILON * known_weight:
-                self._keep(above / below, left_weight, self._rank(i), self._rank(i + 1))
-                to_beat = self.gain + self.margin
+                to_beat = self._offer(i, above / below, left_weight)
 
     def _first_place(self, rank: Index) -> Index:
         """Find by bisection where a rank starts, given that the last place has it."""

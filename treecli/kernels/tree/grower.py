@@ -130,7 +130,7 @@ class Grower(Splitter):
             return -1
         if self.config.drawn_attributes:
             return self.subspace.choose()
-        self.search.examine_all()
+        self.search.examine_all(True)
         return self.candidates.choose(self.workspace.variance)
 
     def _close_node(self, attribute: Index) -> int:

@@ -108,7 +108,10 @@ class Nodes:
 
     def weights(self) -> Any:
         """The `weight` of each node."""
-        return np.asarray(self.statistics)[: self.size, : self.classes].sum(axis=1)
+        weights: Floats = np.empty(self.size)
+        for node in range(self.size):
+            weights[node] = self.weight(node)
+        return np.asarray(weights)
 
     def losses(self) -> Any:
         """The `loss` of each node."""

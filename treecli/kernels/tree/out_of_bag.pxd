@@ -1,6 +1,7 @@
 cimport cython
 
 from treecli.kernels.arrays cimport FloatGrid, Floats, Index, IntGrid, Ints
+from treecli.kernels.constants cimport LEAF
 from treecli.kernels.tree.nodes cimport Nodes
 from treecli.kernels.tree.predictor cimport TreePredictor
 
@@ -11,6 +12,6 @@ cdef class MemberScorer:
     cdef Nodes nodes
     cdef FloatGrid votes
     cdef Ints parent
-    cdef Floats scores
 
-    cdef double _loss(self, Index stops, FloatGrid wanted, Index row) noexcept nogil
+    cdef inline Index _child(self, Index node, Index row) noexcept nogil
+    cdef double _loss(self, Index node, FloatGrid wanted, Index row) noexcept nogil

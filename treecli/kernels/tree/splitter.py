@@ -102,7 +102,7 @@ class Splitter:
 
     def _set_values(self, node: Index, attribute: Index) -> int:
         """List a nominal test's values, and fill in `branch_of` for those that the node's rows have."""
-        self.search.examine(attribute)  # A candidate keeps only its scores, so its values are found again.
+        self.search.examine(attribute, 0)  # A candidate keeps only its scores, so its values are found again.
         size = self.search.histogram.size
         if not (self.config.one_value or self.config.subsets):
             self.nodes.kind[node] = MULTIWAY

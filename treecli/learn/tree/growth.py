@@ -66,7 +66,7 @@ def grow(context: TrainingContext, workspace: Workspace, depth: int = 0) -> Node
             else:
                 rows_searched += rows
                 grower.open_node()
-                in_parts(lambda part, _: searches[part].run(), threads)
+                in_parts(lambda part, _: searches[part].run(winner_only=True), threads)
                 grower.close_node(grower.choose())
         while subtrees:
             graft(*subtrees.popleft())

@@ -49,7 +49,8 @@ def from_document(document: Any, schema: Schema | None = None) -> Cuts:
 
 def cuts_text(saved: CutsFile) -> str:
     header = {"format": FORMAT, "version": VERSION}
-    return laid_out({**header, **to_document(saved.cuts), "binary": saved.binary, "labels": saved.labels}) + "\n"
+    document = {**header, **to_document(saved.cuts), "binary": saved.binary, "labels": saved.labels}
+    return "".join(laid_out(document)) + "\n"
 
 
 def load_cuts(path: str) -> CutsFile:

@@ -2,12 +2,13 @@
 
 import json
 import math
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints, NDArray
-from treecli.models.storage.packing import unpacked
+from treecli.models.storage.packing import Packed, unpacked
 
 Value = TypeVar("Value")
 
@@ -21,15 +22,32 @@ def require(condition: object, complaint: str) -> None:
         raise Damaged(complaint)
 
 
-def laid_out(value: Any, indent: str = "") -> str:
-    """Write JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one."""
+def laid_out(value: Any, indent: str = "") -> Iterator[str]:
+    """Write JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one.
+
+    It comes in pieces, so that a large ensemble is never copied whole.
+    """
     value = value.tolist() if isinstance(value, np.ndarray) else value
     deeper = indent + "  "
     if isinstance(value, dict) and value and len(indent) < 4:
-        lines = [f"{deeper}{laid_out(key, deeper)}: {laid_out(item, deeper)}" for key, item in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(deeper + laid_out(item, deeper) for item in value) + f"\n{indent}]"
+        for place, (key, item) in enumerate(value.items()):
+            yield f"{',' if place else '{'}\n{deeper}{_on_one_line(key)}: "
+            yield from laid_out(item, deeper)
+        yield f"\n{indent}}}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        for place, item in enumerate(value):
+            yield f"{',' if place else '['}\n{deeper}"
+            yield from laid_out(item, deeper)
+        yield f"\n{indent}]"
+    else:
+        yield _on_one_line(value)
+
+
+def _on_one_line(value: Any) -> str:
+    if isinstance(value, Packed):
+        return f'"{value.text}"'
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_on_one_line(key)}:{_on_one_line(item)}" for key, item in value.items()) + "}"
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return text if text.isprintable() else json.dumps(value, separators=(",", ":"))  # The file may go to a terminal.
 

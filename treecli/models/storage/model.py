@@ -1,6 +1,7 @@
 """Writing and reading whole model files. docs/files.md describes the format."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,10 @@ CODECS = {
 
 
 def model_text(model: Model) -> str:
+    return "".join(_pieces(model))
+
+
+def _pieces(model: Model) -> Iterator[str]:
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -51,13 +56,14 @@ def model_text(model: Model) -> str:
         "bins": cuts_storage.to_document(model.cuts) if model.cuts else None,
         **hypothesis_storage.to_document(model.hypothesis, CODECS),
     }
-    return laid_out(document) + "\n"
+    yield from laid_out(document)
+    yield "\n"
 
 
 def save_model(model: Model, path: str) -> None:
-    content = model_text(model).encode()
+    pieces = [piece.encode() for piece in _pieces(model)]  # A failure here must not leave half a model in a pipe.
     with output_file(path) as stream:
-        stream.write(content)
+        stream.writelines(pieces)
 
 
 def load_model(path: str) -> Model:

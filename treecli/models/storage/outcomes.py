@@ -8,6 +8,7 @@ import numpy as np
 
 from treecli.data.schema import Schema
 from treecli.kernels.arrays import FloatGrid
+from treecli.models.impurity import totals
 from treecli.models.linear import LinearModels
 from treecli.models.outcomes import Distributions, Means, MEstimates, Outcomes, Points, ShrunkMeans
 from treecli.models.storage import linear
@@ -42,8 +43,8 @@ def from_document(document: Any, places: int, schema: Schema) -> Outcomes:
 
 def _counts_document(counts: FloatGrid) -> dict[str, Any]:
     """The zeros are left out, since they are most of the weights when there are many classes."""
-    rows, classes = np.nonzero(counts)
-    weights = counts[rows, classes]
+    cells = np.flatnonzero(counts != 0)
+    (rows, classes), weights = np.divmod(cells, counts.shape[1]), counts.take(cells)
     whole = (weights == np.floor(weights)).all() and weights.max(initial=0) < 2**53
     return {
         "class_count": np.bincount(rows, minlength=len(counts)),
@@ -69,7 +70,7 @@ def _distributions_document(outcomes: Distributions) -> dict[str, Any]:
 def _read_distributions(document: Any, counts: FloatGrid, schema: Schema) -> Distributions:
     laplace = member(document, "laplace", bool)
     if "then" not in document:
-        require((counts.sum(axis=1) > 0).all(), "a node or rule has neither weight nor a class")
+        require((totals(counts) > 0).all(), "a node or rule has neither weight nor a class")
         return Distributions(counts, laplace)
     named = integers(document, "then", len(counts), 0, len(schema.classes) - 1)
     return Distributions(counts, laplace, named, member(document, "certain", bool))
@@ -80,7 +81,7 @@ def _m_estimates_document(outcomes: MEstimates) -> dict[str, Any]:
 
 
 def _read_m_estimates(document: Any, counts: FloatGrid, schema: Schema) -> MEstimates:
-    require((counts.sum(axis=1) > 0).all(), "a node or rule has no weight")
+    require((totals(counts) > 0).all(), "a node or rule has no weight")
     return MEstimates(counts, prior=numbers(document, "prior", counts.size, 0, 1e300).reshape(counts.shape))
 
 

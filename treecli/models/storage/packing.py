@@ -6,7 +6,7 @@ divided by ten to the power of DECIMALS.
 
 import base64
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,13 @@ DECIMALS = (0, 6)  # Printed thresholds usually have six.
 HEADING = re.compile(rf"({'|'.join(TYPES)}):(\d):")
 
 
-def packed(array: NDArray[Any]) -> str:
+class Packed(NamedTuple):
+    """Its text needs no escapes, so the writer need not look through it."""
+
+    text: str
+
+
+def packed(array: NDArray[Any]) -> Packed:
     """Use the smallest type that loses nothing."""
     low, high = float(array.min(initial=0)), float(array.max(initial=0))
     for decimals in DECIMALS:
@@ -25,7 +31,7 @@ def packed(array: NDArray[Any]) -> str:
         for name in TYPES[:-1]:
             if np.iinfo(name).min <= low * scale and high * scale <= np.iinfo(name).max:
                 whole = (np.rint(array * scale) if decimals else array).astype(f"<{name}")
-                if (_scaled(whole, decimals) == array).all():
+                if array.dtype.kind != "f" or (_scaled(whole, decimals) == array).all():
                     return _text(whole, name, decimals)
                 break
     return _text(array.astype("<f8"), "f8", 0)
@@ -44,5 +50,5 @@ def _scaled(array: NDArray[Any], decimals: int) -> NDArray[Any]:
     return array / 10**decimals if decimals else array
 
 
-def _text(array: NDArray[Any], name: str, decimals: int) -> str:
-    return f"{name}:{decimals}:{base64.b64encode(array.tobytes()).decode()}"
+def _text(array: NDArray[Any], name: str, decimals: int) -> Packed:
+    return Packed(f"{name}:{decimals}:{base64.b64encode(array.data).decode()}")
