@@ -3,8 +3,7 @@
 import numpy as np
 
 from treecli.kernels.arrays import Floats
-
-SCALES = np.array([[float(10**decimals)] for decimals in range(6, 23)])  # Higher powers of ten are not exact.
+from treecli.kernels.table.rounding import round_between
 
 
 def shortened(thresholds: Floats, values: Floats) -> Floats:
@@ -12,19 +11,6 @@ def shortened(thresholds: Floats, values: Floats) -> Floats:
 
     `values` are distinct and rising.
     """
-    place = np.searchsorted(values, thresholds, side="right")
-    below, above = np.full(len(place), -np.inf), np.full(len(place), np.inf)  # These are the values on either side.
-    below[place > 0], above[place < len(values)] = values[place[place > 0] - 1], values[place[place < len(values)]]
-    shown = thresholds.copy()
-    pending = np.arange(len(thresholds))
-    for scales in SCALES[:1], SCALES[1:]:  # Six decimals are enough for most, and the rest try all others at once.
-        own = thresholds[pending]
-        with np.errstate(over="ignore", invalid="ignore"):
-            rounded = np.rint(own * scales) / scales
-        fits = (below[pending] <= rounded) & (rounded < above[pending])
-        fits &= (np.abs(rounded) < 1e9) & ((rounded != 0) | (own == 0))
-        found = fits.any(axis=0)
-        shown[pending[found]] = rounded[fits.argmax(axis=0)[found], found]
-        if not len(pending := pending[~found]):
-            break
+    shown, values = np.array(thresholds, np.float64), np.require(values, np.float64, "CW")
+    round_between(shown, values, values.searchsorted(shown, "right").astype(np.int64, copy=False))
     return shown

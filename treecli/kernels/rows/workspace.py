@@ -106,7 +106,7 @@ class Workspace:
 
     def select(self, weights: Floats) -> Workspace:
         """Copy the rows of this unused workspace whose entry in `weights` is above 0, and give them those weights."""
-        kept: Longs = np.flatnonzero(np.asarray(weights)).astype(np.int64, copy=False)
+        kept: Longs = np.flatnonzero(np.asarray(weights) != 0).astype(np.int64, copy=False)
         chosen = Workspace(self.columns, kept.shape[0])
         new_rows: Ints = np.full(self.rows, -1, np.int32)  # This is not `by_row`, so that threads can select at once.
         with cython.nogil:

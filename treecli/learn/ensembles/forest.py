@@ -25,7 +25,7 @@ from treecli.kernels.tree.grower import Grower
 from treecli.kernels.tree.nodes import Nodes
 from treecli.kernels.tree.out_of_bag import MemberScorer
 from treecli.kernels.tree.predictor import TreePredictor
-from treecli.learn.ensembles.bags import Bootstrap
+from treecli.learn.ensembles.bags import Bag, Bootstrap
 from treecli.learn.ensembles.options import FOREST
 from treecli.learn.ensembles.out_of_bag import OutOfBagScores
 from treecli.learn.learner import Observer
@@ -40,7 +40,7 @@ from treecli.support import progress
 from treecli.support.threads import in_threads
 
 GROWTH = {"criterion": "gini", "splits": "subset", "prune": "none"}
-MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320]) - EPSILON  # These are tried for --min-split auto.
+MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320])  # These are tried for --min-split auto.
 MOST_TUNING_ROWS = 10_000  # That choice is made on at most so many rows.
 PERMUTED_ROWS = 25_000  # The trees share about this many out-of-bag rows for measuring importance.
 PRESORTED_PER_DRAWN = 8  # With more indexes than this for each drawn attribute, it is faster to sort at each node.
@@ -73,21 +73,26 @@ class _Forest:
     settings: Settings
 
     def grow(self, measured: bool) -> tuple[Ensemble, float]:
-        grown, min_split, unexplained = self._grow_fully()
+        count, min_split, unexplained = self.settings["trees"], self.settings["min_split"], math.nan
+        grown: dict[int, Nodes] = {}
+        if min_split == "auto":  # Only then must all the full trees be kept until the last has been grown.
+            grown, min_split, unexplained = self._tuned()
         scores = OutOfBagScores(self.sample, self.context.rows, self.sample.target.class_count)
         rises = np.zeros(len(self.sample.schema.attributes))
         keyed = KeyedTable.of_rows(self.sample.table, self.context.rows) if measured else None
+        stage, shared = ("Scoring the trees", None) if grown else ("Growing the forest", self._shared_workspace())
 
         def completed(number: int) -> tuple[Tree, _Measures | None]:
-            nodes = grown.pop(number)
-            np.asarray(nodes.kind)[: nodes.size][nodes.weights() < min_split] = LEAF
+            bag = self.bootstrap.bag(number)
+            nodes = grown.pop(number, None) or self._full_tree(number, bag, shared)
+            np.asarray(nodes.kind)[: nodes.size][nodes.weights() < min_split - EPSILON] = LEAF
             tree = self.context.tree(nodes)
             # A copy is measured, so that the arrays which predicting caches are not kept for every tree.
-            return tree, self._measure(number, replace(tree), keyed) if keyed is not None else None
+            return tree, self._measure(number, bag, replace(tree), keyed) if keyed is not None else None
 
         trees = []
-        with progress.task("Scoring the trees", len(grown)) as task:
-            for tree, measures in in_threads(completed, range(len(grown))):
+        with progress.task(stage, count) as task:
+            for tree, measures in in_threads(completed, range(count)):
                 trees.append(tree)
                 if measures:
                     scores.add(measures.places, measures.scores)
@@ -111,21 +116,17 @@ class _Forest:
     def bootstrap(self) -> Bootstrap:
         return Bootstrap(self.sample, self.context.rows, self.settings["learner_seed"])
 
-    def _grow_fully(self) -> tuple[dict[int, Nodes], float, float]:
+    def _tuned(self) -> tuple[dict[int, Nodes], float, float]:
         """Return the full trees by their numbers, and then what `_best_min_split` does."""
         context, bootstrap, count = self.context, self.bootstrap, self.settings["trees"]
-        presorted = len(context.columns.ordered) <= PRESORTED_PER_DRAWN * context.config.drawn_attributes
-        shared = context.workspace() if presorted else None
-        tuned = self.settings["min_split"] == "auto"
-        tuning = np.sort(bootstrap.random(0, TUNING).permutation(len(context.rows))[: MOST_TUNING_ROWS * tuned])
+        shared = self._shared_workspace()
+        tuning = np.sort(bootstrap.random(0, TUNING).permutation(len(context.rows))[:MOST_TUNING_ROWS])
         tuning_table = KeyedTable.of_rows(self.sample.table, context.rows[tuning])
         scores = OutOfBagScores(self.sample, context.rows[tuning], len(MIN_SPLITS) * self.sample.target.class_count)
 
         def grow_tree(number: int) -> tuple[Nodes, Ints, FloatGrid]:
             bag = bootstrap.bag(number)
-            workspace = shared.select(bag.weights) if shared else self._unsorted(bag.weights)
-            seed = int(bootstrap.random(number, DRAWING).integers(2**48))
-            nodes, _ = finish(Grower(workspace, context.config, 0, seed)).compacted()
+            nodes, _ = self._full_tree(number, bag, shared).compacted()
             places = np.flatnonzero(bag.left_out[tuning]).astype(np.int32)
             return nodes, places, self._truncated_scores(nodes, tuning_table, places)
 
@@ -135,22 +136,31 @@ class _Forest:
                 grown[len(grown)] = nodes
                 scores.add(places, own)
                 task.advance()
-        if not tuned:
-            return grown, self.settings["min_split"] - EPSILON, math.nan
-        min_split, unexplained = self._best_min_split(scores)
-        return grown, min_split, unexplained
+        return grown, *self._best_min_split(scores)
 
-    def _unsorted(self, weights: Floats) -> Workspace:
-        workspace = Workspace(self.context.columns, int(np.count_nonzero(weights)), 1)
-        workspace.load(self.context.rows[weights > 0], weights[weights > 0], 0, 1)
-        return workspace
+    def _shared_workspace(self) -> Workspace | None:
+        """The presorted rows that each tree takes its bag from, unless the trees are to sort at each node."""
+        presorted = len(self.context.columns.ordered) <= PRESORTED_PER_DRAWN * self.context.config.drawn_attributes
+        return self.context.workspace() if presorted else None
+
+    def _full_tree(self, number: int, bag: Bag, shared: Workspace | None) -> Nodes:
+        if shared:
+            workspace = shared.select(bag.weights)
+        else:
+            drawn = bag.weights > 0
+            workspace = Workspace(self.context.columns, int(np.count_nonzero(drawn)), 1)
+            workspace.load(self.context.rows[drawn], bag.weights[drawn], 0, 1)
+        seed = int(self.bootstrap.random(number, DRAWING).integers(2**48))
+        grower = Grower(workspace, self.context.config, 0, seed)
+        grower.nodes.reserve(workspace.rows // 2, 0)  # A full tree is large, and to enlarge it takes the GIL.
+        return finish(grower)
 
     def _truncated_scores(self, nodes: Nodes, table: KeyedTable, rows: Ints) -> FloatGrid:
         """The rows' scores, in the context's scaling, under each of MIN_SPLITS in turn."""
         outcomes = outcomes_of(self.sample.target, np.asarray(nodes.statistics), Scaling())
         scores = np.zeros((len(rows), len(MIN_SPLITS) * self.sample.target.class_count))
         scorer = MemberScorer(predictor_of(nodes, table), outcomes.votes)
-        scorer.score_truncated(rows, MIN_SPLITS, outcomes.weight, scores)
+        scorer.score_truncated(rows, MIN_SPLITS - EPSILON, outcomes.weight, scores)
         return scores
 
     def _best_min_split(self, scores: OutOfBagScores) -> tuple[float, float]:
@@ -170,9 +180,9 @@ class _Forest:
             return np.asarray(columns.targets)[rows, None]
         return (self.sample.target.classes[rows, None] == np.arange(columns.class_count)).astype(np.float64)
 
-    def _measure(self, number: int, tree: Tree, keyed: KeyedTable) -> _Measures:
+    def _measure(self, number: int, bag: Bag, tree: Tree, keyed: KeyedTable) -> _Measures:
         """`keyed` has the context's rows."""
-        table, places = self.sample.table, np.flatnonzero(self.bootstrap.bag(number).left_out).astype(np.int32)
+        table, places = self.sample.table, np.flatnonzero(bag.left_out).astype(np.int32)
         rows = self.context.rows[places]
         scores, _ = tree.predict(keyed, places)
         count = min(len(rows), max(PERMUTED_ROWS // self.settings["trees"], 100))

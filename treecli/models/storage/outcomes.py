@@ -44,11 +44,11 @@ def from_document(document: Any, places: int, schema: Schema) -> Outcomes:
 def _counts_document(counts: FloatGrid) -> dict[str, Any]:
     """The zeros are left out, since they are most of the weights when there are many classes."""
     cells = np.flatnonzero(counts != 0)
-    (rows, classes), weights = np.divmod(cells, counts.shape[1]), counts.take(cells)
+    rows, weights = cells // counts.shape[1], counts.take(cells)
     whole = (weights == np.floor(weights)).all() and weights.max(initial=0) < 2**53
     return {
         "class_count": np.bincount(rows, minlength=len(counts)),
-        "classes": classes,
+        "classes": cells - rows * counts.shape[1],
         "weights": weights.astype(np.int64) if whole else weights,
     }
 

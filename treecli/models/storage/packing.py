@@ -12,7 +12,8 @@ import numpy as np
 
 from treecli.kernels.arrays import NDArray
 
-TYPES = ("u1", "u2", "i4", "f8")
+RANGES = {name: (np.iinfo(name).min, np.iinfo(name).max) for name in ("u1", "u2", "i4")}
+TYPES = (*RANGES, "f8")
 DECIMALS = (0, 6)  # Printed thresholds usually have six.
 HEADING = re.compile(rf"({'|'.join(TYPES)}):(\d):")
 
@@ -28,8 +29,8 @@ def packed(array: NDArray[Any]) -> Packed:
     low, high = float(array.min(initial=0)), float(array.max(initial=0))
     for decimals in DECIMALS:
         scale = 10**decimals
-        for name in TYPES[:-1]:
-            if np.iinfo(name).min <= low * scale and high * scale <= np.iinfo(name).max:
+        for name, (least, most) in RANGES.items():
+            if least <= low * scale and high * scale <= most:
                 whole = (np.rint(array * scale) if decimals else array).astype(f"<{name}")
                 if array.dtype.kind != "f" or (_scaled(whole, decimals) == array).all():
                     return _text(whole, name, decimals)

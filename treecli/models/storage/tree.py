@@ -16,10 +16,10 @@ def to_document(tree: Tree) -> dict[str, Any]:
     numeric = tree.kind == THRESHOLD
     return {
         "kind": tree.kind,
-        "attribute": tree.attribute[tree.kind != LEAF],
-        "threshold": tree.threshold[numeric],
-        "shown": tree.shown[numeric],
-        "label_count": tree.value_count[tree.kind >= MULTIWAY],
+        "attribute": tree.attribute.compress(tree.kind != LEAF),
+        "threshold": tree.threshold.compress(numeric),
+        "shown": tree.shown.compress(numeric),
+        "label_count": tree.value_count.compress(tree.kind >= MULTIWAY),
         "labels": tree.values,
         **({} if tree.explicit_share is None else {"share": tree.explicit_share, "incomplete": tree.incomplete}),
         **outcomes_storage.to_document(tree.outcomes),

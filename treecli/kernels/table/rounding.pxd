@@ -1,0 +1,3 @@
+from libc.math cimport rint
+
+from treecli.kernels.arrays cimport Flag, Floats, Longs
