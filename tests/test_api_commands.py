@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import treecli
-from treecli.api.arguments import in_keywords
+from treecli.api.parameters.arguments import in_keywords
 from treecli.learn.catalog import ANY_TARGET, LEARNERS, learners_for, options_of
 
 IRIS, LABOR, WEATHER = (treecli.sample(name) for name in ("iris", "labor", "weather"))

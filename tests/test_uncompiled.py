@@ -18,7 +18,7 @@ from treecli.learn.catalog import LEARNERS
 def uncompiled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plain")
     shutil.copytree(ROOT / "treecli", folder / "treecli", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT / "tests")])}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT / "tests/support")])}
 
     def run(*arguments):
         command = [sys.executable, "-m", *map(str, arguments)]
@@ -33,7 +33,7 @@ def test_the_version_says_so(uncompiled):
 
 def test_the_split_search_agrees_with_its_slow_twin(uncompiled):
     run = uncompiled(
-        "pytest", "-q", "-W", "error::RuntimeWarning", ROOT / "tests/learn/test_j48_twin.py", "-k", "not noisy"
+        "pytest", "-q", "-W", "error::RuntimeWarning", ROOT / "tests/learn/trees/test_j48_twin.py", "-k", "not noisy"
     )
     assert run.returncode == 0, run.stdout
 

@@ -11,7 +11,7 @@ import pytest
 from exports import by_python, by_treecli, check_rows, everything, exported, in_duckdb, in_sqlite
 from helpers import DATASETS, dataset, train
 
-from treecli.api.options import DIALECTS as DIALECT_NAMES
+from treecli.api.parameters.options import DIALECTS as DIALECT_NAMES
 from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.export.sql.dialects import DIALECTS

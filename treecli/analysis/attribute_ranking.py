@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from treecli.analysis.criteria import ENTROPY, GINI, Split
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.tie_order import weka_order
-from treecli.models.impurity import class_table, entropy, gain
+from treecli.models.impurity import class_table, entropy
+from treecli.models.outcomes import Distributions
 
 
 def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
@@ -50,7 +52,8 @@ def _score(known: FloatGrid, missing: Floats, criterion: str) -> float:
     if known.sum() <= 0:
         return 0.0
     counts = known + np.outer(known.sum(axis=1) / known.sum(), missing)
-    score = gain(counts, gini=criterion == "gini")
+    split = Split(Distributions(counts.sum(axis=0, keepdims=True)), Distributions(counts), 1.0)
+    score = split.gain(GINI if criterion == "gini" else ENTROPY)
     if criterion != "gain-ratio":
         return score
     information = float(entropy(counts.sum(axis=1)))

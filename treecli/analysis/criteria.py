@@ -12,7 +12,7 @@ from treecli.models.impurity import class_table, entropy, gini_impurity, shares_
 from treecli.models.outcomes import Outcomes, outcomes_of
 
 
-class Criterion(NamedTuple):
+class TextbookCriterion(NamedTuple):
     impurity_name: str
     gain_name: str
     impurity: Callable[[Outcomes], Floats]
@@ -23,13 +23,13 @@ def _error_rate(outcomes: Outcomes) -> Floats:
     return np.where(outcomes.weight > 0, 1 - shares_of(outcomes.counts).max(axis=1), 0)
 
 
-ENTROPY = Criterion("entropy", "gain", lambda outcomes: entropy(outcomes.counts))
-GINI = Criterion("Gini impurity", "Gini gain", lambda outcomes: gini_impurity(outcomes.counts))
-ERROR_RATE = Criterion("error rate", "error reduction", _error_rate)
-VARIANCE = Criterion("variance", "variance reduction", lambda outcomes: outcomes.impurity, has_target_unit=True)
+ENTROPY = TextbookCriterion("entropy", "gain", lambda outcomes: entropy(outcomes.counts))
+GINI = TextbookCriterion("Gini impurity", "Gini gain", lambda outcomes: gini_impurity(outcomes.counts))
+ERROR_RATE = TextbookCriterion("error rate", "error reduction", _error_rate)
+VARIANCE = TextbookCriterion("variance", "variance reduction", lambda outcomes: outcomes.impurity, has_target_unit=True)
 
 # For each of the grower's criteria, its textbook form and all those that are shown beside it.
-CRITERIA: dict[int, tuple[Criterion, tuple[Criterion, ...]]] = {
+CRITERIA: dict[int, tuple[TextbookCriterion, tuple[TextbookCriterion, ...]]] = {
     constants.ENTROPY: (ENTROPY, (ENTROPY, GINI)),
     constants.GINI: (GINI, (ENTROPY, GINI)),
     constants.MISCLASSIFICATION: (ERROR_RATE, (ENTROPY, GINI, ERROR_RATE)),
@@ -44,16 +44,16 @@ class Split(NamedTuple):
     branches: Outcomes
     known: float  # This is their share of the node's weight.
 
-    def before(self, criterion: Criterion) -> float:
+    def before(self, criterion: TextbookCriterion) -> float:
         return float(criterion.impurity(self.whole)[0])
 
-    def after(self, criterion: Criterion) -> float:
+    def after(self, criterion: TextbookCriterion) -> float:
         """Return the branches' impurities, each weighted by its share of the rows."""
         after = float((shares_of(self.branches.weight) * criterion.impurity(self.branches)).sum())
         before = self.before(criterion)
         return after if before - after > 1e-14 * (before if criterion.has_target_unit else 1) else before
 
-    def gain(self, criterion: Criterion) -> float:
+    def gain(self, criterion: TextbookCriterion) -> float:
         return self.known * (self.before(criterion) - self.after(criterion))
 
 

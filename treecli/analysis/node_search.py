@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.analysis.criteria import CRITERIA, ENTROPY, Criterion, RowStatistics, Split
+from treecli.analysis.criteria import CRITERIA, ENTROPY, RowStatistics, Split, TextbookCriterion
 from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.kernels.constants import BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, MIN_DISTANCE, MULTIWAY, THRESHOLD
 from treecli.kernels.rows.workspace import Workspace
@@ -34,13 +34,13 @@ class Candidate(NamedTuple):
     before: float = 0  # These are the impurities of the rows whose value is known, by the learner's criterion.
     after: float = 0
     known: float = 1
-    gains: Mapping[Criterion, float] = {}
+    gains: Mapping[TextbookCriterion, float] = {}
     penalty: float = 0
     split_information: float = 0
     worth: float = 0  # The grower averages this: the gain less the penalty, or what attribute costs make of that.
     score: float = -1  # The choice went by this. Both are in the search's `score_unit`.
 
-    def gain(self, criterion: Criterion) -> float:
+    def gain(self, criterion: TextbookCriterion) -> float:
         return self.gains.get(criterion, 0)
 
     @property

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from treecli.api import arguments
-from treecli.api.arguments import FilePath, public
 from treecli.api.formats import RULES, render_model, render_png
-from treecli.api.options import SHOWING_MODELS
-from treecli.api.reading import Data, source, take_reading
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import FilePath, public
+from treecli.api.parameters.options import SHOWING_MODELS
+from treecli.api.parameters.reading import Data, source, take_reading
 from treecli.api.result import Result
 from treecli.data.formats.opening import BufferedInput, Source, rereadable
 from treecli.data.options import ReadOptions

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from treecli.api import arguments
-from treecli.api.arguments import FilePath, public
-from treecli.api.options import BIN_LABELS
-from treecli.api.reading import source, take_reading
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import FilePath, public
+from treecli.api.parameters.options import BIN_LABELS
+from treecli.api.parameters.reading import source, take_reading
 from treecli.api.result import Result
 from treecli.data.formats.opening import Source
 from treecli.data.positive import positive_class

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from treecli.api import arguments
-from treecli.api.arguments import FilePath, public
 from treecli.api.formats import EVALUATION
-from treecli.api.learners import LearnerChoice, one_spec
-from treecli.api.options import CHARTS, RESAMPLING
-from treecli.api.reading import Data, check_roles, source, take_reading, threads_for, training_table
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import FilePath, public
+from treecli.api.parameters.learners import LearnerChoice, one_spec
+from treecli.api.parameters.options import CHARTS, RESAMPLING
+from treecli.api.parameters.reading import Data, check_roles, source, take_reading, threads_for, training_table
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions

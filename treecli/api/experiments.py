@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from treecli.api import arguments
-from treecli.api.arguments import FilePath, public
 from treecli.api.evaluation import take_plan
 from treecli.api.formats import EXPERIMENT
-from treecli.api.learners import LearnerChoice, learner_specs
-from treecli.api.options import CHARTS, RUNS
-from treecli.api.reading import source
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import FilePath, public
+from treecli.api.parameters.learners import LearnerChoice, learner_specs
+from treecli.api.parameters.options import CHARTS, RUNS
+from treecli.api.parameters.reading import source
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.data.table import Table

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from treecli.analysis.rule_trace import RuleTrace
 from treecli.analysis.trace import InductionTrace
-from treecli.api import arguments
-from treecli.api.arguments import public
 from treecli.api.classifier import Classifier
 from treecli.api.formats import EXPLANATION, RULES_EXPLANATION
-from treecli.api.learners import LearnerChoice, training_spec
-from treecli.api.options import SHOWING_EXPLANATIONS
-from treecli.api.reading import Data, take_reading, training_table
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import public
+from treecli.api.parameters.learners import LearnerChoice, training_spec
+from treecli.api.parameters.options import SHOWING_EXPLANATIONS
+from treecli.api.parameters.reading import Data, take_reading, training_table
 from treecli.api.result import JsonResult
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from treecli.analysis import inspection
-from treecli.api import arguments
-from treecli.api.arguments import public
 from treecli.api.formats import PROFILE
-from treecli.api.options import RANKING
-from treecli.api.reading import source, take_reading
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import public
+from treecli.api.parameters.options import RANKING
+from treecli.api.parameters.reading import source, take_reading
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.render.screen import Screen

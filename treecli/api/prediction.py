@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from treecli.api import arguments
-from treecli.api.options import PREDICTING, RANKING_ROWS
-from treecli.api.reading import source, take_reading
+from treecli.api.parameters import arguments
+from treecli.api.parameters.options import PREDICTING, RANKING_ROWS
+from treecli.api.parameters.reading import source, take_reading
 from treecli.api.top import Top, taken
 from treecli.data.formats.opening import Source
 from treecli.data.formats.reader import TextColumn

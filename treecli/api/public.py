@@ -1,14 +1,14 @@
 """The names that `import treecli` offers. Here their signatures get all the keywords that they take."""
 
-from treecli.api import options
 from treecli.api.classifier import Classifier, load
 from treecli.api.discretization import Discretization, discretize
 from treecli.api.evaluation import Report, cross_validate, train_and_test
 from treecli.api.experiments import Comparison, experiment
 from treecli.api.explanation import Explanation, explain
 from treecli.api.inspection import Profile, inspect
-from treecli.api.reading import sample
-from treecli.api.signatures import TUNING, describe, learner_options, of_keywords, of_options
+from treecli.api.parameters import options
+from treecli.api.parameters.signatures import TUNING, describe, learner_options, of_keywords, of_options
+from treecli.api.samples import sample
 from treecli.api.training import train
 from treecli.learn.catalog import EXPLAINED
 from treecli.learn.discretize.options import ON_ITS_OWN

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from treecli.api import arguments
-from treecli.api.arguments import public
+from treecli.api.parameters import arguments
+from treecli.api.parameters.arguments import public
 from treecli.render.screen import Screen
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from treecli.api.arguments import public
 from treecli.api.classifier import Classifier
-from treecli.api.learners import LearnerChoice, training_spec
-from treecli.api.reading import Data, take_reading, threads_for, training_table
+from treecli.api.parameters.arguments import public
+from treecli.api.parameters.learners import LearnerChoice, training_spec
+from treecli.api.parameters.reading import Data, take_reading, threads_for, training_table
 
 
 @public

@@ -1,1 +1,1 @@
-"""One module per command: parse, call, render."""
+"""The command line. `commands/` has a module for each command, and the rest is what they share."""

@@ -18,7 +18,7 @@ from treecli.learn.options import ClassName, Option
 from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
-    from treecli.api.learners import LearnerChoice
+    from treecli.api.parameters.learners import LearnerChoice
     from treecli.learn.spec import LearnerSpec
 
 SECTION = "Options of the learner"
@@ -129,7 +129,7 @@ def shared(ctx: click.Context) -> dict[str, Any]:
 
 def spec(ctx: click.Context) -> "LearnerSpec":
     """Return the one learner of a command that makes a model."""
-    from treecli.api.learners import training_spec
+    from treecli.api.parameters.learners import training_spec
 
     learner, *others = chosen(ctx)
     if others:

@@ -42,39 +42,39 @@ class Commands(Documented, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         match cmd_name:
             case "train":
-                from treecli.cli import train
+                from treecli.cli.commands import train
 
                 return train.command
             case "predict":
-                from treecli.cli import predict
+                from treecli.cli.commands import predict
 
                 return predict.command
             case "evaluate":
-                from treecli.cli import evaluate
+                from treecli.cli.commands import evaluate
 
                 return evaluate.command
             case "rules":
-                from treecli.cli import rules
+                from treecli.cli.commands import rules
 
                 return rules.command
             case "discretize":
-                from treecli.cli import discretize
+                from treecli.cli.commands import discretize
 
                 return discretize.command
             case "show":
-                from treecli.cli import show
+                from treecli.cli.commands import show
 
                 return show.command
             case "inspect":
-                from treecli.cli import inspect
+                from treecli.cli.commands import inspect
 
                 return inspect.command
             case "explain":
-                from treecli.cli import explain
+                from treecli.cli.commands import explain
 
                 return explain.command
             case "sample":
-                from treecli.cli import sample
+                from treecli.cli.commands import sample
 
                 return sample.command
         return None

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from treecli.api.options import JOBS, READING, Keyword
+from treecli.api.parameters.options import JOBS, READING, Keyword
 from treecli.cli.command import FILE, OUTPUT, Grouped, given
 from treecli.support.errors import OptionError
 from treecli.support.threads import limit_threads

@@ -60,7 +60,7 @@ def _input_tables(scoring: Scoring) -> Iterator[str]:
         yield f"DATES = {_set(dates)}  # These are compared as milliseconds since the epoch."
         yield "EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)"
     if times := [name for name, own in inputs.items() if own.attribute.kind is Kind.TIME]:
-        yield from (f"TIMES = {_set(times)}  # These are compared as milliseconds.", f"TIME = {TIME.pattern!r}")
+        yield from (f"TIMES = {_set(times)}  # These are compared as milliseconds.", f"TIME = {TIME!r}")
     if cuts := {name: (own.bins.cuts.tolist(), own.bins.labels()) for name, own in inputs.items() if own.bins}:
         yield from _table("CUTS", cuts)
 

@@ -26,13 +26,6 @@ def gini_impurity(counts: Any) -> Any:
     return totals(shares * (1 - shares))
 
 
-def gain(branches: FloatGrid, gini: bool = False) -> float:
-    """Return the gain of a [branch, class] table."""
-    impurity = gini_impurity if gini else entropy
-    found = impurity(branches.sum(axis=0)) - (shares_of(branches.sum(axis=1)) * impurity(branches)).sum()
-    return float(found) if found > 1e-14 else 0.0
-
-
 def shares_of(counts: Any) -> Any:
     total = totals(counts)
     return counts / np.where(total > 0, total, 1)[..., None]

@@ -32,6 +32,7 @@ class Training:
     rows: int  # It counts those that have a target.
     prior: Outcomes  # It has one place, for all those rows, and is the baseline of an evaluation.
     score: float | None = None  # The target's `measure` of the model on those rows.
+    resampled: bool = False  # A member of an ensemble learned from a bag of those rows, or from other weights.
 
     @classmethod
     def of(cls, sample: Sample) -> "Training":

@@ -11,6 +11,6 @@ def shortened(thresholds: Floats, values: Floats) -> Floats:
 
     `values` are distinct and rising.
     """
-    shown, values = np.array(thresholds, np.float64), np.require(values, np.float64, "CW")
+    shown, values = np.array(thresholds, np.float64), np.require(values, np.float64, ["C", "W"])
     round_between(shown, values, values.searchsorted(shown, "right").astype(np.int64, copy=False))
     return shown

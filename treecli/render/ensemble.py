@@ -22,7 +22,7 @@ def member_model(model: Model, number: int) -> Model:
         model.as_learned(),
         learner=f"tree {number} of {model.learner}",
         hypothesis=members[number - 1],
-        training=replace(model.training, score=None),
+        training=replace(model.training, score=None, resampled=True),
     )
 
 

@@ -8,8 +8,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from treecli.api.arguments import public
-from treecli.api.signatures import of_options
+from treecli.api.parameters.arguments import public
+from treecli.api.parameters.signatures import of_options
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import Floats
 from treecli.learn.discretize.methods import learn_cuts

@@ -11,11 +11,11 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from treecli.analysis.importance import importance
-from treecli.api.arguments import public
 from treecli.api.classifier import Classifier
-from treecli.api.learners import training_spec
-from treecli.api.reading import threads_for
-from treecli.api.signatures import TUNING, Described, learner_options
+from treecli.api.parameters.arguments import public
+from treecli.api.parameters.learners import training_spec
+from treecli.api.parameters.reading import threads_for
+from treecli.api.parameters.signatures import TUNING, Described, learner_options
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute
 from treecli.data.table import Table

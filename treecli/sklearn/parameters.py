@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from treecli.api.signatures import Described, describe
+from treecli.api.parameters.signatures import Described, describe
 from treecli.support.errors import OptionError
 from treecli.support.threads import thread_count, thread_limit
 

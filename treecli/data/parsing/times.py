@@ -9,11 +9,10 @@ from treecli.kernels.arrays import Floats
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 
-TIME = re.compile(
+TIME = (
     r" *(?:(?P<days>[-+]?\d{1,6}) days?,? \+?|(?P<sign>[-+]))?(?P<hours>\d{1,7})"
     r"(?::(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d)(?:[.,](?P<fraction>\d+))?)?)?"
-    r"(?:[ \u00a0\u202f]?(?P<half>[ap])\.?m\.?)? *",
-    re.ASCII | re.IGNORECASE,
+    r"(?:[ \u00a0\u202f]?(?P<half>[ap])\.?m\.?)? *"
 )
 
 
@@ -28,7 +27,7 @@ def read_times(texts: Sequence[str]) -> Floats:
 
 def read_time(text: str) -> float:
     """Two parts are hours and minutes. Digits past the millisecond are dropped."""
-    found = TIME.fullmatch(text)
+    found = re.fullmatch(TIME, text, re.ASCII | re.IGNORECASE)
     if not found or not (found["minutes"] or found["half"]):
         return np.nan
     days, sign, hours, minutes, seconds, fraction, half = found.groups("")

@@ -217,7 +217,7 @@ def counted_rows(model: Model, subject: str = "Counts and shares") -> str:
         return f"{subject} are of the {rows:,} training rows, with the classes weighted as the learner saw them."
     if abs(total - whole) > 1e-6 * whole:
         return f"{subject} are of the {amount(total)} rows that the tree grew on, out of {amount(whole)}."
-    if model.learner.startswith("tree ") or not np.allclose(outcomes.counts[0], model.training.class_weights):
+    if model.training.resampled or not np.allclose(outcomes.counts[0], model.training.class_weights):
         return f"{subject} are of the {rows:,} training rows, as they were resampled or reweighted for this tree."
     if abs(whole - rows) > 1e-6 * rows:
         return f"{subject} are by weight: the {rows:,} training rows weigh {amount(whole)}."

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from treecli.analysis.criteria import ENTROPY, Criterion
+from treecli.analysis.criteria import ENTROPY, TextbookCriterion
 from treecli.analysis.node_search import Candidate
 from treecli.kernels.constants import AVERAGE_GAIN_SLACK, EPSILON, LEAF
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer, listed
@@ -78,7 +78,7 @@ class Choice:
     def _columns(self) -> Iterator[Column]:
         own, figure, by_ratio = self.search.criterion, self.figure, 2 * bool(self.config.by_ratio)
 
-        def gain(criterion: Criterion, need: int) -> Column:
+        def gain(criterion: TextbookCriterion, need: int) -> Column:
             return Column(capitalized(criterion.gain_name), lambda c: figure(c.gain(criterion)), need)
 
         def if_allowed(cell: Callable[[Candidate], str]) -> Callable[[Candidate], str]:

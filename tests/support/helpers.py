@@ -10,7 +10,7 @@ from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import Table
 from treecli.learn.spec import LearnerSpec
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 DATASETS = ROOT / "datasets"
 INPUTS = ROOT / "tests" / "inputs"
 

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from treecli.api.options import JOBS, Keyword, Keywords
+from treecli.api.parameters.options import JOBS, Keyword, Keywords
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError, worded
 from treecli.support.threads import thread_limit

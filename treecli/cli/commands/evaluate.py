@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treecli.api.formats import EVALUATION, EXPERIMENT, format_names
-from treecli.api.options import CHARTS, RESAMPLING, RUNS
+from treecli.api.parameters.options import CHARTS, RESAMPLING, RUNS
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
@@ -90,7 +90,7 @@ def command(
     The default is 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
     sets or learners, or any of the options for experiments, give a table of comparisons.
     """
-    from treecli.api.learners import learner_specs
+    from treecli.api.parameters.learners import learner_specs
 
     shared = learning.shared(ctx)
     steering = steering_option(given(ctx, EXPERIMENTS).get("metric", ()), shared)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from treecli.api.options import BIN_LABELS
+from treecli.api.parameters.options import BIN_LABELS
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, OUTPUT, Command, given, refuse
 from treecli.cli.output import save_plot, show

@@ -3,12 +3,10 @@
 import io
 from contextlib import AbstractContextManager
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from treecli.api import arguments
-from treecli.api.arguments import public
-from treecli.api.options import READING
-from treecli.data.bundled import SAMPLES, sample_path
+from treecli.api.parameters import arguments
+from treecli.api.parameters.options import READING
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
 from treecli.data.reading.column_names import ColumnNames
@@ -20,21 +18,10 @@ from treecli.models.model import Model
 from treecli.support.errors import OptionError, notice
 from treecli.support.threads import thread_limit
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
 # A table that has been read already is taken as it is, since a command cannot read its standard input twice.
 Data: TypeAlias = Source | Table
 
 TOO_SMALL_FOR_THREADS, LARGE_FOR_PLAIN_PYTHON = 10_000, 100_000  # These count cells.
-
-
-@public
-def sample(name: str) -> "Path":
-    """Return the path of a bundled data set."""
-    if arguments.text("name", name) not in SAMPLES:
-        raise OptionError(f"the samples are {', '.join(SAMPLES)}, not {name!r}")
-    return sample_path(name)
 
 
 def source(data: Any, name: str = "data") -> Source:

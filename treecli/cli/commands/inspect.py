@@ -3,7 +3,7 @@
 import click
 
 from treecli.api.formats import PROFILE
-from treecli.api.options import RANKING
+from treecli.api.parameters.options import RANKING
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
 from treecli.cli.output import show

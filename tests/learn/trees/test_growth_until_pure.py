@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 from helpers import DATASETS, random_table, table_of, train
+from sklearn.metrics import mutual_info_score
 
 from treecli.kernels.constants import LEAF
-from treecli.models.impurity import gain
 
 XOR = b"a,b,y\nT,T,F\nT,F,T\nF,T,T\nF,F,F\n"
 UNPRUNED = [
@@ -76,7 +76,7 @@ def test_a_least_gain_stops_where_wekas_id3_does(seed):
     waiting = [(0, np.arange(60))]
     while waiting:
         node, rows = waiting.pop()
-        gains = [gain(np.bincount(2 * column[rows] + classes[rows], minlength=4).reshape(2, 2)) for column in codes]
+        gains = [mutual_info_score(column[rows], classes[rows]) / np.log(2) for column in codes]
         assert (tree.kind[node] == LEAF) == (max(gains) < 1e-6)
         if tree.kind[node] != LEAF:
             assert gains[tree.attribute[node]] == pytest.approx(max(gains))

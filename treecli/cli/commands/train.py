@@ -3,7 +3,7 @@
 import click
 
 from treecli.api.formats import TREE
-from treecli.api.options import SHOWING_ANY_MODEL, SHOWING_TREES
+from treecli.api.parameters.options import SHOWING_ANY_MODEL, SHOWING_TREES
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import check_showing, save_and_show, save_plot
@@ -51,7 +51,7 @@ def command(
     axes: str | None,
 ) -> None:
     """Learn a decision tree, or an ensemble of them, and print it."""
-    from treecli.api.reading import read
+    from treecli.api.parameters.reading import read
     from treecli.api.training import train
 
     data, spec, showing = options.one_source(data, training), learning.spec(ctx), given(ctx, options.SHOWING)

@@ -3,7 +3,7 @@
 import click
 
 from treecli.api.formats import OF_MODELS, format_names
-from treecli.api.options import POSITIVE, SHOWING_MODELS
+from treecli.api.parameters.options import POSITIVE, SHOWING_MODELS
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
 from treecli.cli.output import check_png, save_and_show

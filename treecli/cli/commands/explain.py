@@ -3,7 +3,7 @@
 import click
 
 from treecli.api.formats import EXPLANATION
-from treecli.api.options import SHOWING_EXPLANATIONS
+from treecli.api.parameters.options import SHOWING_EXPLANATIONS
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import save_plot

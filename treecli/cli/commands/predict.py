@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from treecli.api.options import POSITIVE, PREDICTING, RANKING_ROWS, READING_NEW_ROWS
+from treecli.api.parameters.options import POSITIVE, PREDICTING, RANKING_ROWS, READING_NEW_ROWS
 from treecli.cli import options, terminal
 from treecli.cli.command import FILE, OUTPUT, Command, given
 from treecli.support.files import check_output

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from treecli.api import arguments
-from treecli.evaluate.experiment.measures import measure_names
+from treecli.api.parameters import arguments
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
@@ -26,19 +25,20 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
         return [learner for learner in learners if isinstance(learner, LearnerSpec)]
     shared = dict(options)
     grid, tune = _grid_text(shared.pop("grid", None)), arguments.switch("tune", shared.pop("tune", None))
-    metrics = measure_names(arguments.texts("metric", shared.pop("metric", None)))
+    metrics: Sequence[str] = arguments.texts("metric", shared.pop("metric", None))
     if metrics and not tune:
         raise OptionError("--metric needs --tune here; an experiment compares learners by it")
-    if len(metrics) > 1:
-        raise OptionError("--tune goes by one --metric")
     objects: dict[str, Any] = {}
     chosen = [_with_options(learner, shared, objects) for learner in learners]
     if unused := [name for name in shared if not any(name in given for _, given in chosen)]:
         subject = f"{chosen[0][0] or DEFAULT} has no" if len(chosen) == 1 else "no learner has the"
         raise OptionError(f"{subject} option {unused[0]}")
     if grid or tune:
+        from treecli.evaluate.experiment.measures import measure_names
         from treecli.evaluate.tuning import expand
 
+        if len(metrics := measure_names(metrics)) > 1:
+            raise OptionError("--tune goes by one --metric")
         specs = expand(chosen, grid, tune, *metrics)
     else:
         specs = [LearnerSpec.of(name, **given) for name, given in chosen]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treecli.api.formats import RULES
-from treecli.api.options import READING, SHOWING_ANY_MODEL, SHOWING_RULES
+from treecli.api.parameters.options import READING, SHOWING_ANY_MODEL, SHOWING_RULES
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, given
 from treecli.cli.output import check_showing, save_and_show
@@ -63,7 +63,7 @@ def command(
 
 
 def _check_for_saved_model(ctx: click.Context, saved: "Classifier", name: str, learner: str) -> None:
-    from treecli.api.reading import check_roles, take_reading
+    from treecli.api.parameters.reading import check_roles, take_reading
 
     if learner != "tree":
         raise OptionError(f"--learner {learner} needs the training data, and {name} is a model")

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from treecli.api.arguments import in_keywords
-from treecli.api.learners import Grid
-from treecli.api.options import Keyword
+from treecli.api.parameters.arguments import in_keywords
+from treecli.api.parameters.learners import Grid
+from treecli.api.parameters.options import Keyword
 from treecli.learn.catalog import ANY_TARGET, LEARNERS, learners_for, options_of
 from treecli.learn.options import ClassName, Option
 

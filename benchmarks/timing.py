@@ -1,0 +1,92 @@
+"""Timing whole processes, and racing ours against the peers."""
+
+import os
+import shlex
+import signal
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+PEERS = Path(__file__).with_name("peers")
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    finished: bool = True
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB" if self.finished else f"over {self.seconds:.0f} s"
+
+
+def once(command, limit):
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    timer = threading.Timer(limit, process.kill)
+    timer.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    timer.cancel()
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, -signal.SIGKILL):
+        sys.exit(f"failed: {shlex.join(map(str, command))}")
+    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, process.returncode == 0)
+
+
+def timed(*command, limit=600):
+    """The median of as many runs, up to five, as start within three seconds."""
+    runs = [once(command, limit)]
+    while len(runs) < 5 and sum(run.seconds for run in runs) < 3:
+        runs.append(once(command, limit))
+    return statistics.median_low(runs)
+
+
+def show(*cells, heading=False):
+    print("| " + " | ".join(map(str, cells)) + " |" + ("\n|" + " --- |" * len(cells) if heading else ""), flush=True)
+
+
+class Bench:
+    def __init__(self, options):
+        self.options, self.weka = options, shlex.split(options.weka or "")
+
+    def table(self, name, suffix):
+        """Made in another process, because a child's peak memory starts from its parent's."""
+        path = self.options.folder / f"{name}-{self.options.seed}.{suffix}"
+        if not path.exists():
+            script = Path(__file__).with_name("tables.py")
+            subprocess.run(
+                [sys.executable, script, name, suffix, self.options.folder, str(self.options.seed)], check=True
+            )
+        return path
+
+    def corpus(self, *names):
+        files = sorted(self.options.corpus.glob("*.arff"))
+        return [path for path in files if path.stem in names or not names]
+
+    def python_peer(self, name):
+        return self.options.python, PEERS / f"with_{name}.py"
+
+    def against_weka(self, title, ours, theirs):
+        own, other = timed("treecli", *ours).seconds, timed(*self.weka, *theirs).seconds
+        show(title, f"{own:.2f} s", f"{other:.2f} s", f"{other / own:.1f}x")
+        return other / own
+
+    def seconds_of(self, script, table):
+        command = sys.executable, Path(__file__).with_name(script), self.table(table, "parquet")
+        return list(map(float, subprocess.check_output(command).split()))
+
+    def against_peers(self, titles, ours, theirs):
+        """The speed-up is that of the last of our commands over the fastest peer."""
+        own, (peers, fastest) = [timed("treecli", *command) for command in ours], self.race(theirs)
+        show(*titles, *own, *peers, f"{fastest / own[-1].seconds:.1f}x")
+
+    def race(self, commands):
+        """Each peer's timing, and the fastest's seconds. A peer is stopped once it is well behind."""
+        peers, fastest = [], 300
+        for command in commands:
+            peers.append(timed(*command, limit=self.options.patience * fastest) if command else "not run")
+            fastest = min(fastest, peers[-1].seconds) if command else fastest
+        return peers, fastest
