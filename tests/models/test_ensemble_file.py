@@ -17,7 +17,7 @@ from treecli.support.errors import DataError, OptionError
     "values", [[], [0, 255], [256], [-1, 70_000], [2**40], [0.5, -1.234567], [0.1 + 0.2], [1e300, -1e-300]]
 )
 def test_packing_loses_nothing(values):
-    assert unpacked(packed(np.array(values))).tolist() == values
+    assert unpacked(packed(np.array(values)).text).tolist() == values
 
 
 @pytest.mark.parametrize("learner", ["forest", "bagging", "adaboost"])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.analysis.criteria import CRITERIA, ENTROPY, RowStatistics, Split, TextbookCriterion
+from treecli.data.ranks import distinct_values
 from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.kernels.constants import BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, MIN_DISTANCE, MULTIWAY, THRESHOLD
 from treecli.kernels.rows.workspace import Workspace
@@ -167,7 +168,7 @@ class NodeSearch:
             self.grower.candidates,
             self.criterion.impurity,
         )
-        values = np.unique(numbers[~np.isnan(numbers)])
+        values = distinct_values(numbers[~np.isnan(numbers)])
         by_value = self.statistics.by_code(
             np.where(np.isnan(numbers), -1, np.searchsorted(values, numbers)), len(values)
         )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treecli.data.ranks import distinct_values
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import Ints, Longs
 from treecli.kernels.table.shuffle import JavaRandom
@@ -112,7 +113,7 @@ def _folds_of_instances(sample: Sample, folds: int, seed: int) -> Iterator[Fold]
     assert sample.instances is not None
     random, left, rows = np.random.default_rng(seed % 2**32), sample.instances.copy(), np.sort(sample.rows)
     classes = sample.target.classes[rows]
-    by_class = [rows[classes == own] for own in np.unique(classes)]
+    by_class = [rows[classes == own] for own in distinct_values(classes)]
     ends = np.cumsum([0, *(left[own].sum() for own in by_class)])
     for index in range(folds):
         # With the classes one after the other, every `folds`th instance falls to this fold.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats, Ints
+from treecli.kernels.arrays import Floats, Ints, NDArray, Scalar
 from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
 MANY_TIES = 8  # From this many rows for each value, it is quicker to sort only the distinct values.
@@ -21,6 +21,12 @@ class SparseColumn(NamedTuple):
         numbers = np.zeros(self.length)
         numbers[self.rows] = self.numbers
         return numbers
+
+
+def distinct_values(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Do what `np.unique` does where there is no NaN. That takes 10 ms to import `numpy.ma`, and hashes slowly."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:].compress(ordered[1:] != ordered[:-1]))
 
 
 def rank_sparse(column: SparseColumn, ranks: Ints) -> Floats:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from treecli.data.parsing.numbers import is_number
+from treecli.data.ranks import distinct_values
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 
@@ -47,7 +48,7 @@ def is_identifier(name: str, unnamed: bool, values: Floats) -> bool:
     else:
         return False
     known = values[~np.isnan(values)]
-    return len(known) >= fewest and bool((known == known.round()).all()) and len(np.unique(known)) == len(known)
+    return len(known) >= fewest and bool((known == known.round()).all()) and len(distinct_values(known)) == len(known)
 
 
 def likelier_target(table: Table) -> str | None:
@@ -90,7 +91,7 @@ def are_counts(name: str, table: Table) -> bool:
         )
         if 2 * np.count_nonzero(sizes == 1) > len(table):
             return False
-    return len(np.unique(combinations << 32 | table.codes[table.schema.target] + 1)) == len(table)
+    return len(distinct_values(combinations << 32 | table.codes[table.schema.target] + 1)) == len(table)
 
 
 def _spaced(name: str) -> str:

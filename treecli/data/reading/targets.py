@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from treecli.data.limits import MAX_CLASSES, check_limit, check_target_range
+from treecli.data.ranks import distinct_values
 from treecli.data.reading import inference, purpose
 from treecli.data.reading.inference import TypedColumn
 from treecli.data.reading.notices import ColumnNotice
@@ -28,7 +29,7 @@ def typed_target(column: TypedColumn, source: str, declared: bool, needed: str |
         return column
     name, values = column.attribute.name, np.asarray(column.values)
     known = values[~np.isnan(values)]
-    distinct = np.unique(known)
+    distinct = distinct_values(known)
     count, whole = len(distinct), bool((distinct == distinct.round()).all())
     if _is_continuous(distinct, whole, len(known)):
         unclear = whole and count in UNCLEAR and not declared

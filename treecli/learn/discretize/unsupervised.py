@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from treecli.data.ranks import distinct_values
 from treecli.kernels.arrays import Floats, Longs
 from treecli.kernels.table.cuts import add_cluster
 
@@ -14,7 +15,7 @@ def midpoints(below: Floats, above: Floats) -> Floats:
 
 
 def equal_width(values: Floats, bins: int) -> Floats:
-    return np.unique(_upper_edges(values, bins)[:-1])
+    return distinct_values(_upper_edges(values, bins)[:-1])
 
 
 def equal_frequency(values: Floats, weights: Floats, cuts: int, target: float) -> Floats:

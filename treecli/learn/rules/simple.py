@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.formats.reader import LARGEST
+from treecli.data.ranks import distinct_values
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats
 from treecli.kernels.rules.buckets import bucket_starts
@@ -86,7 +87,7 @@ def _numeric_partition(sample: Sample, position: int, minimum: int) -> Attribute
     def conditions() -> list[Condition]:
         # A value that equals a break goes up, so the midpoint must be above the lower neighbour.
         breaks: Floats = -midpoints(-values[ranks[starts[1:]]], -values[ranks[starts[1:] - 1]])
-        shown = -shortened(-breaks, -values[np.unique(ranks)][::-1])
+        shown = -shortened(-breaks, -values[distinct_values(ranks)][::-1])
         lows = [None, *(Bound(*pair, True) for pair in zip(breaks.tolist(), shown.tolist(), strict=True))]
         highs = [*(low._replace(inclusive=False) for low in lows if low), None]
         if len(lows) == 1:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
+from treecli.data.ranks import distinct_values
 from treecli.data.sample import Sample
 from treecli.data.target import Scaling
 from treecli.kernels.arrays import Floats
@@ -29,7 +30,7 @@ def node_alphas(nodes: Nodes) -> Floats:
 
 def candidate_alphas(own_alphas: Floats) -> Floats:
     """One alpha for each tree in the nested series, in the geometric middle of its range (Breiman and others)."""
-    steps = np.unique(np.concatenate([[0.0], own_alphas[(own_alphas > LEAST_ALPHA) & (own_alphas < np.inf)]]))
+    steps = distinct_values(np.concatenate([[0.0], own_alphas[(own_alphas > LEAST_ALPHA) & (own_alphas < np.inf)]]))
     steps = steps[np.concatenate([[True], np.diff(steps) > 1e-9 * steps[1:]])]
     return np.concatenate([np.sqrt(steps[:-1] * steps[1:]), [2 * steps[-1]]]).clip(LEAST_ALPHA)
 

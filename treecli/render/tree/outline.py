@@ -1,7 +1,7 @@
 """What every view of a tree says about its branches and leaves."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from treecli.models.tree import Tree
 from treecli.render.conditions import ConditionTexts
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.texts import Texts
-from treecli.render.words import counted, name_text, none_of, one_of, value_text
+from treecli.render.words import counted, name_text, none_of, one_of, spelling_of
 from treecli.support.text import printable
 
 
@@ -22,16 +22,18 @@ class Outline:
     """Texts are arrays with an entry for each node, and are safe to print."""
 
     def __init__(
-        self, model: Model, spell_value: Callable[[Attribute, float], str] = value_text, bins: str = "readable"
+        self,
+        model: Model,
+        spelling: Callable[[Attribute], Callable[[float], str]] = spelling_of,
+        bins: str = "readable",
     ) -> None:
         assert isinstance(model.hypothesis, Tree)
         self.model = model
         self.tree = model.hypothesis
         self.schema = model.binned_schema(bins)
-        self.spell_value, self.is_for_people = spell_value, bins == "readable"
+        self.spelling, self.is_for_people = spelling, bins == "readable"
         self.conditions = ConditionTexts(self.schema)
         self._narrowed: dict[int, Condition] = {}  # These take in the earlier conditions on the same attribute.
-        self._merged = cache(self._merge)
         self.outcomes = outcome_texts(model, self.tree.outcomes)
 
     @cached_property
@@ -49,7 +51,7 @@ class Outline:
         tree = self.tree
         texts = np.full(len(tree), "", object)
         if tree.explicit_share is not None:
-            texts[1:] = list(map(self._branch, range(1, len(tree))))
+            texts[1:] = self._spell_each(np.arange(1, len(tree), dtype=np.int32))
             return texts
         by_attribute = np.argsort(tree.attribute, kind="stable")
         value_owner = np.repeat(np.arange(len(tree)), tree.value_count)
@@ -58,11 +60,14 @@ class Outline:
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = name_text(attribute.name), tree.first_child[nodes]
             if self.is_for_people and (attribute.domain or SUBSET in tree.kind[nodes]):
-                below = [child for node in nodes.tolist() for child in tree.children(node)]
-                texts[below] = list(map(self._branch, below))
+                counts = tree.child_count[nodes]
+                below = (np.repeat(first - (counts.cumsum() - counts), counts) + np.arange(counts.sum())).astype(
+                    np.int32
+                )
+                texts[below] = self._spell_each(below)
                 continue
             if tree.kind[nodes[0]] == THRESHOLD:
-                values = np.array([self.spell_value(attribute, value) for value in tree.shown[nodes].tolist()], object)
+                values = np.array(list(map(self.spelling(attribute), tree.shown[nodes].tolist())), object)
                 texts[first], texts[first + 1] = f"{name} <= " + values, f"{name} > " + values
                 continue
             names = [name_text(value) for value in attribute.values]
@@ -75,12 +80,32 @@ class Outline:
                 texts[tree.first_child[node] :][:2] = one_of(name, listed), none_of(name, listed)
         return texts
 
-    def _branch(self, node: int) -> str:
-        """It names only the values that can come this far. Nodes must be taken from the top down."""
-        own = self.tree.condition_into(node)
-        earlier = self._narrowed.get(self._earlier[node])
-        self._narrowed[node], text = self._merged(own._replace(share=float(own.share > 0)), earlier)
-        return text
+    def _spell_each(self, nodes: Ints) -> list[str]:
+        """A text names only the values that can come so far. Nodes must be taken from the top down.
+
+        Most conditions recur, so each is spelled once for each earlier condition that it follows.
+        """
+        tree, parents = self.tree, self.tree.parent[nodes]
+        tests = (
+            tree.attribute[parents],
+            tree.threshold[parents],
+            nodes - tree.first_child[parents],
+            tree.share[nodes] > 0,
+        )
+        columns = nodes, self._earlier[nodes], tree.value_start[parents], tree.value_count[parents], *tests
+        values, texts = self._values, []
+        spelled: dict[tuple[object, ...], tuple[Condition, str]] = {}
+        for node, above, start, count, *test in zip(*(column.tolist() for column in columns), strict=True):
+            earlier = self._narrowed.get(above)
+            if (key := (earlier, *test, *values[start : start + count])) not in spelled:
+                spelled[key] = self._merge(tree.condition_into(node)._replace(share=float(test[-1])), earlier)
+            self._narrowed[node], text = spelled[key]
+            texts.append(text)
+        return texts
+
+    @cached_property
+    def _values(self) -> list[int]:
+        return self.tree.values.tolist()
 
     def _merge(self, own: Condition, earlier: Condition | None) -> tuple[Condition, str]:
         whole = own & earlier if earlier and (own.values is not None or own.or_missing) else own
@@ -88,14 +113,14 @@ class Outline:
         return whole, self.conditions.of(condition._replace(share=own.share, or_missing=whole.or_missing))
 
     @cached_property
-    def _earlier(self) -> list[int]:
+    def _earlier(self) -> Ints:
         """For each node, the nearest above it that a test of the same attribute leads to, or else the root."""
         parent = self.tree.parent
         tested, earlier = self.tree.attribute[parent], parent.copy()
         climbing = np.arange(len(parent))
         while len(climbing := climbing[(earlier[climbing] > 0) & (tested[earlier[climbing]] != tested[climbing])]):
             earlier[climbing] = parent[earlier[climbing]]
-        return earlier.tolist()
+        return earlier
 
     def empty_values(self, node: int) -> list[int]:
         """The values of a node's attribute that had no training rows there."""

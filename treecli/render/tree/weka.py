@@ -1,6 +1,7 @@
 """A tree in the layout of Weka's J48."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,9 +13,8 @@ from treecli.support.text import printable
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
-    outline = Outline(
-        model, weka_full_text if model.settings.get("splits") == "one-vs-rest" else weka_value_text, "weka"
-    )
+    spell = weka_full_text if model.settings.get("splits") == "one-vs-rest" else weka_value_text
+    outline = Outline(model, lambda attribute: partial(spell, attribute), "weka")
     tree = outline.tree
     predictions, evidence = outline.outcomes.weka_leaves()
     texts = outline.branches + np.where(outline.is_leaf(), ": " + predictions + " " + evidence, "")
