@@ -17,6 +17,8 @@ from treecli.render.outcomes.texts import Texts
 from treecli.render.words import counted, name_text, none_of, one_of, spelling_of
 from treecli.support.text import printable
 
+Spelling = Callable[[Attribute], Callable[[float], str]]  # It gives the way to write an attribute's thresholds.
+
 
 class Outline:
     """Texts are arrays with an entry for each node, and are safe to print."""
