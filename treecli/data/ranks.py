@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats, Ints, NDArray, Scalar
+from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray, Scalar
 from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
 MANY_TIES = 8  # From this many rows for each value, it is quicker to sort only the distinct values.
@@ -29,15 +29,23 @@ def distinct_values(values: NDArray[Scalar]) -> NDArray[Scalar]:
     return np.append(ordered[:1], ordered[1:].compress(ordered[1:] != ordered[:-1]))
 
 
-def rank_sparse(column: SparseColumn, ranks: Ints) -> Floats:
-    """Like `rank`. One 0 stands for all the rows that are not listed."""
-    listed = len(column.rows)
-    numbers = np.zeros(min(listed + 1, column.length))
-    numbers[:listed], own = column.numbers, np.empty(len(numbers), np.int32)
-    distinct = rank(numbers, own)
-    ranks.fill(own[-1])
-    ranks[column.rows] = own[:listed]
-    return distinct
+def rank_sparse(columns: dict[int, SparseColumn], codes: IntGrid) -> dict[int, Floats]:
+    """Do what `rank` does for many columns at once, since each may list only a few numbers.
+
+    The numbers are ranked all together, and then the pairs of a column and such a rank.
+    """
+    positions, sizes = np.array(list(columns)), np.array([len(column.rows) for column in columns.values()])
+    with_zeros, listed = positions[sizes < codes.shape[1]], sizes.sum()  # One 0 stands for all the rows not listed.
+    owners = np.append(np.repeat(positions, sizes), with_zeros)
+    ranks = np.empty(len(owners), np.int32)
+    values = rank(np.concatenate([*(column.numbers for column in columns.values()), np.zeros(len(with_zeros))]), ranks)
+    pairs = rank(np.where(ranks < 0, np.nan, owners * len(values) + ranks), ranks).astype(np.int64)
+    starts = pairs.searchsorted(np.arange(len(codes) + 1) * len(values))
+    ranks[ranks >= 0] -= starts[owners[ranks >= 0]]
+    codes[with_zeros] = ranks[listed:, None]
+    codes[owners[:listed], np.concatenate([column.rows for column in columns.values()])] = ranks[:listed]
+    distinct, bounds = values[pairs % max(len(values), 1)], starts.tolist()
+    return {position: distinct[bounds[position] : bounds[position + 1]] for position in columns}
 
 
 def rank(numbers: Floats, ranks: Ints) -> Floats:

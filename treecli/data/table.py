@@ -52,6 +52,8 @@ class Table:
         numeric = sum(a.is_number and column is not None for a, column in zip(schema.attributes, columns, strict=True))
         values = np.empty(numeric * len(weights) + len(columns))  # What is never written takes up no memory.
         negative_zeros = {}
+        sparse = {position: column for position, column in enumerate(columns) if isinstance(column, SparseColumn)}
+        of_sparse = rank_sparse(sparse, codes) if sparse else {}
 
         def encode(position: int) -> Floats:
             column, columns[position] = columns[position], None
@@ -62,7 +64,7 @@ class Table:
                 assert ranked
                 if np.count_nonzero(column.numbers) < len(column.rows):
                     negative_zeros[position] = column.rows[column.numbers == 0].astype(np.int64)
-                return rank_sparse(column, codes[position])
+                return of_sparse[position]
             column = np.require(column, np.float64, ["C", "W"])
             if not ranked:
                 return number_rows(column, codes[position])

@@ -11,7 +11,7 @@ from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.hypothesis import Hypothesis, RuleBased
 from treecli.models.impurity import shares_of
-from treecli.models.keyed_table import KeyedTable
+from treecli.models.keyed_table import MOST_ATTRIBUTES, for_many_trees
 from treecli.models.outcomes import first_best, unweighted
 
 BLOCK_CELLS = 2_000_000  # At most about so many cells are copied at a time for prediction.
@@ -68,8 +68,8 @@ class Ensemble(Hypothesis):
 
     def predict(self, table: Table, rows: Ints) -> tuple[FloatGrid, Ints]:
         """No one node decides a row, so all are given node 0."""
-        blocks = np.array_split(rows, len(rows) * len(table.codes) // BLOCK_CELLS + 1)
-        totals = np.concatenate([self._totals(KeyedTable.of_rows(table, block)) for block in blocks])
+        blocks = np.array_split(rows, len(rows) * min(len(table.codes), MOST_ATTRIBUTES) // BLOCK_CELLS + 1)
+        totals = np.concatenate([self._totals(*for_many_trees(table, block)) for block in blocks])
         if self.votes is None:
             totals /= len(self.members)
         else:
@@ -77,8 +77,7 @@ class Ensemble(Hypothesis):
             totals /= totals.sum(axis=1, keepdims=True)
         return unweighted(totals, self.factors), np.zeros(len(rows), np.int32)
 
-    def _totals(self, table: Table) -> FloatGrid:
-        rows = table.all_rows()
+    def _totals(self, table: Table, rows: Ints) -> FloatGrid:
         totals = self._contribution(0, table, rows)
         for number in range(1, len(self.members)):
             totals += self._contribution(number, table, rows)

@@ -50,11 +50,20 @@ class TextColumn(NamedTuple):
 Column = Floats | TextColumn
 
 
+class Cells(NamedTuple):
+    """Numbers that are 0 wherever they are not listed."""
+
+    columns: Ints
+    rows: Ints
+    numbers: Floats
+
+
 class Block(NamedTuple):
     columns: dict[int, Column]  # The keys are positions in the file.
     lines: Sequence[int] | Ints  # Each row has its line number here.
     weights: Floats | None = None
     share: float | None = None  # This much of the file has been read by the end of this block.
+    cells: Cells | None = None  # These stand for any wanted columns that `columns` lacks.
 
 
 class Reader(ABC):
@@ -63,7 +72,6 @@ class Reader(ABC):
     format: str
     attributes: list[Attribute]  # Their kind is STRING where the format does not say.
     declared = False  # If so, the types need no inference.
-    sparse = False  # The file leaves out its zeros, so there may be very many.
     infers_kinds = False  # The kinds are guessed from cells, whose spelling may say more.
     typed: Collection[int] = ()  # The file declares the kinds of these columns, though not of all.
     target: int | None = None  # This is the target's column, if the file says which that is.
@@ -80,6 +88,10 @@ class Reader(ABC):
     @abstractmethod
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
         """Yield the wanted columns in blocks. Those in `as_text` come as text, spelled as in the file."""
+
+    def sparse_blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        """Like `blocks`, but a file that leaves out its zeros may give its numbers as `cells`."""
+        return self.blocks(wanted, as_text)
 
     def passed_on(self, column: Column) -> TextColumn:
         """Make a column that was asked for as text ready to be written again."""

@@ -2,12 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from treecli.data.formats.reader import TextColumn
+from treecli.data.formats.reader import Cells, TextColumn
 from treecli.data.ranks import SparseColumn
 from treecli.kernels.arrays import Ints, NDArray
 from treecli.support.memory import OWN_MAPPING
@@ -43,31 +42,24 @@ class ColumnBuffer:
 
 
 class SparseBuffer:
-    """A `ColumnBuffer` of numbers that keeps none of the zeros."""
+    """Columns of numbers that keep none of their zeros."""
 
-    BAND = 256  # So many columns of a block are searched together, in the processor's cache.
+    def __init__(self) -> None:
+        self._parts: list[Cells] = []
 
-    def __init__(self, columns: int) -> None:
-        self._count, self.rows = columns, 0
-        self._cells = [(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))]  # columns, rows and numbers
+    def append(self, cells: Cells, first_row: int) -> None:
+        kept = cells.numbers.view(np.int64) != 0  # This keeps -0.0.
+        self._parts.append(Cells(cells.columns[kept], first_row + cells.rows[kept], cells.numbers[kept]))
 
-    def append(self, columns: Sequence[NDArray[Any] | None], rows: int, expected_rows: int) -> None:
-        for first in range(0, self._count, self.BAND):
-            band = np.concatenate(
-                [np.zeros(rows) if own is None else own for own in columns[first : first + self.BAND]]
-            )
-            places = np.flatnonzero(band.view(np.int64) != 0)
-            column, row = np.divmod(places.astype(np.int32), rows)
-            self._cells.append((first + column, self.rows + row, band[places]))
-        self.rows += rows
-
-    def finish(self) -> list[SparseColumn]:
-        columns, rows, numbers = map(np.concatenate, zip(*self._cells, strict=True))
-        self._cells.clear()
+    def finish(self, wanted: Sequence[int], length: int) -> dict[int, SparseColumn]:
+        if not self._parts:
+            return {}
+        columns, rows, numbers = map(np.concatenate, zip(*self._parts, strict=True))
+        self._parts.clear()
         order = np.argsort(columns, kind="stable")
-        rows, numbers = rows[order], numbers[order]
-        starts = [0, *np.cumsum(np.bincount(columns, minlength=self._count)).tolist()]
-        return [SparseColumn(rows[start:end], numbers[start:end], self.rows) for start, end in pairwise(starts)]
+        columns, rows, numbers = columns[order], rows[order], numbers[order]
+        runs = map(slice, columns.searchsorted(wanted).tolist(), columns.searchsorted(wanted, "right").tolist())
+        return {column: SparseColumn(rows[run], numbers[run], length) for column, run in zip(wanted, runs, strict=True)}
 
 
 class Vocabulary:

@@ -38,18 +38,20 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
     """This leaves out any column that comes as numbers in one block and as text in another."""
     numeric: list[int] = []
     vocabularies: dict[int, Vocabulary] = {}
-    numbers: ColumnBuffer | SparseBuffer = ColumnBuffer(0, np.float64)
+    numbers, cells = ColumnBuffer(0, np.float64), SparseBuffer()
     codes, weights, lines = ColumnBuffer(0, np.int32), ColumnBuffer(1, np.float64), Lines()
     mixed, counted = set[int](), 0
     with progress.task(f"Reading {reader.source}", 1.0) as task:
-        for block in reader.blocks(wanted, as_text):
+        for block in reader.sparse_blocks(wanted, as_text):
             if not (rows := len(block.lines)):
                 continue
-            textual = {column for column in wanted if isinstance(block.columns[column], TextColumn)}
+            textual = {column for column in wanted if isinstance(block.columns.get(column), TextColumn)}
             if not len(lines):
-                numeric, vocabularies = sorted(set(wanted) - textual), {c: Vocabulary() for c in sorted(textual)}
-                numbers = SparseBuffer(len(numeric)) if reader.sparse else ColumnBuffer(len(numeric), np.float64)
-                codes = ColumnBuffer(len(vocabularies), np.int32)
+                numeric = sorted((block.columns.keys() & wanted) - textual)
+                vocabularies = {column: Vocabulary() for column in sorted(textual)}
+                numbers, codes = ColumnBuffer(len(numeric), np.float64), ColumnBuffer(len(vocabularies), np.int32)
+            if block.cells:
+                cells.append(block.cells, len(lines))
             mixed |= textual.symmetric_difference(vocabularies)
             lines.append(block.lines)
             task.done = block.share or 0
@@ -68,6 +70,7 @@ def _one_pass(reader: Reader, wanted: Collection[int], as_text: Collection[int],
         return RawColumns(dict.fromkeys(wanted, TextColumn.of(())), np.zeros(0), lines)
     whole: dict[int, Column | SparseColumn] = dict(zip(numeric, numbers.finish(), strict=True))
     whole |= {c: TextColumn(v.texts, row) for (c, v), row in zip(vocabularies.items(), codes.finish(), strict=True)}
+    whole |= cells.finish([column for column in wanted if column not in whole], len(lines))
     return RawColumns({c: content for c, content in whole.items() if c not in mixed}, weights.finish()[0], lines)
 
 

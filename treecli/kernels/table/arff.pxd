@@ -34,12 +34,13 @@ cdef class Rows:
     cdef NominalValues nominal
     cdef Ints kinds, slots, lines
     cdef FloatGrid numbers
-    cdef IntGrid codes, spans
-    cdef Floats weights
-    cdef readonly Index count, line, column, noted, fault
+    cdef IntGrid codes, spans, places
+    cdef Floats weights, listed
+    cdef readonly Index count, line, column, noted, fault, cells
 
     cdef Index _dense(self) noexcept nogil
     cdef Index _sparse(self) noexcept nogil
     cdef Index _cell(self) noexcept nogil
+    cdef inline void _put(self, Index slot, double number) noexcept nogil
     cdef Index _rest(self) noexcept nogil
     cdef void _note(self) noexcept nogil

@@ -134,6 +134,11 @@ class Rows:
         self.kinds = kinds
         self.slots = slots
         self.count = self.line = self.column = self.noted = self.fault = 0
+        self.cells = -1
+
+    def list_numbers(self, places: IntGrid, listed: Floats) -> None:
+        """Have `parse` list the `cells` that it reads, each with its slot and row, and leave `numbers` alone."""
+        self.places, self.listed, self.cells = places, listed, 0
 
     def parse(
         self, numbers: FloatGrid, codes: IntGrid, weights: Floats, lines: Ints, spans: IntGrid
@@ -184,7 +189,7 @@ class Rows:
     def _cell(self) -> Index:
         kind, slot = self.kinds[self.column], self.slots[self.column]
         if kind == 0 and self.tokens._read_number():
-            self.numbers[slot, self.count] = self.tokens.number.value
+            self._put(slot, self.tokens.number.value)
             return 0
         token = self.tokens.advance()
         if token:
@@ -199,12 +204,19 @@ class Rows:
                 return 4
             self.codes[slot, self.count] = value - self.nominal.firsts[self.column]
         elif kind == 0 and missing:
-            self.numbers[slot, self.count] = NAN
+            self._put(slot, NAN)
         elif kind != 3:
             if missing:
                 self.tokens.end = -1
             self._note()
         return 0
+
+    def _put(self, slot: Index, number: float) -> None:
+        if self.cells < 0:
+            self.numbers[slot, self.count] = number
+        else:
+            self.places[self.cells, 0], self.places[self.cells, 1], self.listed[self.cells] = slot, self.count, number
+            self.cells += 1
 
     def _rest(self) -> Index:
         """Of the line: nothing, or a weight in braces."""

@@ -8,11 +8,12 @@ import numpy as np
 
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Ints
-from treecli.learn.distilled.distillation import MANY_VALUES, Distilled, distil
+from treecli.learn.distilled.distillation import MANY_VALUES, Distilled, distil, teacher
 
 TREES = 60
 REAL_SHARE = 0.3  # The real rows have at least this share of the weight.
 MOST_MADE_UP_CELLS = 1_500_000
+MOST_REAL_CELLS = 20 * MOST_MADE_UP_CELLS  # Beside more, the made-up rows would not be worth a copy of the table.
 MOST_FOREST_ROWS = 50_000  # The forest of a larger table learns from so many of its rows.
 MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled among the made-up rows.
 CLEAN, MOST_TRUST = 0.01, 10  # Below that unexplained share, the real rows weigh up to so many times more.
@@ -33,7 +34,7 @@ class Augmented(NamedTuple):
 
 
 def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
-    """Add from `fewest` to `most` made-up rows, unless the table is too wide for so many."""
+    """Add from `fewest` to `most` made-up rows, unless the table is too wide or too large for that."""
     table, rows = sample.table, np.sort(sample.labelled)
     rows = rows[sample.weights[rows] > 0]
     size = min(max(round(len(rows) / REAL_SHARE) - len(rows), fewest), most)
@@ -43,7 +44,10 @@ def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
     # Whole weights count rows, as they do for J48. Other weights have no unit, and are scaled to a mean of 1.
     count = sample.weight if table.counted or not (sample.weights[rows] % 1).any() else len(rows)
     scaled = replace(sample, weights=sample.weights * (count / sample.weight))
-    made_up = distil(scaled.select(np.sort(by_target[evenly_spaced])), size, seed, TREES, MOST_COPIED_VALUES)
+    teaching = scaled.select(np.sort(by_target[evenly_spaced]))
+    if len(rows) * len(table.codes) > MOST_REAL_CELLS:
+        return Augmented(scaled.select(rows), count, min(teacher(teaching, seed, TREES)[1], 1))
+    made_up = distil(teaching, size, seed, TREES, MOST_COPIED_VALUES)
 
     scores = made_up.scores
     if table.target.kind == "nominal":

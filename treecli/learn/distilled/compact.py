@@ -29,12 +29,12 @@ from treecli.learn.tree.options import J48
 from treecli.models.tree import Tree, predictor_of
 
 GREEDY = {"criterion": "gain-ratio", "splits": "subset", "min_leaf": 2, "no_mdl": False, "midpoints": True}
-CONFIDENCE = 0.25
+CONFIDENCE = 0.1
 MADE_UP_ROWS = 8_000, 40_000  # These are the fewest and the most.
 LEAST_ALPHA, ALPHA_PER_NOISE = 0.2, 0.95  # These are in errors on real rows,
 NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
 NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
-MOST_PASSES, MOST_CELLS = 3, 600_000  # Looking ahead visits no more than this, so a large table goes without.
+MOST_PASSES, MOST_CELLS = 8, 3_000_000  # Looking ahead visits no more than this, so a large table goes without.
 RANKING_BITS, RANKING_SHARE = 12, 0.02  # A leaf that only ranks must save so many bits, and this share of the root's.
 
 

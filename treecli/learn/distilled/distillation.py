@@ -13,6 +13,7 @@ from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import FloatGrid, Ints
 from treecli.learn.ensembles.forest import labelling_forest
+from treecli.models.ensemble import Ensemble
 from treecli.support.threads import in_threads, thread_count
 
 BORROWED = 0.3  # This share of a made-up row's values comes from another row, and a third of it for numbers.
@@ -53,12 +54,17 @@ def generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
+def teacher(sample: Sample, seed: int, most_trees: int) -> tuple[Ensemble, float]:
+    """The forest to learn from, and the share of the target's variance that it leaves unexplained."""
+    trees = min(max(FOREST_ROWS // len(sample.labelled), FEWEST_TREES), most_trees)
+    return labelling_forest(sample, trees=trees, learner_seed=seed)
+
+
 def distil(
     sample: Sample, size: int, seed: int, most_trees: int = MOST_TREES, most_values: int = MANY_VALUES
 ) -> Distilled:
     """Make up `size` rows that weigh 1 each, and have a forest score them."""
-    trees = min(max(FOREST_ROWS // len(sample.labelled), FEWEST_TREES), most_trees)
-    forest, unexplained = labelling_forest(sample, trees=trees, learner_seed=seed)
+    forest, unexplained = teacher(sample, seed, most_trees)
     table = smeared(sample, size, generator(seed), most_values)
     blocks = np.array_split(table.all_rows(), thread_count())
     parts = in_threads(lambda rows: forest.predict(table, rows)[0], blocks)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.sample import Sample
+from treecli.data.table import Table
 from treecli.data.target import Scaling
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
@@ -33,7 +34,7 @@ from treecli.learn.options import Settings, resolve
 from treecli.learn.tree.context import TrainingContext, prepare
 from treecli.learn.tree.growth import finish
 from treecli.models.ensemble import Ensemble
-from treecli.models.keyed_table import KeyedTable
+from treecli.models.keyed_table import for_many_trees
 from treecli.models.outcomes import outcomes_of
 from treecli.models.tree import Tree, predictor_of
 from treecli.support import progress
@@ -79,7 +80,7 @@ class _Forest:
             grown, min_split, unexplained = self._tuned()
         scores = OutOfBagScores(self.sample, self.context.rows, self.sample.target.class_count)
         rises = np.zeros(len(self.sample.schema.attributes))
-        keyed = KeyedTable.of_rows(self.sample.table, self.context.rows) if measured else None
+        keyed = for_many_trees(self.sample.table, self.context.rows) if measured else None
         stage, shared = ("Scoring the trees", None) if grown else ("Growing the forest", self._shared_workspace())
 
         def completed(number: int) -> tuple[Tree, _Measures | None]:
@@ -88,7 +89,7 @@ class _Forest:
             np.asarray(nodes.kind)[: nodes.size][nodes.weights() < min_split - EPSILON] = LEAF
             tree = self.context.tree(nodes)
             # A copy is measured, so that the arrays which predicting caches are not kept for every tree.
-            return tree, self._measure(number, bag, replace(tree), keyed) if keyed is not None else None
+            return tree, self._measure(number, bag, replace(tree), *keyed) if keyed else None
 
         trees = []
         with progress.task(stage, count) as task:
@@ -121,14 +122,14 @@ class _Forest:
         context, bootstrap, count = self.context, self.bootstrap, self.settings["trees"]
         shared = self._shared_workspace()
         tuning = np.sort(bootstrap.random(0, TUNING).permutation(len(context.rows))[:MOST_TUNING_ROWS])
-        tuning_table = KeyedTable.of_rows(self.sample.table, context.rows[tuning])
+        keyed, keyed_rows = for_many_trees(self.sample.table, context.rows[tuning])
         scores = OutOfBagScores(self.sample, context.rows[tuning], len(MIN_SPLITS) * self.sample.target.class_count)
 
         def grow_tree(number: int) -> tuple[Nodes, Ints, FloatGrid]:
             bag = bootstrap.bag(number)
             nodes, _ = self._full_tree(number, bag, shared).compacted()
             places = np.flatnonzero(bag.left_out[tuning]).astype(np.int32)
-            return nodes, places, self._truncated_scores(nodes, tuning_table, places)
+            return nodes, places, self._truncated_scores(nodes, keyed, keyed_rows[places])
 
         grown: dict[int, Nodes] = {}
         with progress.task("Growing the forest", count) as task:
@@ -155,7 +156,7 @@ class _Forest:
         grower.nodes.reserve(workspace.rows // 2, 0)  # A full tree is large, and to enlarge it takes the GIL.
         return finish(grower)
 
-    def _truncated_scores(self, nodes: Nodes, table: KeyedTable, rows: Ints) -> FloatGrid:
+    def _truncated_scores(self, nodes: Nodes, table: Table, rows: Ints) -> FloatGrid:
         """The rows' scores, in the context's scaling, under each of MIN_SPLITS in turn."""
         outcomes = outcomes_of(self.sample.target, np.asarray(nodes.statistics), Scaling())
         scores = np.zeros((len(rows), len(MIN_SPLITS) * self.sample.target.class_count))
@@ -180,11 +181,11 @@ class _Forest:
             return np.asarray(columns.targets)[rows, None]
         return (self.sample.target.classes[rows, None] == np.arange(columns.class_count)).astype(np.float64)
 
-    def _measure(self, number: int, bag: Bag, tree: Tree, keyed: KeyedTable) -> _Measures:
-        """`keyed` has the context's rows."""
+    def _measure(self, number: int, bag: Bag, tree: Tree, keyed: Table, keyed_rows: Ints) -> _Measures:
+        """The context's rows are the `keyed_rows` of `keyed`."""
         table, places = self.sample.table, np.flatnonzero(bag.left_out).astype(np.int32)
         rows = self.context.rows[places]
-        scores, _ = tree.predict(keyed, places)
+        scores, _ = tree.predict(keyed, keyed_rows[places])
         count = min(len(rows), max(PERMUTED_ROWS // self.settings["trees"], 100))
         rows = self.bootstrap.random(number, PERMUTING).choice(rows, count, replace=False)
         predictor = TreePredictor(tree.nodes, table.codes.take(rows, axis=1), table.numbers, table.starts)

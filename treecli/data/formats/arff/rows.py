@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from treecli.data.formats.arff.header import foreign_comment, read_header
-from treecli.data.formats.reader import LARGEST, Block, Column, Reader, TextColumn
+from treecli.data.formats.reader import LARGEST, Block, Cells, Column, Reader, TextColumn
 from treecli.data.formats.text_file import Chunk, TextFile
 from treecli.data.limits import checked_weights
 from treecli.data.parsing.dates import java_date_text, read_iso_dates, read_java_dates
@@ -34,24 +34,31 @@ class ArffReader(Reader):
         self.file = file
         self.relation, self.attributes, self.target, is_keel = read_header(file)
         self.has_nulls = is_keel and not any("<null>" in a.values or a.kind is Kind.STRING for a in self.attributes)
-        self.sparse = bool(_SPARSE_ROW.match(file.head))
+        self._is_sparse = bool(_SPARSE_ROW.match(file.head))
         values = [value.encode() for attribute in self.attributes for value in attribute.values]
         starts = np.cumsum([0, *map(len, values)], dtype=np.int64)
         firsts = np.cumsum([0, *(len(attribute.values) for attribute in self.attributes)], dtype=np.int64)
         self.values = NominalValues(memoryview(bytearray(b"".join(values) + b" ")), starts, firsts)
 
     def blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        return self._blocks(wanted, as_text, listing=False)
+
+    def sparse_blocks(self, wanted: Collection[int], as_text: Collection[int]) -> Iterator[Block]:
+        return self._blocks(wanted, as_text, listing=self._is_sparse)
+
+    def _blocks(self, wanted: Collection[int], as_text: Collection[int], listing: bool) -> Iterator[Block]:
         kinds = np.full(len(self.attributes), SKIP, np.int32)
         for column in wanted:
             attribute = self.attributes[column]
             is_number = attribute.kind is Kind.NUMERIC and column not in as_text
             kinds[column] = NOMINAL if attribute.is_nominal else NUMBER if is_number else TEXT
         slots = np.where(kinds == NUMBER, np.cumsum(kinds == NUMBER), np.cumsum(kinds == NOMINAL)).astype(np.int32) - 1
-        chunks = (part for chunk in self.file.chunks() for part in self._parts(chunk))
-        return in_threads(partial(self._block, kinds, slots, as_text), chunks)
+        width = len(kinds) - listing * int(np.count_nonzero(kinds == NUMBER))
+        chunks = (part for chunk in self.file.chunks() for part in self._parts(chunk, width))
+        return in_threads(partial(self._block, kinds, slots, as_text, listing), chunks)
 
-    def _parts(self, chunk: Chunk) -> Iterator[Chunk]:
-        most = max(MOST_CELLS // len(self.attributes), 1)
+    def _parts(self, chunk: Chunk, width: int) -> Iterator[Chunk]:
+        most = max(MOST_CELLS // max(width, 1), 1)
         if chunk.lines <= most:
             yield chunk
             return
@@ -62,14 +69,17 @@ class ArffReader(Reader):
             share = (chunk.share or 1) * last / chunk.lines
             yield Chunk(chunk.text[ends[first] : ends[last]], chunk.line + first, last - first, share)
 
-    def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], chunk: Chunk) -> Block:
+    def _block(self, kinds: Ints, slots: Ints, as_text: Collection[int], listing: bool, chunk: Chunk) -> Block:
         if self.has_nulls and b"<" in chunk.text:
             chunk = chunk._replace(text=bytearray(_NULL.sub(b"?", chunk.text)))
-        numbers = np.zeros((np.count_nonzero(kinds == NUMBER), chunk.lines))
+        numbers = np.zeros((0 if listing else np.count_nonzero(kinds == NUMBER), chunk.lines))
         codes = np.zeros((np.count_nonzero(kinds == NOMINAL), chunk.lines), np.int32)
         weights, lines = np.ones(chunk.lines), np.empty(chunk.lines, np.int32)
         spans = np.empty((min(len(chunk.text), chunk.lines * (len(kinds) + 1)), 4), np.int32)
         rows = Rows(memoryview(chunk.text), self.values, kinds, slots)
+        places, listed = np.empty((listing * len(spans), 2), np.int32), np.empty(listing * len(spans))
+        if listing:
+            rows.list_numbers(places, listed)
         start, end = rows.parse(numbers, codes, weights, lines, spans)
         if rows.fault:
             line = chunk.line + rows.line
@@ -80,8 +90,8 @@ class ArffReader(Reader):
             raise DataError(cause, self.source, line)
         lines, spans, weights = lines[: rows.count] + chunk.line, spans[: rows.noted], weights[: rows.count]
         columns: dict[int, Column] = {}
-        for column, (kind, slot) in enumerate(zip(kinds.tolist(), slots.tolist(), strict=True)):
-            attribute = self.attributes[column]
+        for column in np.flatnonzero(kinds != NUMBER).tolist() if listing else range(len(kinds)):
+            attribute, kind, slot = self.attributes[column], kinds.item(column), slots.item(column)
             if kind == NUMBER:
                 columns[column] = numbers[slot, : rows.count]
             elif kind == NOMINAL:
@@ -91,10 +101,18 @@ class ArffReader(Reader):
             elif kind == TEXT:
                 read = self._dates if attribute.date_format and column not in as_text else self._text_column
                 columns[column] = read(attribute, spans[spans[:, 0] == column], chunk, lines)
+        count = max(rows.cells, 0)
         for column, row, start, end in spans[np.append(kinds, NUMBER)[spans[:, 0]] == NUMBER].tolist():
-            target = numbers[slots[column]] if column < len(kinds) else weights
-            target[row] = self._number(self.file.decoded(chunk.text[start:end], lines[row]), column, lines[row])
-        return Block(columns, lines, checked_weights(weights, lines, self.source), chunk.share)
+            number = self._number(self.file.decoded(chunk.text[start:end], lines[row]), column, lines[row])
+            if column == len(kinds):
+                weights[row] = number
+            elif listing:
+                places[count], listed[count], count = (slots[column], row), number, count + 1
+            else:
+                numbers[slots[column], row] = number
+        listed_columns = np.flatnonzero(kinds == NUMBER).astype(np.int32)[places[:count, 0]]
+        cells = Cells(listed_columns, places[:count, 1], listed[:count]) if listing else None
+        return Block(columns, lines, checked_weights(weights, lines, self.source), chunk.share, cells)
 
     def _text_column(self, attribute: Attribute, spans: IntGrid, chunk: Chunk, lines: Ints) -> TextColumn:
         text = chunk.text.decode("latin-1")  # In Latin-1, the positions of characters are those of bytes.
