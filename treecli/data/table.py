@@ -90,6 +90,14 @@ class Table:
         starts = np.cumsum([0, *map(len, runs)])
         return replace(self, schema=schema, codes=codes, numbers=np.concatenate(runs), starts=starts)
 
+    def with_columns(self, positions: list[int]) -> "Table":
+        """Return a table of some of the attributes, among them the target."""
+        attributes = tuple(self.schema.attributes[position] for position in positions)
+        assert self.schema.target is not None
+        schema = Schema(self.schema.relation, attributes, positions.index(self.schema.target))
+        distinct = dict(enumerate(map(self.distinct, positions)))
+        return replace(self.recoded(schema, self.codes[positions], distinct), negative_zeros={})
+
     def __len__(self) -> int:
         return len(self.weights)
 

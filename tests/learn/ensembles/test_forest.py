@@ -113,3 +113,13 @@ def test_one_row_is_enough(learner):
 def test_counted_rows_are_judged_as_their_instances_would_be():
     table = replace(table_of([], [[0, 0, 1, 1]], [0, 1, 0, 1], [900, 100, 200, 800]), counted=True)
     assert train(table, "forest", trees=30).hypothesis.out_of_bag.score == pytest.approx(0.85)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_too_wide_for_keys_gives_the_same_forest(monkeypatch, seed):
+    table = either_target(seed, rows=200, missing=0.1)
+    keyed = train(table, "forest", trees=8)
+    scores = keyed.predict(table).scores
+    monkeypatch.setattr("treecli.models.keyed_table.MOST_ATTRIBUTES", 0)
+    assert model_text(train(table, "forest", trees=8)) == model_text(keyed)
+    assert keyed.predict(table).scores.tolist() == scores.tolist()

@@ -121,3 +121,21 @@ def test_soft_rows_weigh_each_class_by_its_probability():
     table = table_of([np.zeros(3000)], classes=np.arange(3000) % 3)
     soft = distillation.Distilled(table, np.tile([0.2, 0.5, 0.3], (3000, 1)), 1.0).soft_sample(1)
     assert soft.class_weights / 3000 == pytest.approx([0.2, 0.5, 0.3], abs=0.015)
+
+
+def test_a_wide_table_is_narrowed_to_the_attributes_that_matter(monkeypatch):
+    monkeypatch.setattr(segments, "MOST_INPUTS", 4)
+    numbers = np.random.default_rng(3).integers(10, size=(40, 3000)).astype(float)
+    numbers[31, ::4] = np.nan
+    rates = np.where(np.isnan(numbers[31]), 0.9, np.where(numbers[17] > 6, 0.5, 0.05))
+    table = table_of(numbers, classes=drawn(rates))
+    model = train(table, "segments", max_leaves=3)
+    assert sorted(branches(model)) == ["x17 <= 6.5", "x17 > 6.5", "x31 is known", "x31 is missing"]
+    assert model.predict(table).scores[:, 1] == pytest.approx(rates, abs=0.06)
+
+
+def test_picking_attributes_from_wide_noise_finds_no_segments(monkeypatch):
+    monkeypatch.setattr(segments, "MOST_INPUTS", 10)
+    random = np.random.default_rng(4)
+    table = table_of(random.normal(size=(600, 100)), classes=random.integers(2, size=100))
+    assert train(table, "segments").hypothesis.size == 1

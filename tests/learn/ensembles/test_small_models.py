@@ -117,3 +117,14 @@ def test_a_numeric_leaf_has_the_mean_of_its_real_rows(seed):
     leaves = tree.kind == LEAF
     assert tree.size <= 6
     assert tree.measured(Sample.of(table)).mean[leaves] == pytest.approx(tree.outcomes.mean[leaves])
+
+
+@pytest.mark.parametrize("learner", ["compact", "pruned"])
+def test_a_table_too_large_for_made_up_rows_is_learned_from_its_own(monkeypatch, learner):
+    monkeypatch.setattr("treecli.learn.distilled.augmentation.MOST_REAL_CELLS", 0)
+    x, y, noise = np.random.default_rng(0).integers(10, size=(3, 600))
+    classes = ((x > 3) & (y > 5)).astype(int)
+    table = table_of([x, y, noise], classes=np.where(np.arange(600) % 7, classes, -1), weights=np.arange(600) % 3)
+    model = train(table, learner)
+    assert model.predict(table).predicted.tolist() == classes.tolist()
+    assert model.tested() == {0, 1}

@@ -14,6 +14,7 @@ def write(folder, seed):
     cells = random.choice(["1", "2", "3", "0.5"], (120, 70))
     cells[random.random(cells.shape) > np.linspace(0.1, 0, 70)] = "0"
     cells[:, 5], cells[3, 6], cells[4, 7], cells[5, 60] = random.integers(1, 4, 120), "-0.0", "-2", "?"
+    cells[6, 8], cells[7, 10], cells[:, 11] = "1.2345678901234567890123e-30", "+3", "?"
     classes = (np.count_nonzero(cells[:, :20] != "0", axis=1) + (random.random(120) < 0.2)) % 3
     kinds = ["{0,1,2,3,0.5}" if column % 10 == 9 else "numeric" for column in range(70)]
     header = "@relation r\n" + "".join(f"@attribute a{i} {kind}\n" for i, kind in enumerate([*kinds, "{0,1,2}"]))
@@ -30,7 +31,7 @@ def write(folder, seed):
     ids=str,
 )
 def test_a_sparse_file_reads_as_the_dense_one(tmp_path, monkeypatch, options):
-    monkeypatch.setattr("treecli.data.formats.arff.rows.MOST_CELLS", 2000)
+    monkeypatch.setattr("treecli.data.formats.arff.rows.MOST_CELLS", 200)
     sparse, dense = (read_table(path, ReadOptions(**options)) for path in write(tmp_path, 1))
     assert sparse.schema == dense.schema
     for name in "codes", "numbers", "starts", "weights", "groups":

@@ -16,7 +16,7 @@ from treecli.data.target import Scaling
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.distilled.distillation import distil
+from treecli.learn.distilled.distillation import MOST_TREES, distil, teacher
 from treecli.learn.distilled.recounting import leaf_losses, recount, shrunk, without_small_leaves
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
@@ -30,6 +30,7 @@ from treecli.models.tree import Tree
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
 MADE_UP_ROWS = 15_000, 40_000  # These are the fewest and the most.
+MOST_INPUTS = 250
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
 LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
 ROWS_PER_LEAF = 2  # For each leaf, the forest must explain so many rows' worth of the variance, out of bag.
@@ -37,15 +38,31 @@ PRIOR_ROWS = 80  # The forest's rate counts as this many rows, times the share o
 
 
 def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
+    """The made-up rows of a very wide table would fill the memory, so there a first forest picks the attributes."""
+    schema = sample.schema
+    if len(schema.inputs) <= MOST_INPUTS:
+        return _segments(sample, settings, 0)
+    forest, unexplained = teacher(sample, settings["learner_seed"], MOST_TREES)
+    inputs = np.array(schema.inputs)
+    best = inputs[np.argsort(-forest.importance(len(schema.attributes))[inputs], kind="stable")[:MOST_INPUTS]]
+    kept = np.sort([*best, schema.target]).astype(np.int32)
+    tree = _segments(replace(sample, table=sample.table.with_columns(kept.tolist())), settings, unexplained)
+    attribute = np.where(tree.kind == LEAF, tree.attribute, kept[tree.attribute])
+    return replace(tree, attribute=attribute, incomplete=tuple(kept[list(tree.incomplete)].tolist()))
+
+
+def _segments(sample: Sample, settings: Settings, least_unexplained: float) -> Tree:
+    """A forest on attributes that were picked for their fit seems to explain too much, so the caller can bound that."""
     missing, seed = MissingBranches(sample), settings["learner_seed"]
     filled = missing.filled()
     distilled = distil(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)
+    unexplained = max(distilled.unexplained, least_unexplained)
     real, made_up = map(missing.with_second_columns, (filled, distilled.soft_sample(seed)))
     context = prepare(sample, GROWTH, c45=False)
     scaling = context.scaling
     rows = sample.weight if sample.table.counted else len(sample.labelled)
     # A table of noise gets one leaf, however sure of its made-up rows the forest is.
-    leaves = min(settings["max_leaves"], 1 + int(max(1 - distilled.unexplained, 0) * rows / ROWS_PER_LEAF))
+    leaves = min(settings["max_leaves"], 1 + int(max(1 - unexplained, 0) * rows / ROWS_PER_LEAF))
 
     nodes = without_small_leaves(
         _search(made_up, scaling, leaves, settings["max_depth"]), real, scaling, LEAST_SHARE * real.weight
@@ -53,7 +70,7 @@ def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     recount(nodes, made_up, scaling)
     losses = leaf_losses(nodes)
     gained = losses[0] - losses[np.asarray(nodes.kind)[: nodes.size] == LEAF].sum()
-    left = max(losses[0] - gained, distilled.unexplained * losses[0])
+    left = max(losses[0] - gained, unexplained * losses[0])
     cut_to(nodes, losses + LEAST_GAIN * min(gained, left) + EPSILON, leaves)
     nodes = missing.restore(nodes)
 
@@ -61,7 +78,7 @@ def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     recount(nodes, sample, scaling)
     tree = context.tree(nodes)
     # Where the forest leaves little unexplained, a few real rows already give a leaf's rate.
-    prior_weight = PRIOR_ROWS * min(distilled.unexplained, 1) * sample.weight / rows
+    prior_weight = PRIOR_ROWS * min(unexplained, 1) * sample.weight / rows
     return replace(
         tree,
         outcomes=shrunk(tree.outcomes, forest, prior_weight),
