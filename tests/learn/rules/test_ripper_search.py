@@ -8,13 +8,13 @@ import pytest
 from treecli.kernels.rules import covering
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(28))
 def test_the_search_finds_the_best_of_all_tests(seed):
     random, rows = np.random.default_rng(seed), 700
     sizes, nominal = np.array([300, 5, 63, 64, 4, 90, 300], np.int32), np.array([0, 0, 0, 0, 1, 1, 0], np.uint8)
     ranks = np.array([random.integers(size + 1, size=rows) for size in sizes], np.int32)
     telling = seed % len(sizes)
-    classes = (random.random(rows) < 0.2 + 0.02 * seed * (ranks[telling] == ranks[telling, 0])).astype(np.int32)
+    classes = (random.random(rows) < 0.2 + 0.02 * (seed % 12) * (ranks[telling] == ranks[telling, 0])).astype(np.int32)
     classes |= (ranks[telling] < sizes[telling] // 4) & (random.random(rows) < 0.1 * (seed % 3))
     weights = random.uniform(0.1, 3, rows) if seed % 2 else np.ones(rows)
 

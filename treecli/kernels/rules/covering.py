@@ -4,7 +4,7 @@ A test is (attribute, low, high): the rank must be in that range. -1 as `low` an
 `high` stand for no bound. A missing value has the attribute's size as its rank, and so fails every test.
 
 To count the rows at every rank of every attribute is slow. So the search first counts them in a few *bins* of ranks,
-which bounds the gain of each attribute, and then counts by rank only for the attributes that could still win.
+which bounds the gain of each attribute, and then counts by rank only where a test could still win.
 """
 
 from typing import Any
@@ -115,7 +115,7 @@ class TestSearch:
         self.touched: Ints = np.zeros(size // 30 + 1, np.int32)  # a bit for each rank, 30 to a word
         self.attributes: Ints = np.empty(coverage.sizes.shape[0], np.int32)  # those that are being searched
         self.binned: Floats = np.empty(coverage.sizes.shape[0] * 2 * (BINS + 1))  # like `cells`, for each of those
-        self.attribute = self.low = self.high = 0
+        self.attribute = self.low = self.high = self.low_bin = self.high_bin = 0
         self.gain = self.best_positive = self.base = self.base_bits = 0.0
 
     def best(self, used: Bytes, part: Index, parts: Index) -> tuple[float, tuple[int, int, int], float]:
@@ -128,24 +128,46 @@ class TestSearch:
                 self.attributes[count] = part + turn * parts
                 count += not used[part + turn * parts]
             if self.coverage.count > 4 * BINS:
-                count = self._keep_contenders(count)
-            for place in range(count):
-                self._search(self.attributes[place])
+                self._search_contenders(count)
+            else:
+                for place in range(count):
+                    self._search(self.attributes[place], 0, self.coverage.sizes[self.attributes[place]])
         return self.gain, (self.attribute, self.low, self.high), self.best_positive
 
-    def _keep_contenders(self, count: Index) -> Index:
-        """Raise `gain` to just under the best between bins, and keep the attributes that could beat that."""
+    def _search_contenders(self, count: Index) -> None:
+        """Raise `gain` to just under the best between bins, and search the attributes that could beat that."""
         self._count_bins(count)
         for place in range(count):
-            self.gain = max(self.gain, self._best_in_bins(place, False))
+            self.gain = max(self.gain, self._best_in_bins(place, False, self.gain))
         # The bins add up the weights in another order, so their gains may be off by rounding.
         self.gain = max(self.gain - 1e-6 * (self.coverage.total + 1), 0.0)
-        kept: Index = 0
+        floor: float = self.gain
         for place in range(count):
-            if self.gain == 0 or self._best_in_bins(place, True) > self.gain:
-                self.attributes[kept] = self.attributes[place]
-                kept += 1
-        return kept
+            attribute = self.attributes[place]
+            size: Index = self.coverage.sizes[attribute]
+            bound: float = self._best_in_bins(place, True, floor)
+            if 0 < floor >= bound:
+                continue
+            if floor > 0 and self.coverage.whole_weights and size > BINS and not self.coverage.nominal[attribute]:
+                self._search_bins(place)
+            else:
+                self._search(attribute, 0, size)
+
+    def _search_bins(self, place: Index) -> None:
+        """Count by rank only from `low_bin` to `high_bin`. The bins below go into `cells` as one rank.
+
+        Whole weights add up to the same in any order.
+        """
+        attribute, first = self.attributes[place], place * 2 * (BINS + 1)
+        size: Index = self.coverage.sizes[attribute]
+        low, high = (self.low_bin * size + BINS - 1) // BINS, ((self.high_bin + 1) * size + BINS - 1) // BINS - 1
+        for cell in range(2 * self.low_bin):
+            self.cells[2 * (low - 1) + cell % 2] += self.binned[first + cell]
+        self.cells[2 * size], self.cells[2 * size + 1] = (
+            self.binned[first + 2 * BINS],
+            self.binned[first + 2 * BINS + 1],
+        )
+        self._search(attribute, low, high)
 
     def _count_bins(self, count: Index) -> None:
         for cell in range(count * 2 * (BINS + 1)):
@@ -158,10 +180,11 @@ class TestSearch:
                     own = cython.cast(Index, self.coverage.bins[row, self.attributes[place]])
                     self.binned[2 * (place * (BINS + 1) + own) + positive] += weight
 
-    def _best_in_bins(self, place: Index, optimistic: Flag) -> float:
+    def _best_in_bins(self, place: Index, optimistic: Flag, floor: float) -> float:
         """The best gain of a test that takes whole bins. If `optimistic`, a bound on the gain of any test.
 
-        At best, a test that ends inside a bin takes all its positive rows and none of the others.
+        At best, a test that ends inside a bin takes all its positive rows and none of the others. The bins
+        in which `floor` can be beaten are left as `low_bin` to `high_bin`.
         """
         attribute, first = self.attributes[place], place * 2 * (BINS + 1)
         size: Index = self.coverage.sizes[attribute]
@@ -174,33 +197,43 @@ class TestSearch:
         positive_below: float = 0
         total_below: float = 0
         best: float = 0
+        self.low_bin, self.high_bin = BINS, 0
         for own in range(min(size, BINS)):
             negative, positive = self.binned[first + 2 * own], self.binned[first + 2 * own + 1]
+            gain: float = 0
             if nominal:
                 positive_below = total_below = 0
             else:
-                best = max(best, self._gain(positive_above, total_above - spared * negative))
+                gain = self._gain(positive_above, total_above - spared * negative, floor)
             positive_below += positive
             total_below += positive + negative
             positive_above -= positive
             total_above -= positive + negative
-            best = max(best, self._gain(positive_below, total_below - spared * negative))
+            gain = max(gain, self._gain(positive_below, total_below - spared * negative, floor))
+            best = max(best, gain)
+            if gain > floor:
+                self.low_bin, self.high_bin = min(self.low_bin, own), own
         return best
 
-    def _search(self, attribute: Index) -> None:
+    def _search(self, attribute: Index, low: Index, high: Index) -> None:
+        """Count the rows between two ranks, and try the tests. `cells` must have those below, and the missing."""
         size, count = self.coverage.sizes[attribute], self.coverage.count
         sparse: Flag = size > count // 4  # Then the ranks without a row are passed over a word at a time.
         for i in range(count):
             rank: Index = self.coverage.ranks[attribute, self.coverage.covered[i]]
-            self.cells[2 * rank + self.coverage.positives[i]] += self.coverage.own_weights[i]
-            if sparse:
-                self.touched[rank // 30] |= 1 << rank % 30
+            if (low <= rank) & (rank <= high):
+                self.cells[2 * rank + self.coverage.positives[i]] += self.coverage.own_weights[i]
+                if sparse:
+                    self.touched[rank // 30] |= 1 << rank % 30
         known_positive = self.coverage.positive - self.cells[2 * size + 1]
         known_total = self.coverage.total - self.cells[2 * size] - self.cells[2 * size + 1]
         self.cells[2 * size] = self.cells[2 * size + 1] = 0
         positive_below: float = 0
         total_below: float = 0
-        for word in range(size // 30 + 1):
+        if low:
+            positive_below, total_below = self.cells[2 * low - 1], self.cells[2 * low - 2] + self.cells[2 * low - 1]
+            self.cells[2 * low - 2] = self.cells[2 * low - 1] = 0
+        for word in range(low // 30, high // 30 + 1):
             bits: Long = self.touched[word] if sparse else (cython.cast(Long, 1) << min(size - 30 * word, 30)) - 1
             self.touched[word] = 0
             while bits:
@@ -222,13 +255,13 @@ class TestSearch:
                     self._consider(positive_below, total_below, attribute, -1, place)
 
     def _consider(self, positive: float, total: float, attribute: Index, low: Index, high: Index) -> None:
-        gain = self._gain(positive, total)
+        gain = self._gain(positive, total, self.gain)
         if gain > self.gain and positive > 1e-12:
             self.gain, self.best_positive, self.attribute, self.low, self.high = gain, positive, attribute, low, high
 
-    def _gain(self, positive: float, total: float) -> float:
-        """The gain of a test that covers so much. One that does not beat `gain` may be given as 0."""
+    def _gain(self, positive: float, total: float, floor: float) -> float:
+        """The gain of a test that covers so much. One that does not beat `floor` may be given as 0."""
         # ln x <= x - 1 rules most tests out without a logarithm. 0.69 is just under ln 2.
-        if positive * (positive + 1 - self.base * (total + 1)) < 0.69 * self.gain * self.base * (total + 1):
+        if positive * (positive + 1 - self.base * (total + 1)) < 0.69 * floor * self.base * (total + 1):
             return 0
         return positive * (log((positive + 1) / (total + 1)) / LN2 - self.base_bits)

@@ -17,7 +17,8 @@ from treecli.kernels.rules.covering import RuleCoverage
 from treecli.kernels.table.shuffle import JavaRandom
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
-from treecli.learn.rules.ripper_class import ClassRules, Tests
+from treecli.learn.rules.crediting import Tests
+from treecli.learn.rules.ripper_class import ClassRules
 from treecli.learn.tie_order import weka_order
 from treecli.learn.tree.context import LEAST_WEIGHT
 from treecli.models.conditions import Condition, bound

@@ -3,15 +3,15 @@
 import numpy as np
 
 from treecli.data.target import dealt
-from treecli.kernels.arrays import Bytes, Ints, NDArray
+from treecli.kernels.arrays import Ints, NDArray
 from treecli.kernels.constants import EPSILON
 from treecli.kernels.rules.covering import RuleCoverage, TestSearch
 from treecli.kernels.table.shuffle import JavaRandom
 from treecli.learn.options import Settings
+from treecli.learn.rules.crediting import CreditedRules, Tests
 from treecli.learn.rules.description import Credit, Description, Totals
 from treecli.support.threads import in_parts, thread_count, threads_for
 
-Tests = tuple[tuple[int, int, int], ...]  # `kernels.rules.covering` describes these.
 SURPLUS_BITS = 64  # The description length may exceed the shortest so far by this much.
 
 
@@ -34,51 +34,58 @@ class ClassRules:
         if not self.settings["no_pruning"]:
             for _ in range(self.settings["optimizations"]):
                 self._revise()
-        return self._left(order if self.rules and not self.settings["optimizations"] else self.rows, self.rules)
+        return self._credited(self.rules).left(
+            order if self.rules and not self.settings["optimizations"] else self.rows
+        )
 
     def _build(self) -> Ints:
         """Return the order of the first split into growing and pruning rows, from which all later ones start."""
         self._length = self._shortest = self.description.of_errors(self.description.empty)
         order = rows = self.rows if self.settings["no_pruning"] else self._deal(self.rows)
-        while self._add_rule(rows) and self._has_positives(self.rules):
-            rows = self._left(order, self.rules)
+        before = self._credited([])
+        while self._add_rule(before, rows):
+            before.extend(self.rules[-1:])
+            if not self._has_positives(before):
+                break
+            rows = before.left(order)
             rows = rows if self.settings["no_pruning"] else self._deal(rows)
         return order
 
-    def _add_rule(self, rows: Ints) -> bool:
+    def _add_rule(self, before: CreditedRules, rows: Ints) -> bool:
+        """`before` has all the rules so far."""
         if self.settings["no_pruning"]:
-            rule = self._grown(rows, ())
+            rule = self._grown(self._for_sums(rows), ())
         else:
             growing, pruning = self._parted(rows)
             rule = self._pruned(self._grown(growing, ()), pruning, by_accuracy=False)
-        self._length += self._relative_length([*self.rules, rule], len(self.rules))
+        position, credits = len(self.rules), before.followed_by([rule]).credits
+        self._length += self._length_with(credits, position) - self.description.at_best(before.credits, position)
         self._shortest = min(self._shortest, self._length)
-        credit = self._credits([*self.rules, rule])[-1]
-        too_wrong = self.description.check_errors and credit.error_rate >= 0.5
-        if self._length > self._shortest + SURPLUS_BITS or credit.positive <= EPSILON or too_wrong:
+        too_wrong = self.description.check_errors and credits[-1].error_rate >= 0.5
+        if self._length > self._shortest + SURPLUS_BITS or credits[-1].positive <= EPSILON or too_wrong:
             return False
         self.rules.append(rule)
         return True
 
     def _revise(self) -> None:
         self._length = self._shortest = self.description.of_errors(self.description.empty)
-        position, rows = 0, self.rows
+        before, rows = self._credited([]), self.rows
         while True:
-            rows = self._deal(rows)
+            position, rows = len(before.credits), self._deal(rows)
             if position == len(self.rules):
-                if not self._add_rule(rows):
+                if not self._add_rule(before, rows):
                     break
-            elif self._credits(self.rules[: position + 1])[-1].total > 0:
-                self.rules[position] = self._best_variant(position, rows)
+            elif before.followed_by([self.rules[position]]).credits[-1].total > 0:
+                self.rules[position] = self._best_variant(before, rows)
             else:
-                position += 1
+                before.extend([self.rules[position]])
                 continue
-            position += 1
-            if not self._has_positives(self.rules[:position]):
-                del self.rules[position : position + 1]
+            before.extend([self.rules[position]])
+            if not self._has_positives(before):
+                del self.rules[position + 1 : position + 2]
                 break
-            rows = self._left(self.rows, self.rules[:position])
-        credits = self._credits(self.rules)
+            rows = before.left(self.rows)
+        credits = self._credited(self.rules).credits
         totals = self.description.totals(credits)
         for position in reversed(range(len(credits))):
             if self.description.saving(totals, credits[position], self.description.of_errors(totals)) is not None:
@@ -86,13 +93,19 @@ class ClassRules:
                 del self.rules[position]
         self._covered = {rule: self._covered[rule] for rule in self.rules}
 
-    def _best_variant(self, position: int, rows: Ints) -> Tests:
-        before, old, after = self.rules[:position], self.rules[position], self.rules[position + 1 :]
+    def _best_variant(self, before: CreditedRules, rows: Ints) -> Tests:
+        """Choose among the rule that comes next, its revision and its replacement."""
+        position = len(before.credits)
+        old, *after = self.rules[position:]
+        others = before.followed_by(after)
         growing, pruning = self._parted(rows)
-        pruning = self._left(pruning, after)
+        pruning = others.left(pruning)
         revision, replacement = (self._pruned(self._grown(growing, seed), pruning, True) for seed in (old, ()))
-        variants = dict.fromkeys((old, revision, replacement))
-        lengths = {rule: self._relative_length([*before, rule, *after], position) for rule in variants}
+        without = self.description.at_best(others.credits, position)
+        lengths = {
+            rule: self._length_with(before.followed_by([rule, *after]).credits, position) - without
+            for rule in dict.fromkeys((old, revision, replacement))
+        }
         if lengths[old] <= lengths[revision] and lengths[old] <= lengths[replacement]:
             return old
         return revision if lengths[revision] <= lengths[replacement] else replacement
@@ -100,8 +113,7 @@ class ClassRules:
     def _grown(self, rows: Ints, seed: Tests) -> Tests:
         """Add the test with the most information gain, again and again."""
         coverage, rule = self.coverage, list(seed)
-        # Rows are fetched far faster in order, but with fractions the order of a sum decides ties.
-        coverage.prefix_weights(np.sort(rows) if coverage.whole_weights else rows, seed)
+        coverage.prefix_weights(rows, seed)
         used = (np.asarray(coverage.sizes) == 0).astype(np.uint8)
         for attribute, _, _ in seed:
             used[attribute] = coverage.nominal[attribute]
@@ -131,25 +143,20 @@ class ClassRules:
             scores.append((hits + rejected) / total if by_accuracy else (hits + 1) / (covered + 2))
         return rule[: scores.index(max(scores))]
 
-    def _relative_length(self, rules: list[Tests], position: int) -> float:
-        without = self.description.at_best(self._credits(rules[:position] + rules[position + 1 :]), position)
-        with_it = self.description.at_best(self._credits(rules), position + 1)
-        return with_it + self.description.of_rule(len(rules[position])) - without
+    def _length_with(self, credits: list[Credit], position: int) -> float:
+        """The description length of a list that is sure to keep the rule at a position."""
+        return self.description.at_best(credits, position + 1) + self.description.of_rule(credits[position].tests)
 
-    def _credits(self, rules: list[Tests], taken: Bytes | None = None) -> list[Credit]:
-        taken = np.zeros(len(self.turns), np.uint8) if taken is None else taken
-        for rule in rules:
-            if rule not in self._covered:
-                self._covered[rule] = self.coverage.covered_by(self.rows, rule)
-        return [Credit(len(rule), *self.coverage.claim(self._covered[rule], taken)) for rule in rules]
+    def _credited(self, rules: list[Tests]) -> CreditedRules:
+        return CreditedRules(self.coverage, self._covered_by, len(self.turns)).followed_by(rules)
 
-    def _has_positives(self, rules: list[Tests]) -> bool:
-        return self.description.totals(self._credits(rules)).false_negative > EPSILON
+    def _covered_by(self, rule: Tests) -> Ints:
+        if rule not in self._covered:
+            self._covered[rule] = self.coverage.covered_by(self.rows, rule)
+        return self._covered[rule]
 
-    def _left(self, rows: Ints, rules: list[Tests]) -> Ints:
-        taken = np.zeros(len(self.turns), np.uint8)
-        self._credits(rules, taken)
-        return rows.compress(taken.take(rows) == 0)
+    def _has_positives(self, credited: CreditedRules) -> bool:
+        return self.description.totals(credited.credits).false_negative > EPSILON
 
     def _deal(self, rows: Ints) -> Ints:
         turns = self.turns.take(rows)
@@ -162,4 +169,8 @@ class ClassRules:
 
     def _parted(self, rows: Ints) -> tuple[Ints, Ints]:
         size = len(rows) * (self.settings["pruning_folds"] - 1) // self.settings["pruning_folds"]
-        return rows[:size], rows[size:]
+        return self._for_sums(rows[:size]), self._for_sums(rows[size:])
+
+    def _for_sums(self, rows: Ints) -> Ints:
+        """Rows are fetched far faster in order, but with fractions the order of a sum decides ties."""
+        return np.sort(rows) if self.coverage.whole_weights else rows
