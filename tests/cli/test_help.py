@@ -66,3 +66,8 @@ def test_the_whole_help_has_every_option_of_every_learner(cli):
 def test_explain_offers_only_the_learners_that_it_follows(cli):
     table = cli("explain", "-h").out.split("Learners:\n")[1].split("\n\n")[0]
     assert tuple(line.split()[0] for line in table.splitlines()) == EXPLAINED
+
+
+def test_the_list_of_samples_sets_each_name_apart(cli):
+    names = [line.split("  ")[0] for line in cli("sample").out.splitlines()]
+    assert sorted(names) == sorted(path.stem for path in (ROOT / "datasets").glob("*.arff"))

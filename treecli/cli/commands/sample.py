@@ -24,4 +24,5 @@ def command(name: str | None) -> None:
         with output_file("-") as stream:
             stream.write(sample_path(name).read_bytes())
     else:
-        emit(f"{sample:<17}{description}" for sample, description in SAMPLES.items())
+        width = max(map(len, SAMPLES))
+        emit(f"{sample:<{width}}  {description}" for sample, description in SAMPLES.items())
