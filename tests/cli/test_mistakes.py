@@ -89,11 +89,19 @@ def test_a_mistake_gets_a_command_that_works(cli, tmp_path, typed, meant):
         ("train w.arff --learner AdaBoostM1", "not DecisionStump"),
         ("explain w.arff --learner part", ", ".join(EXPLAINED)),
         ("xyzzy", "the commands are train, predict"),
+        ("inspect iris.arff", "Try: treecli sample iris > iris.arff && treecli inspect iris.arff\n"),
+        ("evaluate vote.arff -T labor.arff", "> labor.arff && treecli sample vote > vote.arff && treecli evaluate"),
         ("train absent.arff -UA -M5", "absent.arff"),
     ],
 )
 def test_what_is_said(cli, typed, said):
     assert said in cli(*shlex.split(typed)).err
+
+
+def test_a_sample_is_never_offered_in_place_of_a_file(cli, tmp_path):
+    (tmp_path / "iris.arff").write_text("@relation unfinished")
+    run = cli("train", "iris.arff")
+    assert (run.status, "treecli sample" in run.err) == (1, False)
 
 
 def test_a_model_in_a_pipe_is_not_read_as_data(cli, tmp_path):

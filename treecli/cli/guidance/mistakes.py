@@ -15,6 +15,7 @@ import click
 
 from treecli.cli.guidance.command_line import LEARNING, CommandLine, Item
 from treecli.cli.guidance.weka_flags import WEKA_FLAGS
+from treecli.data.bundled import SAMPLES
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.weka_names import nearest_to
 from treecli.support.errors import OptionError
@@ -55,7 +56,7 @@ def _first_mistake(line: CommandLine) -> Correction | None:
     if line.command not in line.commands:
         return _unknown_command(line)
     rules = (_wrong_learner, _unknown_flag, _wrong_case, _model_for_data, _data_for_model, _surplus_argument)
-    return next(filter(None, (rule(line) for rule in rules)), None)
+    return next(filter(None, (rule(line) for rule in (*rules, _absent_sample))), None)
 
 
 def _unknown_command(line: CommandLine) -> Correction | None:
@@ -225,6 +226,19 @@ def _surplus_argument(line: CommandLine) -> Correction | None:
     if len(files) > 2:
         return Correction(f"{cause}, and `treecli evaluate` compares several", line.moved_to("evaluate"))
     return Correction(f"{cause}, and a test file follows -T", line.replaced(files[1], "-T", files[1].value))
+
+
+def _absent_sample(line: CommandLine) -> Correction | None:
+    """The examples name the bundled data sets as if they were in the current folder."""
+    if line.command not in (*LEARNING, "inspect", "discretize"):
+        return None
+    named = {item.value for item in line.arguments + line.given("-t", "--training", "-T", "--test")}
+    absent = [name for name in SAMPLES if f"{name}.arff" in named and not os.path.lexists(f"{name}.arff")]
+    if not absent:
+        return None
+    writing = [f"treecli sample {name} > {name}.arff" for name in absent]
+    cause = f"{absent[0]}.arff: there is no such file here, but a bundled data set has that name"
+    return Correction(cause, " && ".join([*writing, str(line)]))
 
 
 def _is_learner(word: str) -> bool:
