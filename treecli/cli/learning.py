@@ -30,13 +30,14 @@ class LearnerCommand(Command):
         super().__init__(*arguments, **attributes)
         self.default = default
         self.names = list(learners)
+        for_numbers = f", or {DEFAULT_LEARNERS['numeric']} for a number" * (default == DEFAULT_LEARNERS["nominal"])
         choice = click.Option(
             ["--learner"],
             metavar="NAME",
             multiple=True,
             expose_value=False,
             shell_complete=lambda ctx, param, typed: [name for name in self.names if name.startswith(typed)],
-            help=f"The learner to use.  [default: {default}]",
+            help=f"The learner to use.  [default: {default}{for_numbers}]",
         )
         self.params.insert(0, choice)
 
