@@ -183,6 +183,12 @@ def test_messages_name_keywords_but_leave_the_users_text():
         treecli.cross_validate(IRIS, split=50, preserve_order=True, seed=3)
 
 
+def test_a_notice_points_at_the_callers_line():
+    with pytest.warns(treecli.Notice, match="'id' is left out") as caught:
+        treecli.train({"id": [1, 2, 3, 4], "x": [5, 5, 7, 7], "y": ["a", "a", "b", "b"]})
+    assert {warning.filename for warning in caught} == {__file__}
+
+
 @pytest.mark.parametrize(("learner", "target"), EVERY_LEARNER)
 def test_signatures_name_every_option(learner, target):
     names = {option.name for option in options_of(learner, None, target)}

@@ -1,5 +1,7 @@
 """What treecli tells its user when something is wrong, or worth knowing."""
 
+import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,7 +35,10 @@ class Notice(UserWarning):
 
 
 def notice(message: str) -> None:
-    warnings.warn((_wording.get() or str)(message), Notice, stacklevel=2)
+    """Warn from the line that called treecli, since Python prints that line with the message."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+    own_frames = max(depth for depth, module in enumerate(modules, 1) if module.startswith("treecli."))
+    warnings.warn((_wording.get() or str)(message), Notice, stacklevel=own_frames + 1)
 
 
 @contextmanager
