@@ -58,6 +58,14 @@ def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
+def test_a_large_table_gets_a_notice(uncompiled, tmp_path):
+    (tmp_path / "large.csv").write_text("x,y,z,class\n" + "1,2,3,a\n2,3,1,b\n" * 17_000)
+    assert (
+        "kernels are not compiled"
+        in uncompiled("treecli", "rules", tmp_path / "large.csv", "--learner", "zeror").stderr
+    )
+
+
 def test_ripper_bins_its_numbers_alike(cli, uncompiled):
     arguments = "rules", DATASETS / "diabetes.arff", "--learner", "ripper", "-O", 0
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if not find_spec("sklearn"):
-    raise ImportError("treecli.sklearn needs scikit-learn: install treecli with the extra `sklearn`")
+    raise ImportError("treecli.sklearn needs scikit-learn: in treecli's folder, run `pip install '.[sklearn]'`")
 
 from treecli.sklearn.discretizer import Discretizer
 from treecli.sklearn.estimators import TreeClassifier, TreeRegressor

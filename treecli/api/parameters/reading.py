@@ -41,7 +41,8 @@ def training_table(data: Data, reading: ReadOptions, spec: LearnerSpec) -> Table
         return data
     table = read_table(source(data), reading, only_target_kind(spec))
     if len(table) * len(table.schema.inputs) > LARGE_FOR_PLAIN_PYTHON and not are_compiled():
-        notice("treecli was installed without a C compiler, so this will be slow; install one, then treecli again")
+        remedy = "install treecli with a C compiler, and start Python outside the folder of its source"
+        notice(f"the kernels are not compiled, so this will be slow; {remedy}")
     return table
 
 

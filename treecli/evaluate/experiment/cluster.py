@@ -17,7 +17,7 @@ from treecli.support.version import __version__
 try:
     import distributed
 except ImportError:
-    raise TreecliError("--scheduler needs Dask: install treecli with the extra `cluster`") from None
+    raise TreecliError("--scheduler needs Dask: in treecli's folder, run `pip install '.[cluster]'`") from None
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS, LOST_WORKERS_SECONDS = 4, 3, 30
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"

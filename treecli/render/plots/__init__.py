@@ -16,7 +16,7 @@ try:
 
     from treecli.render.plots.fonts import fallback_families, tell_of_missing
 except ImportError:
-    raise TreecliError("plots and PNG need matplotlib: install treecli with the extra `plot`") from None
+    raise TreecliError("plots and PNG need matplotlib: in treecli's folder, run `pip install '.[plot]'`") from None
 
 STYLE: Any = {
     "text.parse_math": False,  # A value with dollar signs is text.
