@@ -6,7 +6,7 @@ import sqlite3
 
 import pandas as pd
 import pytest
-from churn import churn_table
+from churn import churn_table, write_files
 from helpers import DATASETS, ROOT
 
 import treecli
@@ -23,15 +23,14 @@ def test_the_recipe_in_the_manual(cli, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "rates.md").read_text("utf-8")
     recipe, *printed = re.findall(r"```(?:sh|text)\n([^`]*)```", page.split("\n## ")[1])
     monkeypatch.chdir(tmp_path)
-    churn_table().to_csv("churn.csv", index=False)
-    (later := churn_table(500, 2).drop(columns="churn")).to_csv("next-month.csv", index=False)
+    write_files()
     runs = [cli(*shlex.split(line.partition(" > ")[0])[1:]) for line in recipe.splitlines()]
     assert [run.status for run in runs] == [0] * 5
     tree, picture, estimate, calls, query = (run.out for run in runs)
     for expected, found in zip(printed, (tree, estimate, calls), strict=True):
         assert doctest.OutputChecker().check_output(expected, found, doctest.ELLIPSIS), found
     assert "<svg" in picture
-    later.to_sql("customers", database := sqlite3.connect(":memory:"))
+    pd.read_csv("next-month.csv").to_sql("customers", database := sqlite3.connect(":memory:"))
     listed = pd.read_csv(io.StringIO(calls)).set_index("account")
     queried = pd.read_sql(query, database).set_index("account").loc[listed.index]
     assert (len(listed), queried.segment.tolist()) == (50, listed.segment.tolist())

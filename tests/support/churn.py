@@ -24,3 +24,15 @@ def churn_table(rows=3000, seed=1):
             "churn": churn,
         }
     )
+
+
+def write_files():
+    """Write the files of docs/rates.md into the current folder, but never over a user's own."""
+    later = churn_table(500, 2)
+    tables = {"churn.csv": churn_table(), "next-month.csv": later.drop(columns="churn"), "later.csv": later}
+    for name, table in tables.items():
+        table.to_csv(name, index=False, mode="x")
+
+
+if __name__ == "__main__":
+    write_files()
