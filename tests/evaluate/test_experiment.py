@@ -42,6 +42,16 @@ def test_means_deviations_and_marks_are_those_of_wekas_experimenter(cli):
     )
 
 
+def test_a_cost_matrix_that_only_counts_is_reported_unasked(cli):
+    """On vote Weka's J48 calls 8 republicans democrats and 8 democrats republicans."""
+    command = "evaluate", DATASETS / "vote.arff", "--learner=j48", "--learner=oner", "-m", "[0 1;5 0]", "--format=csv"
+    printed = cli(*command)
+    assert [row["metric"] for row in rows_of(printed.out)] == ["accuracy"] * 2 + ["average_cost"] * 2
+    assert float(rows_of(printed.out)[2]["mean"]) == pytest.approx((8 + 5 * 8) / 435, abs=1e-3)
+    assert not printed.err
+    assert "only with --metric average_cost" in cli(*command, "--metric=accuracy").err
+
+
 @pytest.mark.parametrize("count", [2, 3, 10, 11, 100])
 def test_the_p_value_is_students(count):
     differences = np.random.default_rng(count).normal(0.5, 1, count)

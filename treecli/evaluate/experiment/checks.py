@@ -21,7 +21,8 @@ def check_experiment(experiment: Experiment, results: str | None) -> None:
         raise OptionError("the learners must share one --positive; give it outside their quotes")
     for spec in experiment.specs:
         check_needs(experiment.measures, spec.settings)
-    _check_costs(experiment, reported="average_cost" in experiment.measures or bool(results))
+    reported = "average_cost" in experiment.measures if experiment.measures else experiment.only_counts_costs
+    _check_costs(experiment, reported or bool(results))
 
 
 def _check_test_file(experiment: Experiment) -> None:

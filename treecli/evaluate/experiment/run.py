@@ -61,7 +61,7 @@ class Experiment:
     resampling: Resampling
     runs: int
     reading: ReadOptions
-    measures: tuple[str, ...] = ()  # The default is the first of the target's kind or, with --positive, the ROC area.
+    measures: tuple[str, ...] = ()  # The first table settles the default.
     timed: bool = False
     test: str | None = None  # This file takes the place of the folds.
     learning_curve: bool = False
@@ -78,6 +78,11 @@ class Experiment:
     def positive(self) -> str | None:
         name: str | None = self.specs[0].settings["positive"]
         return name
+
+    @property
+    def only_counts_costs(self) -> bool:
+        """Whether every learner has a cost matrix that it does not learn from, which must then be there to be shown."""
+        return all(spec.settings["cost_matrix"] and not spec.learns_from_costs for spec in self.specs)
 
     def run(self, execute: Executor) -> None:
         sent: deque[SentTask] = deque()
@@ -131,11 +136,15 @@ class Experiment:
                 positive_class(table.schema, self.positive)
             except OptionError as error:  # Another data set may have that class.
                 raise DataError(str(error), table.source) from None
-        measures = self.measures or (evaluation.measures[0] if self.positive is None else "roc_area",)
+        measures = self.measures or self._default_measures(evaluation)
         if self.results_file:
             self.results_file.begin(evaluation.measures, evaluation.further_measures, measures)
         self.evaluation, self.measures = evaluation, measures
         self.learners = list(map(str, workload.specs))
+
+    def _default_measures(self, evaluation: type[Evaluation]) -> tuple[str, ...]:
+        first = evaluation.measures[0] if self.positive is None else "roc_area"
+        return (first, "average_cost") if self.only_counts_costs else (first,)
 
     def _percents(self, table: Table) -> Sequence[int | None]:
         if not self.learning_curve:
