@@ -29,7 +29,9 @@ def _smaller(model: Model, is_tree: bool) -> str:
         return "a smaller --max-leaves"
     if not model.schema.classes:
         return "--learner segments" if is_tree else "a larger -M, or --min-support to show fewer"
-    return "--learner segments or compact" if is_tree else "--learner pruned, or --min-support to show fewer"
+    if is_tree:
+        return "--learner segments, or --max-leaves" if model.learner == "compact" else "--learner segments or compact"
+    return "--learner pruned, or " * (model.learner != "pruned") + "--min-support to show fewer"
 
 
 def _is_baseline(model: Model) -> bool:
