@@ -8,10 +8,11 @@ from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray, Scalar
 from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
 MANY_TIES = 8  # From this many rows for each value, it is quicker to sort only the distinct values.
+CELLS_AT_ONCE = 200_000  # Ranking sparse columns takes about 60 bytes for each listed cell.
 
 
 class SparseColumn(NamedTuple):
-    """A column of numbers that are 0 in all but the listed rows. A zero that is listed is -0.0."""
+    """A column of numbers that are 0 in all but the listed rows. Of zeros, only -0.0 is ever listed."""
 
     rows: Ints
     numbers: Floats
@@ -24,16 +25,25 @@ class SparseColumn(NamedTuple):
 
 
 def distinct_values(values: NDArray[Scalar]) -> NDArray[Scalar]:
-    """Do what `np.unique` does where there is no NaN. That takes 10 ms to import `numpy.ma`, and hashes slowly."""
+    """The distinct values, rising, of an array without NaN. `np.unique` is slower, and takes 10 ms in imports."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:].compress(ordered[1:] != ordered[:-1]))
 
 
 def rank_sparse(columns: dict[int, SparseColumn], codes: IntGrid) -> dict[int, Floats]:
-    """Do what `rank` does for many columns at once, since each may list only a few numbers.
+    """Fill in the columns' lines of `codes`, and return each column's distinct values.
 
-    The numbers are ranked all together, and then the pairs of a column and such a rank.
+    A column may list only a few numbers, so a call of `rank` for each would be slow. They are taken in batches.
     """
+    batches = np.cumsum([len(column.rows) for column in columns.values()]) // CELLS_AT_ONCE
+    distinct: dict[int, Floats] = {}
+    for positions in np.split(np.array(list(columns)), np.flatnonzero(np.diff(batches)) + 1):
+        distinct |= _rank_together({position: columns[position] for position in positions.tolist()}, codes)
+    return distinct
+
+
+def _rank_together(columns: dict[int, SparseColumn], codes: IntGrid) -> dict[int, Floats]:
+    """Rank all the numbers, and then the pairs (column, rank). A column's ranks are its pairs', counted from 0."""
     positions, sizes = np.array(list(columns)), np.array([len(column.rows) for column in columns.values()])
     with_zeros, listed = positions[sizes < codes.shape[1]], sizes.sum()  # One 0 stands for all the rows not listed.
     owners = np.append(np.repeat(positions, sizes), with_zeros)

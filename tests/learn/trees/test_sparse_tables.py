@@ -32,6 +32,7 @@ def write(folder, seed):
 )
 def test_a_sparse_file_reads_as_the_dense_one(tmp_path, monkeypatch, options):
     monkeypatch.setattr("treecli.data.formats.arff.rows.MOST_CELLS", 200)
+    monkeypatch.setattr("treecli.data.ranks.CELLS_AT_ONCE", 100)
     sparse, dense = (read_table(path, ReadOptions(**options)) for path in write(tmp_path, 1))
     assert sparse.schema == dense.schema
     for name in "codes", "numbers", "starts", "weights", "groups":
