@@ -1,4 +1,4 @@
-"""Entropy and Gini impurity of class weights, for reports. The grower has its own, incremental, forms."""
+"""Sums, shares, entropy and Gini impurity of class weights. The grower has its own, incremental, forms."""
 
 from functools import reduce
 from typing import Any

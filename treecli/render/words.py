@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from treecli.data.parsing import java
-from treecli.data.parsing.values import text_of, writer_of
+from treecli.data.parsing.values import writer_of
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, NDArray
 from treecli.support.text import printable
@@ -16,7 +16,7 @@ LEAST_AMOUNT = 0.005  # A smaller weight is printed as 0.
 
 
 def value_text(attribute: Attribute, value: float) -> str:
-    return text_of(attribute.kind, value)
+    return spelling_of(attribute)(value)
 
 
 def spelling_of(attribute: Attribute) -> Callable[[float], str]:

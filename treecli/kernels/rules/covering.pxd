@@ -41,3 +41,6 @@ cdef class TestSearch:
     cdef inline double _gain(self, double positive, double total, double floor) noexcept nogil
     cdef void _search(self, Index attribute, Index low, Index high) noexcept nogil
     cdef inline void _consider(self, double positive, double total, Index attribute, Index low, Index high) noexcept nogil
+
+
+cdef Index _first_rank(Index own, Index size) noexcept nogil

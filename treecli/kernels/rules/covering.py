@@ -146,7 +146,7 @@ class TestSearch:
             attribute = self.attributes[place]
             size: Index = self.coverage.sizes[attribute]
             bound: float = self._best_in_bins(place, True, floor)
-            if 0 < floor >= bound:
+            if floor > 0 and bound <= floor:
                 continue
             if floor > 0 and self.coverage.whole_weights and size > BINS and not self.coverage.nominal[attribute]:
                 self._search_bins(place)
@@ -160,7 +160,7 @@ class TestSearch:
         """
         attribute, first = self.attributes[place], place * 2 * (BINS + 1)
         size: Index = self.coverage.sizes[attribute]
-        low, high = (self.low_bin * size + BINS - 1) // BINS, ((self.high_bin + 1) * size + BINS - 1) // BINS - 1
+        low, high = _first_rank(self.low_bin, size), _first_rank(self.high_bin + 1, size) - 1
         for cell in range(2 * self.low_bin):
             self.cells[2 * (low - 1) + cell % 2] += self.binned[first + cell]
         self.cells[2 * size], self.cells[2 * size + 1] = (
@@ -265,3 +265,8 @@ class TestSearch:
         if positive * (positive + 1 - self.base * (total + 1)) < 0.69 * floor * self.base * (total + 1):
             return 0
         return positive * (log((positive + 1) / (total + 1)) / LN2 - self.base_bits)
+
+
+def _first_rank(own: Index, size: Index) -> Index:
+    """The lowest rank in a bin. Rank r of `size` is in bin r * BINS // size, so this division rounds up."""
+    return (own * size + BINS - 1) // BINS

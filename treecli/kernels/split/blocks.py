@@ -36,6 +36,7 @@ class Blocks:
         self.places: Longs = np.empty(most, np.int64)
         self.gains: Floats = np.empty(most)
         self.weights: Floats = np.empty(most)
+        # A node has no more blocks than `most`, and all but its last have ROWS_PER_CLASS rows for each of its classes.
         self.lefts: Floats = np.empty(min(most * classes, workspace.rows // ROWS_PER_CLASS + 2 * classes))
         self.terms: Floats = np.empty(self.lefts.shape[0])
         self.slopes: Floats = np.empty(classes)
@@ -78,7 +79,10 @@ class Blocks:
         left, right = self.weights[block], self.criterion.known_weight - self.weights[block + 1]
         # Beside an empty side the rise is D / e, which a side of 0.3 D allows for.
         rise = (1 / max(left, 0.3 * moved) + 1 / max(right, 0.3 * moved)) * moved * moved / 8
-        room = to_beat - self.gains[block] - rise - 40 * EPSILON * classes  # The criterion rounds a tiny f to 0.
+        # The criterion takes f as 0 below EPSILON, where it is up to 14 EPSILON, on either side for each class.
+        room = to_beat - self.gains[block] - rise - 40 * EPSILON * classes
+        if room < 0:
+            return True
         slope = self.gains[block] - self.gains[block + 1]
         for c in range(classes):
             slope += self.terms[after + c] - self.terms[before + c]
@@ -89,8 +93,8 @@ class Blocks:
             change = self.terms[after + c] - self.terms[before + c] - slope * own
             self.slopes[self.workspace.present[c]] = change / own if own > 0 else 0.0
             most += max(change, 0.0)
-        if most <= room or room < 0:
-            return room < 0
+        if most <= room:
+            return False
         along: float = 0
         for i in range(self.places[block], self.places[block + 1]):
             entry = self.workspace.entries[self.index, i]

@@ -41,7 +41,8 @@ class SplitSearch:
     def examine_all(self, winner_only: Flag) -> None:
         """Fill in the candidates of this search's share of the ordered and of the counted attributes.
 
-        Where the gain alone decides, `winner_only` lets an attribute that cannot win go without a test.
+        Where the gain alone decides, `winner_only` lets an attribute that cannot win go without a test. Its rivals come
+        before it in the schema and so win any tie, which makes the winner the same however attributes are shared out.
         """
         winner_only = winner_only and not (self.config.by_ratio or self.config.has_costs)
         ordered = self.workspace.columns.ordered.shape[0]
@@ -136,7 +137,7 @@ class SplitSearch:
             self.thresholds.scan_index(minimum, margin, least, penalized and not self.thorough)
             if penalized and self.thorough:
                 self.thresholds.count_boundaries()
-            if self.config.until_pure and self.thresholds.gain == least == 0:
+            if self.config.until_pure and self.thresholds.gain == 0 and least == 0:  # A rival with gain wins anyway.
                 self.thresholds.keep_middle()
         bits = log2(self.thresholds.boundaries) if penalized and self.thresholds.gain > 0 else 0.0
         self._record(attribute, self.thresholds.gain, bits)

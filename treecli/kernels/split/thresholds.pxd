@@ -14,6 +14,8 @@ from treecli.kernels.split.histogram cimport Histogram
 cdef enum:
     FEWEST_BLOCKS = 8
 
+cdef double LIGHT_SIDE
+
 
 @cython.final
 cdef class ThresholdSearch:

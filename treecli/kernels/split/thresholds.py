@@ -2,7 +2,7 @@
 
 Every scan goes up through the boundaries between values that leave at least `minimum` weight on both sides, and keeps
 one until another beats its raw gain by `margin`. `scan_histogram` is the plain one. The scans of an index give the same
-answer, but avoid asking the criterion about each row, which is where a tree spends most of its time.
+answer. A tree spends most of its time in them, so they update the gain as rows move, and seldom ask the criterion.
 """
 
 from typing import Any
@@ -33,6 +33,8 @@ if not cython.compiled:
     from treecli.kernels.split.histogram import Histogram
 
     FEWEST_BLOCKS = 8  # A shorter index is scanned row by row.
+
+LIGHT_SIDE = 1e-3  # Running sums have lost too many digits for a side with less than this share of the weight.
 
 
 def entropy_steps(rows: Index) -> Any:
@@ -106,8 +108,8 @@ class ThresholdSearch:
     def scan_index(self, minimum: float, margin: float, least: float, penalized: Flag) -> None:
         """Move one row at a time. A gain up to `least`, or below the penalty if it is `penalized`, may be given as 0.
 
-        A gain that beats all before it by the margin is kept whichever of those were, so from there on nothing depends
-        on what was passed over. If no gain does that, the scan is made again in full.
+        Skipping those low gains must not change which boundary is kept. It cannot, once some gain beats all the earlier
+        ones by the margin. If gains exceed `least` but none has such a lead, the scan is made again without skipping.
         """
         self._find_range(minimum)
         if self.first >= self.last or self._rank(self.first) == self._rank(self.last):
@@ -246,7 +248,9 @@ class ThresholdSearch:
         known_weight, known_purity = self.criterion.known_weight, self.criterion.known_purity
         left_weight: float = 0
         left_squares: float = 0
-        right_squares: float = known_purity * known_weight
+        right_squares: float = 0
+        for c in range(self.workspace.width):
+            right_squares += self.criterion.known[c] * self.criterion.known[c]
         for i in range(self.workspace.start, self.last):
             entry = self.workspace.entries[index, i]
             weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
@@ -259,9 +263,11 @@ class ThresholdSearch:
             right_squares -= weight * (2 * (self.criterion.known[c] - left) + weight)
             above, below = left_squares * right_weight + right_squares * left_weight, left_weight * right_weight
             if above > (known_purity + to_beat) * below and self._may_follow(i):
-                # The running sums lose digits where a side is very light, so the criterion has the last word there.
-                heavy: Flag = below > 1e-3 * known_weight * known_weight
-                gain = above / below - known_purity if heavy else self.criterion.gain(left_weight)
+                if below > LIGHT_SIDE * known_weight * known_weight:
+                    # This rounds as the criterion does, so that equal splits stay equal for --max-leaves.
+                    gain = left_squares / left_weight + right_squares / right_weight - known_purity
+                else:
+                    gain = self.criterion.gain(left_weight)
                 if gain > to_beat:
                     to_beat = self._offer(i, gain, left_weight)
 

@@ -137,7 +137,10 @@ class Rows:
         self.cells = -1
 
     def list_numbers(self, places: IntGrid, listed: Floats) -> None:
-        """Have `parse` list the `cells` that it reads, each with its slot and row, and leave `numbers` alone."""
+        """Have `parse` list the `cells` that it reads, each with its slot and row, and leave `numbers` alone.
+
+        Both arrays need a place for each value that the text can hold.
+        """
         self.places, self.listed, self.cells = places, listed, 0
 
     def parse(

@@ -30,7 +30,7 @@ from treecli.models.tree import Tree
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
 MADE_UP_ROWS = 15_000, 40_000  # These are the fewest and the most.
-MOST_INPUTS = 250
+MOST_INPUTS = 250  # A wider table is cut down to so many of its attributes.
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
 LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
 ROWS_PER_LEAF = 2  # For each leaf, the forest must explain so many rows' worth of the variance, out of bag.
@@ -38,10 +38,14 @@ PRIOR_ROWS = 80  # The forest's rate counts as this many rows, times the share o
 
 
 def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
-    """The made-up rows of a very wide table would fill the memory, so there a first forest picks the attributes."""
+    if len(sample.schema.inputs) > MOST_INPUTS:
+        return _of_wide_table(sample, settings)
+    return _segments(sample, settings, 0)
+
+
+def _of_wide_table(sample: Sample, settings: Settings) -> Tree:
+    """Made-up rows with every attribute would fill the memory, so keep those that a first forest finds important."""
     schema = sample.schema
-    if len(schema.inputs) <= MOST_INPUTS:
-        return _segments(sample, settings, 0)
     forest, unexplained = teacher(sample, settings["learner_seed"], MOST_TREES)
     inputs = np.array(schema.inputs)
     best = inputs[np.argsort(-forest.importance(len(schema.attributes))[inputs], kind="stable")[:MOST_INPUTS]]
@@ -52,7 +56,7 @@ def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
 
 
 def _segments(sample: Sample, settings: Settings, least_unexplained: float) -> Tree:
-    """A forest on attributes that were picked for their fit seems to explain too much, so the caller can bound that."""
+    """If attributes were picked for their fit, a forest on them looks too good. `least_unexplained` corrects that."""
     missing, seed = MissingBranches(sample), settings["learner_seed"]
     filled = missing.filled()
     distilled = distil(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)

@@ -40,10 +40,7 @@ from treecli.support import progress
 from treecli.support.threads import in_threads
 
 MADE_UP_ROWS = 3_000, 6_000  # These are the fewest and the most.
-MORE_TREES, DRAWN_SHARE = (
-    4,
-    0.4,
-)  # All but the first choose each test among this share of the attributes.
+MORE_TREES, DRAWN_SHARE = 4, 0.4  # All but the first choose each test among this share of the attributes.
 MOST_TREE_ROWS = 15_000  # Each of them grows on about so many rows at most.
 TREE_ALPHA = 0.2  # Each of their leaves must save this many real rows' worth of errors.
 MOST_NODES = 1_500  # So many of each tree's largest nodes give rules, and fewer where each costs a pass over many rows.

@@ -23,12 +23,7 @@ Spelling = Callable[[Attribute], Callable[[float], str]]  # It gives the way to 
 class Outline:
     """Texts are arrays with an entry for each node, and are safe to print."""
 
-    def __init__(
-        self,
-        model: Model,
-        spelling: Callable[[Attribute], Callable[[float], str]] = spelling_of,
-        bins: str = "readable",
-    ) -> None:
+    def __init__(self, model: Model, spelling: Spelling = spelling_of, bins: str = "readable") -> None:
         assert isinstance(model.hypothesis, Tree)
         self.model = model
         self.tree = model.hypothesis
@@ -62,10 +57,7 @@ class Outline:
             attribute = self.schema.attributes[tree.attribute[nodes[0]]]
             name, first = name_text(attribute.name), tree.first_child[nodes]
             if self.is_for_people and (attribute.domain or SUBSET in tree.kind[nodes]):
-                counts = tree.child_count[nodes]
-                below = (np.repeat(first - (counts.cumsum() - counts), counts) + np.arange(counts.sum())).astype(
-                    np.int32
-                )
+                below = _runs(first, tree.child_count[nodes])
                 texts[below] = self._spell_each(below)
                 continue
             if tree.kind[nodes[0]] == THRESHOLD:
@@ -88,12 +80,8 @@ class Outline:
         Most conditions recur, so each is spelled once for each earlier condition that it follows.
         """
         tree, parents = self.tree, self.tree.parent[nodes]
-        tests = (
-            tree.attribute[parents],
-            tree.threshold[parents],
-            nodes - tree.first_child[parents],
-            tree.share[nodes] > 0,
-        )
+        branches, takes_missing = nodes - tree.first_child[parents], tree.share[nodes] > 0
+        tests = tree.attribute[parents], tree.threshold[parents], branches, takes_missing
         columns = nodes, self._earlier[nodes], tree.value_start[parents], tree.value_count[parents], *tests
         values, texts = self._values, []
         spelled: dict[tuple[object, ...], tuple[Condition, str]] = {}
@@ -154,6 +142,11 @@ class Outline:
     def is_leaf(self) -> NDArray[np.bool_]:
         leaves: NDArray[np.bool_] = self.tree.kind == LEAF
         return leaves
+
+
+def _runs(firsts: Ints, counts: Ints) -> Ints:
+    """Join the ranges of `counts` numbers from `firsts`."""
+    return (np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())).astype(np.int32)
 
 
 def summary(model: Model) -> str:

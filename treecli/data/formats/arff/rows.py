@@ -47,13 +47,14 @@ class ArffReader(Reader):
         return self._blocks(wanted, as_text, listing=self._is_sparse)
 
     def _blocks(self, wanted: Collection[int], as_text: Collection[int], listing: bool) -> Iterator[Block]:
+        """With `listing`, the numbers come as a list of the cells that the file names, and not as columns."""
         kinds = np.full(len(self.attributes), SKIP, np.int32)
         for column in wanted:
             attribute = self.attributes[column]
             is_number = attribute.kind is Kind.NUMERIC and column not in as_text
             kinds[column] = NOMINAL if attribute.is_nominal else NUMBER if is_number else TEXT
         slots = np.where(kinds == NUMBER, np.cumsum(kinds == NUMBER), np.cumsum(kinds == NOMINAL)).astype(np.int32) - 1
-        width = len(kinds) - listing * int(np.count_nonzero(kinds == NUMBER))
+        width = int(np.count_nonzero(kinds != NUMBER)) if listing else len(kinds)
         chunks = (part for chunk in self.file.chunks() for part in self._parts(chunk, width))
         return in_threads(partial(self._block, kinds, slots, as_text, listing), chunks)
 
@@ -77,7 +78,8 @@ class ArffReader(Reader):
         weights, lines = np.ones(chunk.lines), np.empty(chunk.lines, np.int32)
         spans = np.empty((min(len(chunk.text), chunk.lines * (len(kinds) + 1)), 4), np.int32)
         rows = Rows(memoryview(chunk.text), self.values, kinds, slots)
-        places, listed = np.empty((listing * len(spans), 2), np.int32), np.empty(listing * len(spans))
+        most_listed = len(spans) if listing else 0
+        places, listed = np.empty((most_listed, 2), np.int32), np.empty(most_listed)
         if listing:
             rows.list_numbers(places, listed)
         start, end = rows.parse(numbers, codes, weights, lines, spans)
