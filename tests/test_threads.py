@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from treecli.support.threads import in_parts, in_threads, limit_threads, thread_count
+from treecli.support.threads import in_parts, in_threads, limit_threads, thread_count, thread_limit
 
 
 @pytest.fixture(params=[1, 2, 5])
@@ -25,3 +25,10 @@ def test_an_error_comes_after_the_results_before_it(jobs):
     with pytest.raises(ZeroDivisionError):
         results.extend(in_threads(lambda item: 12 // (4 - item), range(20)))
     assert (results, thread_count()) == ([3, 4, 6, 12], jobs)
+
+
+def test_the_caller_works_while_it_waits():
+    """The first two jobs can end only together, and a pool for two threads has just one of its own."""
+    both = threading.Barrier(2, timeout=20)
+    with thread_limit(2):
+        assert sorted(in_threads(lambda item: both.wait() if item < 2 else item, range(4))) == [0, 1, 2, 3]

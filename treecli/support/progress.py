@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from treecli.support.threads import works_alone
+
 
 class Task:
     def __init__(self, description: str, total: float | None) -> None:
@@ -23,9 +25,9 @@ when_finished: list[Callable[[], None]] = []
 
 @contextmanager
 def task(description: str, total: float | None = None) -> Iterator[Task]:
-    """Announce some work. What pool threads start is part of a task that is already shown, and stays silent."""
+    """Announce some work. What a job of the pool starts is part of a task that is already shown, and stays silent."""
     started = Task(description, total)
-    shown = running if threading.current_thread() is threading.main_thread() else []
+    shown = running if threading.current_thread() is threading.main_thread() and not works_alone() else []
     shown.append(started)
     try:
         yield started

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -47,29 +47,58 @@ def work_alone() -> None:
     _here.alone = True
 
 
+def works_alone() -> bool:
+    return getattr(_here, "alone", False)
+
+
 def thread_count() -> int:
     """Return how many threads the caller can spread its work over."""
-    if getattr(_here, "alone", False):
+    if works_alone():
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return getattr(_here, "limit", None) or _limit or cores
 
 
 class Job(Generic[Result]):
-    """A call that the pool makes. A caller that works alone makes it at once."""
+    """A call that the pool makes, unless the caller gets to it first. A caller that works alone makes it at once."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
         threads = thread_count()
-        self._future = _pool(threads, os.getpid()).submit(function, *arguments) if threads > 1 else None
+        self._calls = [partial(function, *arguments)]  # It is taken out to be made, so its arguments are soon freed.
+        self._error: Exception | None = None
+        self._future = _pool(threads - 1, os.getpid()).submit(self._make) if threads > 1 else None
         if self._future is None:
-            self._result = function(*arguments)
+            self._result = self._calls.pop()()
 
-    def result(self) -> Result:
-        return self._result if self._future is None else self._future.result()
+    def result(self, others: Iterable["Job[Any]"] = ()) -> Result:
+        """The caller is one of the threads. While the pool is busy with this job, it takes on some of the `others`."""
+        for job in chain([self], others):
+            if self._future is None or self._future.done():
+                break
+            if job.cancel():
+                job._make_here()
+        if self._future is not None:
+            self._future.result()
+        if self._error is not None:
+            raise self._error
+        return self._result
 
     def cancel(self) -> bool:
         """Withdraw the call unless it has begun, and say whether it was withdrawn."""
         return self._future is not None and self._future.cancel()
+
+    def _make_here(self) -> None:
+        self._future, was_alone, _here.alone = None, works_alone(), True
+        try:
+            self._make()
+        finally:
+            _here.alone = was_alone
+
+    def _make(self) -> None:
+        try:
+            self._result = self._calls.pop()()
+        except Exception as error:  # It is raised in its turn, after the results before it.
+            self._error = error
 
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -86,9 +115,9 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
         for item in items:
             running.append(Job(function, item))
             if len(running) > ahead:
-                yield running.popleft().result()
+                yield running.popleft().result(running)
         while running:
-            yield running.popleft().result()
+            yield running.popleft().result(running)
     finally:  # After an error or an interrupt, nobody wants the rest.
         for job in running:
             job.cancel()
@@ -105,9 +134,8 @@ def threads_for(cells: int) -> int:
 
 def in_parts(work: Callable[[int, int], Result], parts: int) -> list[Result]:
     """Call `work(part, parts)` for each part, side by side."""
-    others = {part: Job(work, part, parts) for part in range(1, parts)}
-    # The caller takes back a part that is still waiting, as the pool may be busy with long jobs.
-    return [work(0, parts), *(work(part, parts) if job.cancel() else job.result() for part, job in others.items())]
+    others = [Job(work, part, parts) for part in range(1, parts)]
+    return [work(0, parts), *(job.result(others) for job in others)]
 
 
 def spans(count: int, parts: int) -> list[tuple[int, int]]:

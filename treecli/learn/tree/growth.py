@@ -36,16 +36,20 @@ def grow(context: TrainingContext, workspace: Workspace, depth: int = 0) -> Node
         subtree_rows = max(subtree_rows, workspace.rows // (PRESORTED_SHARE * threads))
     searches = [SplitSearch(workspace, grower.candidates, part, threads) for part in range(threads)]
     rows_searched = 0
-    subtrees: deque[tuple[int, Callable[[], Nodes]]] = deque()
+    subtrees: deque[tuple[int, Job[Nodes]]] = deque()
 
     def detach() -> tuple[int, Callable[[], Nodes]]:
         node, work = grower.open_node(), _subtree(context, workspace, grower.next_depth())
         grower.close_node(-1)
         return node, work
 
-    def graft(node: int, subtree: Callable[[], Nodes]) -> None:
-        grower.nodes.graft(node, subtree())
+    def graft(node: int, subtree: Nodes) -> None:
+        grower.nodes.graft(node, subtree)
         task.advance(np.sum(grower.nodes.statistics[node][: columns.class_count]))
+
+    def graft_oldest() -> None:
+        node, job = subtrees.popleft()
+        graft(node, job.result(later for _, later in subtrees))
 
     with progress.task("Growing the tree", workspace.total) as task:
         while grower.pending:
@@ -57,19 +61,20 @@ def grow(context: TrainingContext, workspace: Workspace, depth: int = 0) -> Node
                 in_parts(lambda part, _: grower.partition_indexes(searches[part]), threads)
             elif rows <= subtree_rows:
                 node, work = detach()
-                subtrees.append((node, Job(work).result))
+                subtrees.append((node, Job(work)))
                 del work  # It holds its workspace.
                 if len(subtrees) > threads + 1:  # Otherwise the copies of waiting subtrees would pile up.
-                    graft(*subtrees.popleft())
+                    graft_oldest()
             elif not workspace.presorted and rows_searched > SORTING_PASSES * workspace.rows:
-                graft(*detach())
+                node, work = detach()
+                graft(node, work())
             else:
                 rows_searched += rows
                 grower.open_node()
                 in_parts(lambda part, _: searches[part].run(winner_only=True), threads)
                 grower.close_node(grower.choose())
         while subtrees:
-            graft(*subtrees.popleft())
+            graft_oldest()
     return grower.nodes
 
 
