@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import PEERS, Bench, once, show, timed
+from timing import PEERS, Bench, in_turns, once, show, timed
 
 TARGET_TABLES = ("numeric", "mixed", "nominal", "wide", "million")
 OTHER_TABLES = ("gaps", "classes", "labels", "sorted", "weights", "quoted", "dates", "sparse", "precise")
@@ -39,7 +39,6 @@ class Benchmarks(Bench):
         ratios = []
         for name in TARGET_TABLES:
             arff, csv = self.table(name, "arff"), self.table(name, "csv")
-            ours = [timed("treecli", "train", path) for path in (arff, csv)]
             commands = [
                 (*self.python_peer("ydf"), "train", csv),
                 (*self.python_peer("ydf"), "train-frame", csv),
@@ -47,7 +46,7 @@ class Benchmarks(Bench):
                 self.options.rscript and (self.options.rscript, PEERS / "with_c50.R", "train", csv),
                 self.weka and (*self.weka, "weka.classifiers.trees.J48", "-t", arff, "-no-cv", "-v"),
             ]
-            peers, fastest = self.race(commands)
+            ours, peers, fastest = self.race([("train", arff), ("train", csv)], commands)
             ratios.append([fastest / own.seconds for own in ours])
             show(name, *ours, *peers, " and ".join(f"{ratio:.1f}x" for ratio in ratios[-1]))
         show(
@@ -89,8 +88,8 @@ class Benchmarks(Bench):
         jobs = ("train", "segments"), ("train", "compact"), ("rules", "pruned")
         for path in *self.corpus("letter", "adult", "churn"), (mixed := self.table("mixed", "arff")):
             weka = *self.weka, "weka.classifiers.trees.J48", "-t", path, "-no-cv", "-v"
-            plain = timed("treecli", "train", path) if path == mixed else timed(*weka)
-            show(path.stem, plain, *(timed("treecli", command, path, "--learner", name) for command, name in jobs))
+            plain = ("treecli", "train", path) if path == mixed else weka
+            show(path.stem, *in_turns([plain, *(("treecli", job, path, "--learner", name) for job, name in jobs)]))
 
     def experiment(self):
         """J48, 10 x 10 folds over the corpus. Weka runs in one JVM."""
@@ -107,14 +106,15 @@ class Benchmarks(Bench):
     def predict(self):
         """From file to file on a million rows."""
         data, folder = self.table("million", "csv"), self.options.folder
-        show("Tool", "Time and memory", heading=True)
+        show("treecli", "YDF", "scikit-learn", "Speed-up", heading=True)
         once(("treecli", "train", data, "-o", folder / "model.json"), 600)
-        show("treecli", timed("treecli", "predict", folder / "model.json", data, "-o", folder / "predicted.csv"))
+        theirs = []
         for name in "ydf", "sklearn":
             model = folder / f"model-{self.options.seed}.{name}"
             if not model.exists():
                 once((*self.python_peer(name), "train", data, model), 900)
-            show(name, timed(*self.python_peer(name), "predict", model, data, folder / "predicted.csv"))
+            theirs.append((*self.python_peer(name), "predict", model, data, folder / "predicted.csv"))
+        self.against_peers((), [("predict", folder / "model.json", data, "-o", folder / "predicted.csv")], theirs)
 
     def forest(self):
         """100 trees, saved and then used on the same rows. The peers grow full trees, which our default cuts back."""
@@ -208,7 +208,7 @@ class Benchmarks(Bench):
         }
         show("Jobs", "First", "Second", "Ratio", heading=True)
         for title, commands in pairs.items():
-            first, second = (timed("treecli", *command) for command in commands)
+            first, second = in_turns([("treecli", *command) for command in commands])
             show(title, first, second, f"{first.seconds / second.seconds:.1f}x")
 
     def install(self):
@@ -297,7 +297,7 @@ def main():
     )
     parser.add_argument("--weka", help="a command that runs the Weka class named after it")
     parser.add_argument("--weka-jars", help="Weka's class path, for the experiment")
-    parser.add_argument("--python", default=sys.executable, help="an interpreter with ydf, scikit-learn and pandas")
+    parser.add_argument("--python", default=sys.executable, help="an interpreter that has the Python peers")
     parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50, ranger and data.table")
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "treecli-tables")
     parser.add_argument("--seed", type=int, default=1, help="of the generated tables")

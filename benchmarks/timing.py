@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PEERS = Path(__file__).with_name("peers")
+MOST_ROUNDS, ROUND_SECONDS = 9, 40
 
 
 class Timing(NamedTuple):
@@ -36,12 +37,23 @@ def once(command, limit):
     return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, process.returncode == 0)
 
 
+def in_turns(commands, limit=600, first_round=None):
+    """Each command's median, over as many rounds as start within ROUND_SECONDS.
+
+    The commands take turns, so that a slow spell of the machine falls on them all. One that was stopped sits out.
+    """
+    runs = [[run] for run in first_round or (once(command, limit) for command in commands)]
+    for _ in range(MOST_ROUNDS - 1):
+        if sum(run.seconds for own in runs for run in own if run.finished) >= ROUND_SECONDS:
+            break
+        for command, own in zip(commands, runs, strict=True):
+            if own[0].finished:
+                own.append(once(command, limit))
+    return [statistics.median_low(own) for own in runs]
+
+
 def timed(*command, limit=600):
-    """The median of as many runs, up to five, as start within three seconds."""
-    runs = [once(command, limit)]
-    while len(runs) < 5 and sum(run.seconds for run in runs) < 3:
-        runs.append(once(command, limit))
-    return statistics.median_low(runs)
+    return in_turns([command], limit)[0]
 
 
 def show(*cells, heading=False):
@@ -70,7 +82,7 @@ class Bench:
         return self.options.python, PEERS / f"with_{name}.py"
 
     def against_weka(self, title, ours, theirs):
-        own, other = timed("treecli", *ours).seconds, timed(*self.weka, *theirs).seconds
+        own, other = (timing.seconds for timing in in_turns([("treecli", *ours), (*self.weka, *theirs)]))
         show(title, f"{own:.2f} s", f"{other:.2f} s", f"{other / own:.1f}x")
         return other / own
 
@@ -80,13 +92,17 @@ class Bench:
 
     def against_peers(self, titles, ours, theirs):
         """The speed-up is that of the last of our commands over the fastest peer."""
-        own, (peers, fastest) = [timed("treecli", *command) for command in ours], self.race(theirs)
+        own, peers, fastest = self.race(ours, theirs)
         show(*titles, *own, *peers, f"{fastest / own[-1].seconds:.1f}x")
 
-    def race(self, commands):
-        """Each peer's timing, and the fastest's seconds. A peer is stopped once it is well behind."""
-        peers, fastest = [], 300
-        for command in commands:
-            peers.append(timed(*command, limit=self.options.patience * fastest) if command else "not run")
-            fastest = min(fastest, peers[-1].seconds) if command else fastest
-        return peers, fastest
+    def race(self, ours, theirs):
+        """Our timings, the peers', and the fastest peer's seconds. A peer is stopped once it is well behind."""
+        ours, present = [("treecli", *command) for command in ours], list(filter(None, theirs))
+        first_round, fastest = [once(command, 600) for command in ours], 300
+        for command in present:
+            first_round.append(once(command, self.options.patience * fastest))
+            fastest = min(fastest, first_round[-1].seconds)
+        timings = in_turns([*ours, *present], first_round=first_round)
+        peers = dict(zip(present, timings[len(ours) :], strict=True))
+        fastest = min((timing.seconds for timing in peers.values() if timing.finished), default=fastest)
+        return timings[: len(ours)], [peers.get(command, "not run") for command in theirs], fastest
