@@ -61,8 +61,8 @@ class Hypothesis(ABC):
         """Whether it carries a fair score of its own, beside which one on the training rows would only mislead."""
         return False
 
-    def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
-        """Return the weight of the training rows that it classifies rightly, if that is known without predicting."""
+    def training_total(self, sample: Sample, costs: FloatGrid | None) -> float | None:
+        """Return the target's `total_score` on the training rows, if that is known without predicting."""
         return None
 
 

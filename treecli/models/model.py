@@ -164,8 +164,8 @@ class Model:
         """Return this model with its score on the sample that trained it."""
         if self.hypothesis.has_own_estimate:
             return self
-        hits = self.hypothesis.training_hits(sample, self.relative_costs) if self.threshold is None else None
-        score = self.score(sample) if hits is None else sample.target.score(hits / sample.weight)
+        total = self.hypothesis.training_total(sample, self.relative_costs) if self.threshold is None else None
+        score = self.score(sample) if total is None else sample.target.score(total / sample.weight)
         return replace(self, training=replace(self.training, score=score))
 
     def test_costs(self, table: Table, rows: Ints) -> Floats:

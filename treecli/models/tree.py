@@ -21,7 +21,7 @@ from treecli.models.conditions import Bound, Condition, Path, with_condition
 from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
 from treecli.models.impurity import totals
 from treecli.models.keyed_table import KeyedTable
-from treecli.models.outcomes import Outcomes
+from treecli.models.outcomes import Means, Outcomes
 
 
 def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
@@ -180,17 +180,23 @@ class Tree(RuleBased):
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         self.predictor(table).sum_stops(rows, table.classes, targets, weights, sums)
 
-    def training_hits(self, sample: Sample, costs: FloatGrid | None) -> float | None:
+    def training_total(self, sample: Sample, costs: FloatGrid | None) -> float | None:
         """Where no tested value is missing each row is in one leaf, and the leaves' counts say how it fared."""
         leaves = np.flatnonzero(self.kind == LEAF)
         if sample.table.missing_shares[list(self.tested())].any() or not self._counts_rows_of(sample, leaves):
             return None
-        return float(self.counts[leaves, self.outcomes.decisions(costs)[leaves]].sum())
+        if sample.target.kind == "nominal":
+            return float(self.counts[leaves, self.outcomes.decisions(costs)[leaves]].sum())
+        if type(self.outcomes) is not Means:
+            return None
+        squared_errors = self.weight * self.outcomes.impurity
+        total = float(squared_errors[leaves].sum())
+        return total if total > 1e-6 * squared_errors[0] else None  # Tiny variances have lost their digits.
 
     def _counts_rows_of(self, sample: Sample, leaves: Any) -> bool:
         """This is not so if rows were held out."""
         same_mix = np.allclose(self.counts[0], sample.class_weights, rtol=1e-12, atol=0)
-        return sample.target.kind == "nominal" and same_mix and self.weight[leaves].sum() == sample.weight
+        return same_mix and self.weight[leaves].sum() == sample.weight
 
     def test_costs(self, table: Table, rows: Ints, attribute_costs: Floats) -> Floats:
         """An attribute's cost counts once for a row, however often its path tests it."""

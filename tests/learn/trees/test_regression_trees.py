@@ -109,3 +109,28 @@ def test_threads_and_sorting_at_each_node_change_nothing(monkeypatch):
         found.add((tree.threshold.tobytes(), tree.values.tobytes(), tree.outcomes.mean.tobytes()))
     limit_threads(None)
     assert len(found) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"learner": "cart"},
+        {"learner": "cart", "unpruned": True},
+        {"learner": "cart", "prune": "reduced-error"},
+        {"learner": "cart", "holdout": 30},
+        {"learner": "cart", "discretize": "width"},
+        {"learner": "stump"},
+        {"learner": "compact"},
+        {"learner": "segments"},
+        {"learner": "m5p"},
+        {"learner": "m5p", "constant_leaves": True},
+    ],
+    ids=str,
+)
+def test_the_training_rmse_is_that_of_the_predictions(seed, options):
+    """It is taken from the leaves where that is safe."""
+    table = with_numeric_target(random_table(seed, rows=200, missing=0, weighted=seed % 2), seed)
+    model, known = train(table, **options), table.classes >= 0
+    errors = model.predict(table).predicted[known] - table.target.values[known]
+    assert model.training.score == pytest.approx(np.average(errors**2, weights=table.weights[known]) ** 0.5)
