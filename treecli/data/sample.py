@@ -42,7 +42,7 @@ class Sample:
     @cached_property
     def class_weights(self) -> Floats:
         rows, target = self.labelled, self.target
-        return np.bincount(target.classes[rows], self.weights[rows], target.class_count).astype(np.float64)
+        return np.bincount(target.classes.take(rows), self.weights.take(rows), target.class_count).astype(np.float64)
 
     @property
     def weight(self) -> float:

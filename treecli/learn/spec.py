@@ -95,9 +95,9 @@ class LearnerSpec(Learner):
 
     def with_usual_positive(self, table: Table) -> Self:
         """Segments are read as rates, so of two classes they take the rarer as positive unless one is named."""
-        weights = Sample.of(table).class_weights
-        if self.learner != "segments" or self.settings["positive"] is not None or len(weights) != 2:
+        if self.learner != "segments" or self.settings["positive"] is not None or len(table.schema.classes) != 2:
             return self
+        weights = Sample.of(table).class_weights
         rarer = table.schema.classes[int(weights[1] <= weights[0])]
         return replace(self, given=self.given | {"positive": rarer}).for_target(self.target)
 

@@ -36,16 +36,19 @@ class Digits:
         return self._each(values, values)
 
     def _each(self, values: Floats, spreads: Floats) -> NDArray[np.object_]:
-        """A large tree has few different figures, so only the first of those that round alike is written out."""
+        """A large tree has few different figures, so only one of those that round alike is written out."""
         with np.errstate(all="ignore"):
             own = np.where(spreads > ROUNDING * self.scale, 1 - np.floor(np.log10(spreads)), self.decimals)
             decimals = np.maximum(own, max(self.decimals, 0))
             scaled = values * 10**decimals
             # Near a half, only the exact value can say which way a figure rounds.
             is_clear = (np.abs(scaled - np.rint(scaled)) < 0.49) & (np.abs(scaled) < 1e12)
-            keys = np.where(is_clear, np.rint(scaled) + 1j * decimals, np.arange(len(values)) - 1j)
-        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-        return np.array(list(map(self._rounded, values[firsts].tolist(), spreads[firsts].tolist())), object)[places]
+            # A key packs the digits with the number of decimals. An unclear figure gets a key of its own.
+            keys = np.where(is_clear, 1024 * np.rint(scaled) + decimals, np.arange(len(values)) + 0.5)
+        distinct, places = np.unique(keys, return_inverse=True)
+        chosen = np.empty(len(distinct), np.intp)
+        chosen[places] = np.arange(len(places))
+        return np.array(list(map(self._rounded, values[chosen].tolist(), spreads[chosen].tolist())), object)[places]
 
     def squared(self, value: float) -> str:
         """A variance, or a mean squared error."""

@@ -4,7 +4,7 @@ import ctypes
 import sys
 
 OWN_MAPPING = 1 << 22  # From this many bytes, an array goes back to the system as soon as it is freed.
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # These are from malloc.h.
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3  # These are from malloc.h.
 
 
 def reuse_buffers() -> None:
@@ -14,6 +14,7 @@ def reuse_buffers() -> None:
     """
     _call("mallopt", _MMAP_THRESHOLD, OWN_MAPPING)
     _call("mallopt", _TRIM_THRESHOLD, 16 * OWN_MAPPING)
+    _call("mallopt", _TOP_PAD, OWN_MAPPING // 2)  # Each time that the heap grows, the other threads are held up.
 
 
 def give_back() -> None:

@@ -3,6 +3,7 @@
 Every scan goes up through the boundaries between values that leave at least `minimum` weight on both sides, and keeps
 one until another beats its raw gain by `margin`. `scan_histogram` is the plain one. The scans of an index give the same
 answer. A tree spends most of its time in them, so they update the gain as rows move, and seldom ask the criterion.
+The busiest leave their inner loop to offer a boundary, which lets the compiler keep that loop in registers.
 """
 
 from typing import Any
@@ -210,13 +211,20 @@ class ThresholdSearch:
             self.on_left[self.workspace.present[c]] = 0
             self.in_all[self.workspace.present[c]] = cython.cast(Index, self.criterion.known[c])
         gain: float = 0
-        for i in range(start, self.last):
-            own = (self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK
-            left: Index = self.on_left[own]
-            self.on_left[own] = left + 1
-            of_class = self.steps[left] - self.steps[self.in_all[own] - left - 1]
-            gain += of_class - (self.steps[i - start] - self.steps[end - i - 1])
-            if gain > to_beat and self._may_follow(i):
+        resume = start
+        while True:
+            for i in range(resume, self.last):
+                own = (self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK
+                left: Index = self.on_left[own]
+                self.on_left[own] = left + 1
+                of_class = self.steps[left] - self.steps[self.in_all[own] - left - 1]
+                gain += of_class - (self.steps[i - start] - self.steps[end - i - 1])
+                if gain > to_beat:
+                    break
+            else:
+                return
+            resume = i + 1
+            if self._may_follow(i):
                 to_beat = self._offer(i, gain, i + 1 - start)
 
     def _scan_weights(self, block: Index, end: Index, to_beat: float) -> float:
@@ -298,17 +306,24 @@ class ThresholdSearch:
         scale = known_weight if numeric else 2 * known_weight
         excess: float = 0  # This is the left side's sum of deviations from the mean of the known rows.
         left_weight: float = 0
-        for i in range(self.workspace.start, self.last):
-            entry = self.workspace.entries[index, i]
-            weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
-            if numeric:
-                excess += self.workspace.deviation[entry & ROW_MASK] - weight * mean
-            else:  # This is 1 or 0 by arithmetic, as the compiler would turn a comparison into an unpredictable jump.
-                is_second: Index = -(((((entry >> CLASS_SHIFT) & CLASS_MASK) ^ second) - 1) >> 63)
-                excess += weight * (is_second - mean)
-            left_weight += weight
-            above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
-            if above > to_beat * below and self._may_follow(i) and below > EPSILON * known_weight:
+        resume = self.workspace.start
+        while True:
+            for i in range(resume, self.last):
+                entry = self.workspace.entries[index, i]
+                weight = 1.0 if unit_weights else self.workspace.row_weight[entry & ROW_MASK]
+                if numeric:
+                    excess += self.workspace.deviation[entry & ROW_MASK] - weight * mean
+                else:  # This is 1 or 0 by arithmetic, as a comparison would be compiled to an unpredictable jump.
+                    is_second: Index = -(((((entry >> CLASS_SHIFT) & CLASS_MASK) ^ second) - 1) >> 63)
+                    excess += weight * (is_second - mean)
+                left_weight += weight
+                above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
+                if above > to_beat * below:
+                    break
+            else:
+                return
+            resume = i + 1
+            if self._may_follow(i) and below > EPSILON * known_weight:
                 to_beat = self._offer(i, above / below, left_weight)
 
     def _first_place(self, rank: Index) -> Index:

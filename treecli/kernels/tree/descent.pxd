@@ -8,6 +8,7 @@ from treecli.kernels.tree.nodes cimport Nodes
 @cython.final
 cdef class Descent:
     cdef LongGrid keys
+    cdef Long fetched
     cdef Longs steps
     cdef Ints if_missing
 

@@ -60,8 +60,12 @@ class Descent:
 
     def advance(self, rows: Ints, first: Index, count: Index, reached: Ints) -> None:
         """Put in `reached` how far each of `count` rows gets. Sixteen go in step, so that their waits overlap."""
-        for i in range(count):
+        fetched: Long = 0
+        for i in range(count):  # Reading every eighth key brings the rows into the cache together, and not one by one.
             reached[i] = 0
+            for line in range(min(self.keys.shape[1] + 7, 32) // 8):
+                fetched ^= self.keys[rows[first + i], 8 * line]
+        self.fetched = fetched  # Unless this were kept, the compiler would drop those reads.
         for start in range(0, count, 16):
             moved: Long = 1
             while moved:

@@ -60,6 +60,9 @@ class Nodes:
         if self.size + count > self.kind.shape[0]:
             with cython.gil:
                 self.reserve(count, 0)
+        # These are 0 already, but a fresh page that is read before it is written costs the system two faults.
+        for node in range(self.size, self.size + count):
+            self.statistics[node, 0] = self.statistics[node, self.statistics.shape[1] - 1] = 0
         self.size += count
         return self.size - count
 

@@ -110,7 +110,6 @@ class _Forest:
         usual = 2 * inputs / 3 if context.columns.numeric_target else math.sqrt(inputs)
         context.config.drawn_attributes = self.settings["drawn_attributes"] or max(round(usual), 1)
         context.config.penalize_subsets = context.config.whole_rows = True
-        context.config.exact_cuts = False
         return context
 
     @cached_property

@@ -129,6 +129,7 @@ def _split_config(sample: Sample, settings: Settings, criterion: int, c45: bool,
         config.training_thresholds = not settings["midpoints"]
     else:
         config.tolerance = EXACT_TOLERANCE
+        config.exact_cuts = settings.get("prune") not in ("none", "cost-complexity")
         # A test without gain pays only through the tests below it, of which a stump has none.
         config.until_pure = settings.get("prune") == "none" and not config.min_gain and config.max_depth != 1
         if config.until_pure:  # Even under -M 0 a test must part the rows, or growth would never end.

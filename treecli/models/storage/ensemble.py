@@ -23,7 +23,7 @@ def to_document(ensemble: Ensemble) -> dict[str, Any]:
         "votes": ensemble.votes,
         "out_of_bag": ensemble.out_of_bag and ensemble.out_of_bag._asdict(),
         "permutation_importance": ensemble.permutation_importance,
-        "members": list(map(_member_document, ensemble.members)),
+        "members": map(_member_document, ensemble.members),  # They are packed as they are written.
     }
 
 

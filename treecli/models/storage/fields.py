@@ -25,7 +25,7 @@ def require(condition: object, complaint: str) -> None:
 def laid_out(value: Any, indent: str = "") -> Iterator[str]:
     """Write JSON with a line for each member of the outer objects. `json.dumps(indent=)` would give each number one.
 
-    It comes in pieces, so that a large ensemble is never copied whole.
+    It comes in pieces, so that a large ensemble is never copied whole. An iterator stands for a list of objects.
     """
     value = value.tolist() if isinstance(value, np.ndarray) else value
     deeper = indent + "  "
@@ -34,7 +34,7 @@ def laid_out(value: Any, indent: str = "") -> Iterator[str]:
             yield f"{',' if place else '{'}\n{deeper}{_on_one_line(key)}: "
             yield from laid_out(item, deeper)
         yield f"\n{indent}}}"
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
+    elif isinstance(value, Iterator) or (isinstance(value, list) and value and isinstance(value[0], dict)):
         for place, item in enumerate(value):
             yield f"{',' if place else '['}\n{deeper}"
             yield from laid_out(item, deeper)

@@ -39,10 +39,10 @@ class MeanTexts(OutcomeTexts):
         return number_text(self.outcomes.mean.item(place)) if exact else self.means[place]
 
     def evidence(self, places: Ints) -> Texts:
-        return "(" + self._rows_and_spread(places) + ")"
+        return np.array([f"({text})" for text in self._rows_and_spread(places)], object)
 
     def contents(self, places: Ints) -> Texts:
-        return "mean " + self.means[places] + ", " + self._rows_and_spread(places)
+        return np.array(list(map("mean {}, {}".format, self.means[places], self._rows_and_spread(places))), object)
 
     def summary(self, place: int) -> str:
         return f"mean {self.means[place]}"
@@ -114,11 +114,10 @@ class MeanTexts(OutcomeTexts):
     def _range(self) -> tuple[float, float]:
         return float(self.outcomes.mean.min()), float(np.ptp(self.outcomes.mean))
 
-    def _rows_and_spread(self, places: Ints) -> Texts:
-        weights = self.outcomes.weight[places]
-        rows = amounts(weights)
-        deviations = self.digits.spreads(self.outcomes.deviation[places])
-        return rows + np.where(rows == "1", " row, sd ", " rows, sd ").astype(object) + deviations
+    def _rows_and_spread(self, places: Ints) -> list[str]:
+        rows, deviations = amounts(self.outcomes.weight[places]), self.digits.spreads(self.outcomes.deviation[places])
+        pairs = zip(rows.tolist(), deviations.tolist(), strict=True)
+        return [f"{count} {'row' if count == '1' else 'rows'}, sd {deviation}" for count, deviation in pairs]
 
 
 class ShrunkMeanTexts(MeanTexts):

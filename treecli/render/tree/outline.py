@@ -129,7 +129,7 @@ class Outline:
         """Spell out what the leaves down to a depth only name. A blank line comes before each."""
         shown = self.is_leaf() & (self.tree.depth <= (len(self.tree) if depth is None else depth))
         definitions = map(self.outcomes.definition, self.tree.preorder[shown[self.tree.preorder]].tolist())
-        return (line for lines in definitions if lines for line in ("", *lines))
+        return (line for lines in filter(None, definitions) for line in ("", *lines))
 
     def tested_at(self, node: int) -> Attribute:
         return self.schema.attributes[self.tree.attribute[node]]

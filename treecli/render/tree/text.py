@@ -56,19 +56,20 @@ def _branches(outline: Outline, screen: Screen, depth: int) -> Iterator[str]:
     tee, elbow, bar, blank = dim("├── "), dim("└── "), dim("│   "), "    "
     indents = [""] * (depth + 2)
     owed: list[tuple[int, str]] = []
+    has_more = ~outline.is_leaf()[order] | bool(screen.width)  # On a terminal even a leaf may take several lines.
+    columns = tree.depth[order], texts[order], last & (owes_line < 0), owes_line, has_more
     yield texts[0]
-    for level, text, is_last, owner in zip(
-        tree.depth[order].tolist(), texts[order].tolist(), last.tolist(), owes_line.tolist(), strict=True
-    ):
+    for level, text, ends, owner, goes_on in zip(*(column.tolist() for column in columns), strict=True):
         while owed and owed[-1][0] > level:
             yield owed.pop()[1]
         indent = indents[level]
         if owner >= 0:
             line = _fitted(f"{outline.empty_branch(owner)}:", f" {predictions[owner]} (0)", screen, level, "  ")
             owed.append((level, indent + elbow + line.replace("\n", "\n" + indent + blank)))
-        ends = is_last and owner < 0
-        indents[level + 1] = below = indent + (blank if ends else bar)
-        yield indent + (elbow if ends else tee) + (text.replace("\n", "\n" + below) if screen.width else text)
+        if goes_on:
+            indents[level + 1] = below = indent + (blank if ends else bar)
+            text = text.replace("\n", "\n" + below) if "\n" in text else text
+        yield f"{indent}{elbow if ends else tee}{text}"
     while owed:
         yield owed.pop()[1]
 
