@@ -117,6 +117,15 @@ def test_made_up_rows_follow_the_weights_and_borrow_within_their_class():
     assert (made_up.column(0) == made_up.column(1)).mean() == pytest.approx(kept**2 + (1 - kept) ** 2, abs=0.04)
 
 
+def test_the_nearest_of_more_candidates_lends_nearer_values():
+    """Of n points drawn around a circle of length 1, the nearest is 1 / (2n + 2) away on average. A line adds a bit."""
+    x = np.arange(1000)
+    sample = Sample.of(table_of([x, x], classes=x % 2))
+    made_up = distillation.smeared(sample, 8000, np.random.default_rng(0), candidates=8)
+    gaps = np.abs(made_up.column(0) - made_up.column(1))
+    assert 1000 / 18 < gaps[gaps > 0].mean() < 1.2 * 1000 / 18
+
+
 def test_soft_rows_weigh_each_class_by_its_probability():
     table = table_of([np.zeros(3000)], classes=np.arange(3000) % 3)
     soft = distillation.Distilled(table, np.tile([0.2, 0.5, 0.3], (3000, 1)), 1.0).soft_sample(1)

@@ -33,8 +33,11 @@ class Augmented(NamedTuple):
         return self.sample.weight / self.rows
 
 
-def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
-    """Add from `fewest` to `most` made-up rows, unless the table is too wide or too large for that."""
+def augmented(sample: Sample, fewest: int, most: int, seed: int, candidates: int = 1) -> Augmented:
+    """Add from `fewest` to `most` made-up rows, unless the table is too wide or too large for that.
+
+    `candidates` is as for `smeared`.
+    """
     table, rows = sample.table, np.sort(sample.labelled)
     rows = rows[sample.weights[rows] > 0]
     size = min(max(round(len(rows) / REAL_SHARE) - len(rows), fewest), most)
@@ -47,7 +50,7 @@ def augmented(sample: Sample, fewest: int, most: int, seed: int) -> Augmented:
     teaching = scaled.select(np.sort(by_target[evenly_spaced]))
     if len(rows) * len(table.codes) > MOST_REAL_CELLS:
         return Augmented(scaled.select(rows), count, min(teacher(teaching, seed, TREES)[1], 1))
-    made_up = distil(teaching, size, seed, TREES, MOST_COPIED_VALUES)
+    made_up = distil(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=candidates)
 
     scores = made_up.scores
     if table.target.kind == "nominal":

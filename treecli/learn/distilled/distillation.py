@@ -11,7 +11,7 @@ import numpy as np
 
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.kernels.arrays import FloatGrid, Ints
+from treecli.kernels.arrays import FloatGrid, IntGrid, Ints
 from treecli.learn.ensembles.forest import labelling_forest
 from treecli.models.ensemble import Ensemble
 from treecli.support.threads import in_threads, thread_count
@@ -60,22 +60,22 @@ def teacher(sample: Sample, seed: int, most_trees: int) -> tuple[Ensemble, float
     return labelling_forest(sample, trees=trees, learner_seed=seed)
 
 
-def distil(
-    sample: Sample, size: int, seed: int, most_trees: int = MOST_TREES, most_values: int = MANY_VALUES
-) -> Distilled:
+def distil(sample: Sample, size: int, seed: int, most_trees: int = MOST_TREES, **smearing: int) -> Distilled:
     """Make up `size` rows that weigh 1 each, and have a forest score them."""
     forest, unexplained = teacher(sample, seed, most_trees)
-    table = smeared(sample, size, generator(seed), most_values)
+    table = smeared(sample, size, generator(seed), **smearing)
     blocks = np.array_split(table.all_rows(), thread_count())
     parts = in_threads(lambda rows: forest.predict(table, rows)[0], blocks)
     return Distilled(table, np.concatenate(list(parts)), unexplained)
 
 
-def smeared(sample: Sample, size: int, random: np.random.Generator, most_values: int = MANY_VALUES) -> Table:
+def smeared(
+    sample: Sample, size: int, random: np.random.Generator, most_values: int = MANY_VALUES, candidates: int = 1
+) -> Table:
     """Copies of the rows, as many of each as its weight earns, that take some values from a row of the same class.
 
-    An attribute with over `most_values` values takes them from any row. Otherwise it would tell which row was copied,
-    and so seem to predict the target.
+    That row is the nearest of some `candidates`, drawn at random. An attribute with over `most_values` values takes
+    them from any row. Otherwise it would tell which row was copied, and so seem to predict the target.
     """
     table, target = sample.table, sample.target
     rows = random.permutation(np.sort(sample.labelled))
@@ -84,7 +84,8 @@ def smeared(sample: Sample, size: int, random: np.random.Generator, most_values:
     own: Ints = rows[np.searchsorted(cumulative, (np.arange(size) + 0.5) / size * cumulative[-1])]
     strata = target.classes[own] if target.kind == "nominal" else np.arange(size) * NUMERIC_STRATA // size
     sizes = np.bincount(strata)
-    partners = own[(np.cumsum(sizes) - sizes)[strata] + random.integers(sizes[strata])]
+    drawn = random.integers(sizes[strata], size=(candidates, size))
+    partners = _nearest(table, own, own[(np.cumsum(sizes) - sizes)[strata] + drawn])
     codes = table.codes.take(own, axis=1)
     for position in table.schema.inputs:
         if len(table.schema.attributes[position].values) > most_values:
@@ -93,3 +94,22 @@ def smeared(sample: Sample, size: int, random: np.random.Generator, most_values:
             borrowed = random.random(size) < (BORROWED if target.kind == "nominal" else BORROWED / 3)
             codes[position, borrowed] = table.codes[position, partners[borrowed]]
     return replace(table, codes=codes, weights=np.ones(size), groups=None, counted=False)
+
+
+def _nearest(table: Table, rows: Ints, candidates: IntGrid) -> Ints:
+    """For each row, the nearest other in its column of `candidates`. Near rows keep related attributes in step.
+
+    Numbers are compared by their ranks. The squared distance of two drawn at random is then a sixth of the range's, so
+    it is scaled up to equal that of two different nominal values.
+    """
+    if len(candidates) == 1:
+        return candidates[0]
+    distances = np.where(candidates == rows, np.float32(np.inf), np.float32(0))
+    for position in table.schema.inputs:
+        codes = table.codes[position]
+        differences = (codes.take(candidates) - codes.take(rows)).astype(np.float32)
+        if table.schema.attributes[position].is_number:
+            distances += differences**2 * (6 / max(table.value_count(position), 1) ** 2)
+        else:
+            distances += differences != 0
+    return candidates[distances.argmin(axis=0), np.arange(len(rows))]
