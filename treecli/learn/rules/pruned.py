@@ -48,6 +48,7 @@ MOST_NODE_ROWS = 10_000_000  # This is for each class, since more classes need m
 MOST_CONDITIONS = 40
 RARE = 0.1  # The classes other than the largest are rare if they have less than this share of the rows.
 NATS_PER_RULE, NATS_PER_CONDITION = 1.1, 0.44
+CLEAN = 0.1  # Rules cost less where the forest leaves under this share of the variance unexplained.
 SELECTING_RIDGE, FITTING_RIDGE = 0.1, 0.25
 ORDERING_CONFIDENCE = 1e-4  # This is strict, because each rule was the best of thousands.
 
@@ -87,6 +88,7 @@ def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
         rules = list(dict.fromkeys([default, *(rule for rules in found for rule in rules)]))
     with progress.task("Choosing rules"):
         cost = settings["rule_cost"] * (more.rows / 1000) ** 0.1  # More rows offer more rules to choose from.
+        cost *= min(max(more.unexplained / CLEAN, 0.1), 1) ** 0.5  # With little noise, few rules fit by chance.
         scores = _select(rules, _weighing(more.sample, more.rows), cost)
         chosen, points = zip(*_fit(scores, real, sample.target.class_count), strict=True)
     conditions, named = zip(*chosen, strict=True)
