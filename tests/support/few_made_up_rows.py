@@ -11,8 +11,9 @@ from treecli.learn.rules import pruned
 
 
 def apply(set_attribute):
-    for module in segments, compact, pruned:
-        set_attribute(module, "MADE_UP_ROWS", (200, 400))
+    set_attribute(segments, "MADE_UP_ROWS", (200, 400))
+    for module in compact, pruned:
+        set_attribute(module, "MADE_UP_ROWS", module.MADE_UP_ROWS._replace(fewest=200, most=400))
     set_attribute(distillation, "FEWEST_TREES", 8)
     set_attribute(distillation, "FOREST_ROWS", 0)
 

@@ -8,7 +8,7 @@ from helpers import random_table, table_of, train, with_numeric_target
 
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
-from treecli.learn.distilled.augmentation import augmented, without_noise
+from treecli.learn.distilled.augmentation import Augmentation, augmented, without_noise
 
 
 def noisy(seed, rows, values):
@@ -93,7 +93,7 @@ def test_the_unit_of_fractional_weights_does_not_matter():
 
 def test_the_real_rows_keep_their_share_of_the_weight():
     table = noisy(0, 200, 3)
-    more = augmented(Sample.of(table), 1400, 5000, seed=1)
+    more = augmented(Sample.of(table), Augmentation(1400, 5000, candidates=1, clean=0.01), seed=1)
     assert more.sample.weight == pytest.approx(2000)
     assert more.sample.weights[:200] == pytest.approx(3)
     assert more.sample.table.classes[:200].tolist() == table.classes.tolist()

@@ -16,10 +16,19 @@ MOST_MADE_UP_CELLS = 1_500_000
 MOST_REAL_CELLS = 20 * MOST_MADE_UP_CELLS  # Beside more, the made-up rows would not be worth a copy of the table.
 MOST_FOREST_ROWS = 50_000  # The forest of a larger table learns from so many of its rows.
 MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled among the made-up rows.
-CLEAN, MOST_TRUST = 0.01, 10  # Below that unexplained share, the real rows weigh up to so many times more.
+MOST_TRUST = 10  # On a clean table, the real rows weigh up to so many times more.
 SHARPNESS = 3  # The forest's probabilities are raised to this power, since it is right more often than they say.
 LEAST_PROBABILITY = 0.03
 STANDARD_ERRORS = 3  # An attribute with many values must explain this much more than chance would.
+
+
+class Augmentation(NamedTuple):
+    """What a learner asks of its made-up rows."""
+
+    fewest: int
+    most: int
+    candidates: int  # Each borrows values from the nearest of so many rows.
+    clean: float  # A table is clean if the forest leaves less than this share of the variance unexplained.
 
 
 class Augmented(NamedTuple):
@@ -33,14 +42,11 @@ class Augmented(NamedTuple):
         return self.sample.weight / self.rows
 
 
-def augmented(sample: Sample, fewest: int, most: int, seed: int, candidates: int = 1) -> Augmented:
-    """Add from `fewest` to `most` made-up rows, unless the table is too wide or too large for that.
-
-    `candidates` is as for `smeared`.
-    """
+def augmented(sample: Sample, wanted: Augmentation, seed: int) -> Augmented:
+    """Add made-up rows, unless the table is too wide or too large for that."""
     table, rows = sample.table, np.sort(sample.labelled)
     rows = rows[sample.weights[rows] > 0]
-    size = min(max(round(len(rows) / REAL_SHARE) - len(rows), fewest), most)
+    size = min(max(round(len(rows) / REAL_SHARE) - len(rows), wanted.fewest), wanted.most)
     size = max(min(size, MOST_MADE_UP_CELLS // len(table.codes)), 1)
     evenly_spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_FOREST_ROWS)).round().astype(np.int32)
     by_target = rows[np.argsort(sample.target.strata(rows), kind="stable")]
@@ -50,15 +56,15 @@ def augmented(sample: Sample, fewest: int, most: int, seed: int, candidates: int
     teaching = scaled.select(np.sort(by_target[evenly_spaced]))
     if len(rows) * len(table.codes) > MOST_REAL_CELLS:
         return Augmented(scaled.select(rows), count, min(teacher(teaching, seed, TREES)[1], 1))
-    made_up = distil(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=candidates)
+    made_up = distil(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=wanted.candidates)
 
     scores = made_up.scores
     if table.target.kind == "nominal":
         scores = _normalized(scores**SHARPNESS)
         scores = _normalized(scores * (scores >= LEAST_PROBABILITY * scores.max(axis=1, keepdims=True)))
     real_weights = scaled.weights[rows] * max(REAL_SHARE / (1 - REAL_SHARE) * size / count, 1)
-    # Where the forest is all but faultless the table has no noise, and a few real rows must outweigh its guesses.
-    real_weights *= max(CLEAN / max(made_up.unexplained, CLEAN / MOST_TRUST), 1)
+    # The less noise a table has, the more a few real rows must outweigh the forest's guesses.
+    real_weights *= max(wanted.clean / max(made_up.unexplained, wanted.clean / MOST_TRUST), 1)
     both = replace(
         made_up.table,
         codes=np.concatenate([table.codes.take(rows, axis=1), made_up.table.codes], axis=1),

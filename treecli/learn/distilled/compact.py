@@ -15,7 +15,7 @@ from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.prune.error_estimate import ErrorEstimate
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.distilled.augmentation import Augmented, augmented, without_noise
+from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented, without_noise
 from treecli.learn.distilled.recounting import leaf_losses, recount_with_shares, without_small_leaves
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings, resolve
@@ -30,19 +30,18 @@ from treecli.models.tree import Tree, predictor_of
 
 GREEDY = {"criterion": "gain-ratio", "splits": "subset", "min_leaf": 2, "no_mdl": False, "midpoints": True}
 CONFIDENCE = 0.15
-MADE_UP_ROWS = 8_000, 40_000  # These are the fewest and the most.
-CANDIDATES = 8  # A made-up row borrows from the nearest of so many rows.
+MADE_UP_ROWS = Augmentation(fewest=8_000, most=40_000, candidates=8, clean=0.01)
 LEAST_ALPHA, ALPHA_PER_NOISE = 0.3, 0.95  # These are in errors on real rows,
 NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
 NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
-MOST_PASSES, MOST_CELLS = 8, 12_000_000  # Looking ahead visits no more than this, so a large table goes without.
+MOST_PASSES, MOST_CELLS = 8, 12_000_000  # Looking ahead visits no more than this, so a huge table goes without.
 RANKING_BITS, RANKING_SHARE = 12, 0.02  # A leaf that only ranks must save so many bits, and this share of the root's.
 
 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     sample, max_leaves = without_noise(sample), settings["max_leaves"]
     real = prepare_greedy(sample, settings)
-    more = augmented(sample, *MADE_UP_ROWS, settings["learner_seed"], CANDIDATES)
+    more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
     context = prepare_greedy(more.sample, {**settings, "min_leaf": max(more.row_weight / 2, 2)}, real)
     nodes = _search(context, _alpha(more, real), max_leaves)
     if real.columns.numeric_target:

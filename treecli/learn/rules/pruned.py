@@ -21,7 +21,7 @@ from treecli.kernels.arrays import Ints
 from treecli.kernels.rules.points import ClassScores
 from treecli.kernels.rules.simplification import places_of, simplify
 from treecli.kernels.tree.grower import Grower
-from treecli.learn.distilled.augmentation import Augmented, augmented, without_noise
+from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented, without_noise
 from treecli.learn.distilled.compact import RANKING_BITS, prepare_greedy
 from treecli.learn.distilled.distillation import generator
 from treecli.learn.distilled.recounting import leaf_losses
@@ -39,7 +39,7 @@ from treecli.models.tree import Tree
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
-MADE_UP_ROWS = 3_000, 6_000  # These are the fewest and the most.
+MADE_UP_ROWS = Augmentation(fewest=3_000, most=6_000, candidates=1, clean=0.3)
 MORE_TREES, DRAWN_SHARE = 4, 0.4  # All but the first choose each test among this share of the attributes.
 MOST_TREE_ROWS = 15_000  # Each of them grows on about so many rows at most.
 TREE_ALPHA = 0.2  # Each of their leaves must save this many real rows' worth of errors.
@@ -48,7 +48,7 @@ MOST_NODE_ROWS = 10_000_000  # This is for each class, since more classes need m
 MOST_CONDITIONS = 40
 RARE = 0.1  # The classes other than the largest are rare if they have less than this share of the rows.
 NATS_PER_RULE, NATS_PER_CONDITION = 1.1, 0.44
-CLEAN = 0.1  # Rules cost less where the forest leaves under this share of the variance unexplained.
+LITTLE_NOISE = 0.1  # Rules cost less where the forest leaves under this share of the variance unexplained.
 SELECTING_RIDGE, FITTING_RIDGE = 0.1, 0.25
 ORDERING_CONFIDENCE = 1e-4  # This is strict, because each rule was the best of thousands.
 
@@ -65,7 +65,7 @@ class Candidate(NamedTuple):
 
 def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     sample = without_noise(sample)
-    more = augmented(sample, *MADE_UP_ROWS, settings["learner_seed"])
+    more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
     real = Bitsets(_weighing(sample, more.rows))
     judging = Bitsets(sample.validation) if sample.validation else real
     expected = error_estimate(settings["confidence"])
@@ -88,7 +88,7 @@ def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
         rules = list(dict.fromkeys([default, *(rule for rules in found for rule in rules)]))
     with progress.task("Choosing rules"):
         cost = settings["rule_cost"] * (more.rows / 1000) ** 0.1  # More rows offer more rules to choose from.
-        cost *= min(max(more.unexplained / CLEAN, 0.1), 1) ** 0.5  # With little noise, few rules fit by chance.
+        cost *= min(max(more.unexplained / LITTLE_NOISE, 0.1), 1) ** 0.5  # Few rules then fit by chance.
         scores = _select(rules, _weighing(more.sample, more.rows), cost)
         chosen, points = zip(*_fit(scores, real, sample.target.class_count), strict=True)
     conditions, named = zip(*chosen, strict=True)
