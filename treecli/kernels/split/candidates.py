@@ -13,7 +13,7 @@ if not cython.compiled:
 class SplitConfig:
     """All that tells J48, ID3 and CART apart while they grow. Its arrays go by attribute."""
 
-    def __init__(self, criterion: Index, many_valued: Bytes, steps: Floats) -> None:
+    def __init__(self, criterion: Index, many_valued: Bytes) -> None:
         self.criterion = criterion
         self.by_ratio = False  # Choose by gain ratio, among the tests with at least average gain.
         self.many_valued = many_valued  # These attributes are left out of that average.
@@ -34,7 +34,7 @@ class SplitConfig:
         self.tolerance = EPSILON  # A score must beat the best so far by this much.
         self.has_costs = False
         self.costs: Floats = np.ones(many_valued.shape[0])  # They are scaled so that the cheapest attribute costs 1.
-        self.steps = steps  # See `thresholds.entropy_steps`.
+        self.steps: Floats = np.empty(0)  # Entropy on an index needs `thresholds.entropy_steps` here.
 
 
 class Candidates:

@@ -14,6 +14,7 @@ cdef class Tokens:
     cdef readonly Index position, start, end
     cdef readonly Flag quoted, after_comma
     cdef DecimalScanner number
+    cdef char padding[64]  # Without it, two threads' objects can share a cache line and slow each other down.
 
     cpdef Index advance(self) noexcept nogil
     cdef Index _read_quoted(self, Index position) noexcept nogil
@@ -25,7 +26,7 @@ cdef class NominalValues:
     cdef Text pool
     cdef Longs starts, firsts
     cdef Ints table
-    cdef Index _place(self, Index column, Text text, Index start, Index end) noexcept nogil
+    cdef inline Index _place(self, Index column, Text text, Index start, Index end) noexcept nogil
 
 
 @cython.final
@@ -40,7 +41,7 @@ cdef class Rows:
 
     cdef Index _dense(self) noexcept nogil
     cdef Index _sparse(self) noexcept nogil
-    cdef Index _cell(self) noexcept nogil
+    cdef inline Index _cell(self) noexcept nogil
     cdef inline void _put(self, Index slot, double number) noexcept nogil
     cdef Index _rest(self) noexcept nogil
     cdef void _note(self) noexcept nogil

@@ -9,6 +9,7 @@ cdef class DecimalScanner:
     cdef Floats powers
     cdef Index point, end
     cdef double value
+    cdef char padding[64]  # Without it, two threads' objects can share a cache line and slow each other down.
 
     cdef Index scan(self, Index start, Index limit, Index mark) noexcept nogil
 

@@ -111,12 +111,13 @@ def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | No
     in_parts(partial(columns.find_values, rows, c45), threads_for(len(rows) * len(inputs)))
     criterion = SQUARED_ERROR if columns.numeric_target else CLASS_CRITERIA[settings["criterion"]]
     config = _split_config(sample, settings, criterion, c45, scaling)
+    if criterion == ENTROPY and len(columns.ordered):
+        config.steps = _entropy_steps(_rounded_up(len(rows)))
     return TrainingContext(sample, rows, weights, columns, config, scaling)
 
 
 def _split_config(sample: Sample, settings: Settings, criterion: int, c45: bool, scaling: Scaling) -> SplitConfig:
-    steps = _entropy_steps(_rounded_up(len(sample.labelled))) if criterion == ENTROPY else np.empty(0)
-    config = SplitConfig(criterion, _many_valued(sample), steps)
+    config = SplitConfig(criterion, _many_valued(sample))
     config.by_ratio = settings["criterion"] == "gain-ratio"
     config.one_value, config.subsets = settings["splits"] == "one-vs-rest", settings["splits"] == "subset"
     config.min_leaf, config.min_gain = settings["min_leaf"], settings.get("min_gain", 0) / scaling.unit**2
