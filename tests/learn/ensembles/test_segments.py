@@ -126,6 +126,15 @@ def test_the_nearest_of_more_candidates_lends_nearer_values():
     assert 1000 / 18 < gaps[gaps > 0].mean() < 1.2 * 1000 / 18
 
 
+def test_rows_outside_the_sample_do_not_sway_the_made_up_ones():
+    numbers, classes = np.random.default_rng(0).normal(size=(3, 300)), np.arange(300) % 2
+    numbers[0, 100:] = np.linspace(0, 0.1, 200)
+    part = Sample.of(table_of(numbers, classes=classes)).select(np.arange(100, dtype=np.int32))
+    alone = Sample.of(table_of(numbers[:, :100], classes=classes[:100]))
+    first, second = (distillation.smeared(own, 500, np.random.default_rng(0), candidates=8) for own in (part, alone))
+    assert all((first.column(position) == second.column(position)).all() for position in range(3))
+
+
 def test_soft_rows_weigh_each_class_by_its_probability():
     table = table_of([np.zeros(3000)], classes=np.arange(3000) % 3)
     soft = distillation.Distilled(table, np.tile([0.2, 0.5, 0.3], (3000, 1)), 1.0).soft_sample(1)

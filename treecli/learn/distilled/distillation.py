@@ -106,10 +106,11 @@ def _nearest(table: Table, rows: Ints, candidates: IntGrid) -> Ints:
         return candidates[0]
     distances = np.where(candidates == rows, np.float32(np.inf), np.float32(0))
     for position in table.schema.inputs:
-        codes = table.codes[position]
-        differences = (codes.take(candidates) - codes.take(rows)).astype(np.float32)
+        own, theirs = table.codes[position].take(rows) + 1, table.codes[position].take(candidates) + 1
         if table.schema.attributes[position].is_number:
-            distances += differences**2 * (6 / max(table.value_count(position), 1) ** 2)
+            # The table's own ranks would let the values of a test fold sway the model. A missing value has rank 0.
+            ranks = np.append(0, np.cumsum(np.bincount(own)[1:] > 0)).astype(np.float32)
+            distances += (ranks.take(theirs) - ranks.take(own)) ** 2 * (6 / max(int(ranks[-1]), 1) ** 2)
         else:
-            distances += differences != 0
+            distances += theirs != own
     return candidates[distances.argmin(axis=0), np.arange(len(rows))]
