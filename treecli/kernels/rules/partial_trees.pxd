@@ -16,7 +16,7 @@ cdef class PartialTrees(Splitter):
     cdef ErrorEstimate expected
     cdef TreePredictor predictor
     cdef Ints classes, held_rows, parent, kept
-    cdef Floats held_weights, entropy, leaf_weight
+    cdef Floats held_weights, covered, entropy, leaf_weight
     cdef Longs start, end, held_start, held_end
     cdef Flag pessimistic, reduced_error
     cdef readonly Index remaining
@@ -31,4 +31,5 @@ cdef class PartialTrees(Splitter):
     cdef Flag _is_better_as_leaf(self, Index node) noexcept nogil
     cdef Index _majority(self, Index node) noexcept nogil
     cdef double _coverage(self, Index row) noexcept nogil
+    cdef void _find_covered(self) noexcept nogil
     cdef int _remove_covered(self) except -1 nogil

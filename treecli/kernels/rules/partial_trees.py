@@ -37,6 +37,7 @@ class PartialTrees(Splitter):
         self.remaining = self.before = self.workspace.rows  # `before` is what remained before the last rule.
         self.node = 0
         self.hold_out(np.zeros(0, np.int32), np.zeros(0))
+        self.covered: Floats = np.zeros(self.workspace.rows)  # by row, and all 0 between rules
         # By node.
         self.parent: Ints = np.zeros(1, np.int32)
         self.kept: Ints = np.zeros(1, np.int32)  # the child on the way to the best leaf
@@ -227,18 +228,30 @@ class PartialTrees(Splitter):
             node = self.kept[node]
         return coverage
 
+    def _find_covered(self) -> None:
+        """Fill in `covered`. The rule's last test still has its rows in the workspace, so no others need a look."""
+        node: Index = 0
+        while self.nodes.kind[node] != LEAF and self.nodes.kind[self.kept[node]] != LEAF:
+            if self.nodes.share[self.kept[node]] <= EPSILON:  # This child has no copies of the rows without a value.
+                break
+            node = self.kept[node]
+        kept: Index = self.kept[node] - self.nodes.first_child[node]
+        for i in range(self.start[node], self.end[node]):
+            branch, row = self.workspace.entries[0, i] >> RANK_SHIFT, self.workspace.entries[0, i] & ROW_MASK
+            if self.nodes.kind[node] == LEAF or branch == kept or branch == EVERY_BRANCH:
+                self.covered[row] = self._coverage(self.workspace.table_rows[row])
+
     def _remove_covered(self) -> int:
-        """Rows are marked with branch 1 to go, and 0 to stay. Those outside the root's kept branch need no test."""
+        """Rows are marked with branch 1 to go, and 0 to stay."""
+        self._find_covered()
         for i in range(self.remaining):
-            entry = self.workspace.entries[0, i]
-            coverage: float = 0
-            branch = entry >> RANK_SHIFT
-            if self.nodes.kind[0] == LEAF or branch == self.kept[0] - 1 or branch == EVERY_BRANCH:
-                coverage = self._coverage(self.workspace.table_rows[entry & ROW_MASK])
+            entry: Long = self.workspace.entries[0, i] & CLASS_AND_ROW
+            coverage = self.covered[entry & ROW_MASK]
+            if coverage > 0:
+                self.covered[entry & ROW_MASK] = 0
                 self.workspace.weights[i] *= 1 - coverage
-            self.workspace.entries[0, i] = (
-                cython.cast(Long, 1 - coverage <= EPSILON) << RANK_SHIFT | entry & CLASS_AND_ROW
-            )
+                entry |= cython.cast(Long, 1 - coverage <= EPSILON) << RANK_SHIFT
+            self.workspace.entries[0, i] = entry
         self.sides[0], self.sides[1] = 1, 0
         self.before = self.remaining
         self.remaining = self.workspace.partition_rows(0, self.before, self.sides, 0)
