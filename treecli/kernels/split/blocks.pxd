@@ -8,6 +8,8 @@ from treecli.kernels.split.criterion cimport Criterion
 
 cdef enum:
     ROWS_PER_CLASS = 8
+    FEWEST_BLOCKS = 8
+    MANY_ROWS = 1000
 
 
 @cython.final
@@ -19,6 +21,7 @@ cdef class Blocks:
     cdef Floats gains, weights, lefts, terms, slopes, sums, running
 
     cdef Index length(self) noexcept nogil
+    cdef Flag are_worthwhile(self) noexcept nogil
     cdef void begin(self, Index index) noexcept nogil
     cdef double add(self, Index end) noexcept nogil
     cdef Flag may_beat(self, Index block, double to_beat) noexcept nogil

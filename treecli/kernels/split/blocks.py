@@ -20,10 +20,11 @@ if not cython.compiled:
     from treecli.kernels.split.criterion import Criterion
 
     ROWS_PER_CLASS = 8  # A block needs this many to be worth the logarithms at its end.
+    FEWEST_BLOCKS, MANY_ROWS = 8, 1000  # A shorter index is scanned row by row.
 
 
 class Blocks:
-    """Consecutive blocks of one index of weighted rows. Block b runs from `places[b]` to `places[b + 1]`.
+    """Consecutive blocks of one index. Block b runs from `places[b]` to `places[b + 1]`.
 
     `gains`, `weights`, `lefts` and `terms` describe the split before each of the `places`, the last two by class.
     """
@@ -47,6 +48,12 @@ class Blocks:
         """The fewest rows in a block. In noise, blocks of the square root of the rows overshoot by a nat or two."""
         rows = self.workspace.end - self.workspace.start
         return max(cython.cast(Index, sqrt(rows)) + 1, ROWS_PER_CLASS * self.workspace.class_count)
+
+    def are_worthwhile(self) -> Flag:
+        """Rows of weight 1 are so quick to scan that blocks pay only where they can be counted by one sum."""
+        if self.workspace.unit_weights:
+            return self.workspace.class_count == 2 and self.workspace.end - self.workspace.start > MANY_ROWS
+        return self.workspace.end - self.workspace.start > FEWEST_BLOCKS * self.length()
 
     def begin(self, index: Index) -> None:
         """Start with no blocks, just after the criterion has begun."""
@@ -72,7 +79,7 @@ class Blocks:
         return gain
 
     def may_beat(self, block: Index, to_beat: float) -> Flag:
-        """Whether a threshold in the block could gain more. Its rows are read only if the classes leave a doubt."""
+        """Whether a threshold in the block could gain more. If its classes leave a doubt, weighted rows are read."""
         classes = self.workspace.class_count
         before, after = block * classes, (block + 1) * classes
         moved = max(self.weights[block + 1] - self.weights[block], 1e-100)
@@ -93,8 +100,8 @@ class Blocks:
             change = self.terms[after + c] - self.terms[before + c] - slope * own
             self.slopes[self.workspace.present[c]] = change / own if own > 0 else 0.0
             most += max(change, 0.0)
-        if most <= room:
-            return False
+        if most <= room or self.workspace.unit_weights:
+            return most > room
         along: float = 0
         for i in range(self.places[block], self.places[block + 1]):
             entry = self.workspace.entries[self.index, i]
@@ -113,6 +120,14 @@ class Blocks:
 
         Each class has four running sums, which rows take in turn, so that an addition need not wait for the last one.
         """
+        if self.workspace.unit_weights and self.workspace.class_count == 2:  # The sum of the classes gives both counts.
+            first, second = self.workspace.present[0], self.workspace.present[1]
+            total: Index = 0
+            for i in range(start, end):
+                total += (self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK
+            self.sums[1] = (total - first * (end - start)) // (second - first)
+            self.sums[0] = end - start - self.sums[1]
+            return
         if self.workspace.unit_weights:
             for i in range(start, end):
                 self.running[4 * ((self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK) + (i & 3)] += 1

@@ -11,9 +11,6 @@ from treecli.kernels.split.blocks cimport Blocks
 from treecli.kernels.split.criterion cimport Criterion
 from treecli.kernels.split.histogram cimport Histogram
 
-cdef enum:
-    FEWEST_BLOCKS = 8
-
 cdef double LIGHT_SIDE
 
 
@@ -36,7 +33,8 @@ cdef class ThresholdSearch:
     cdef void _find_range(self, double minimum) noexcept nogil
     cdef void _scan(self, double least) noexcept nogil
     cdef double _cut_blocks(self) noexcept nogil
-    cdef void _scan_counts(self, double to_beat) noexcept nogil
+    cdef inline double _scan_block(self, Index block, Index end, double to_beat) noexcept nogil
+    cdef double _scan_counts(self, Index block, Index last, double to_beat) noexcept nogil
     cdef double _scan_weights(self, Index block, Index end, double to_beat) noexcept nogil
     cdef void _scan_gini(self, double to_beat) noexcept nogil
     cdef void _scan_errors(self, double to_beat) noexcept nogil

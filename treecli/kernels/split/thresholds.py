@@ -33,8 +33,6 @@ if not cython.compiled:
     from treecli.kernels.split.criterion import Criterion
     from treecli.kernels.split.histogram import Histogram
 
-    FEWEST_BLOCKS = 8  # A shorter index is scanned row by row.
-
 LIGHT_SIDE = 1e-3  # Running sums have lost too many digits for a side with less than this share of the weight.
 
 
@@ -119,8 +117,10 @@ class ThresholdSearch:
         if penalized:
             self.count_boundaries()
             least = max(least, log(max(self.boundaries, 1)))
-        if self.criterion.kind == ENTROPY and not self.workspace.unit_weights:
-            least = max(least, self._cut_blocks() - CLEAR_LEAD * margin)
+        if self.criterion.kind == ENTROPY:
+            self.blocks.begin(self.index)
+            if self.blocks.are_worthwhile():
+                least = max(least, self._cut_blocks() - CLEAR_LEAD * margin)
         self._scan(least)
         if self.above == 0 and self.floor > least:
             self._scan(0)
@@ -171,11 +171,10 @@ class ThresholdSearch:
         self.first, self.last = first, last
 
     def _cut_blocks(self) -> float:
-        """Cut a long index into blocks that end at boundaries, and return the best gain of those."""
+        """Cut the index into blocks that end at boundaries, and return the best gain of those."""
         length, end = self.blocks.length(), self.workspace.start
         best: float = 0
-        self.blocks.begin(self.index)
-        while end < self.last and self.last - self.workspace.start > FEWEST_BLOCKS * length:
+        while end < self.last:
             end = min(end + length, self.last)
             while end < self.last and not self._may_follow(end - 1):
                 end += 1
@@ -195,25 +194,30 @@ class ThresholdSearch:
             self._scan_gini(to_beat)
         elif self.criterion.kind != ENTROPY:
             self._scan_errors(to_beat)
-        elif self.workspace.unit_weights:
-            self._scan_counts(to_beat)
         elif self.blocks.count == 0:
-            self._scan_weights(0, self.last, to_beat)
+            self._scan_block(0, self.last, to_beat)
         else:
             for block in range(self.blocks.count):
                 if self.blocks.may_beat(block, to_beat):
-                    to_beat = self._scan_weights(block, self.blocks.places[block + 1], to_beat)
+                    to_beat = self._scan_block(block, self.blocks.places[block + 1], to_beat)
 
-    def _scan_counts(self, to_beat: float) -> None:
+    def _scan_block(self, block: Index, end: Index, to_beat: float) -> float:
+        """Scan by entropy from the start of a block to `end`, and return the gain to beat after that."""
+        self.blocks.rewind(block)
+        if self.workspace.unit_weights:
+            return self._scan_counts(block, end, to_beat)
+        return self._scan_weights(block, end, to_beat)
+
+    def _scan_counts(self, block: Index, last: Index, to_beat: float) -> float:
         """When every weight is 1, each row that moves changes the gain by four entries of `steps`."""
         index, start, end = self.index, self.workspace.start, self.known_end
         for c in range(self.workspace.class_count):
-            self.on_left[self.workspace.present[c]] = 0
+            self.on_left[self.workspace.present[c]] = cython.cast(Index, self.criterion.left[c])
             self.in_all[self.workspace.present[c]] = cython.cast(Index, self.criterion.known[c])
-        gain: float = 0
-        resume = start
+        gain: float = self.blocks.gains[block]
+        resume: Index = self.blocks.places[block]
         while True:
-            for i in range(resume, self.last):
+            for i in range(resume, last):
                 own = (self.workspace.entries[index, i] >> CLASS_SHIFT) & CLASS_MASK
                 left: Index = self.on_left[own]
                 self.on_left[own] = left + 1
@@ -222,20 +226,16 @@ class ThresholdSearch:
                 if gain > to_beat:
                     break
             else:
-                return
+                return to_beat
             resume = i + 1
             if self._may_follow(i):
                 to_beat = self._offer(i, gain, i + 1 - start)
 
     def _scan_weights(self, block: Index, end: Index, to_beat: float) -> float:
-        """For other weights, carry a cheap upper bound on the gain along, and score only where that could win.
-
-        The scan goes from the start of a block to `end`, and returns the gain to beat after that.
-        """
+        """For other weights, carry a cheap upper bound on the gain along, and score only where that could win."""
         index, known_weight = self.index, self.criterion.known_weight
         bound: float = self.blocks.gains[block]
         left_weight: float = self.blocks.weights[block]
-        self.blocks.rewind(block)
         for i in range(self.blocks.places[block], end):
             entry = self.workspace.entries[index, i]
             weight = self.workspace.row_weight[entry & ROW_MASK]
