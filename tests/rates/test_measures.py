@@ -144,6 +144,31 @@ def test_rolling_folds_test_only_on_later_rows(tmp_path, options):
         assert len(fold) == dated.joined.between(fold.joined.min(), fold.joined.max()).sum()
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("days", [np.arange(120), np.arange(120) // 4])
+def test_the_time_is_not_learned_from(days):
+    """The time alone would part the classes of every training set but the first."""
+    data = pd.DataFrame({"day": days, "same": 0, "y": ["early"] * 25 + ["late"] * 95})
+    report = treecli.cross_validate(data, "j48", time="day")
+    # Each block of 20 gets the majority of those before it, which is "early" for the first two.
+    assert report.accuracy == pytest.approx((5 + 0 + 3 * 20) / 100)
+
+
+def test_tuning_by_time_does_not_reward_learning_from_the_future():
+    """Each day has its own code and class. Small leaves can recall a day's class, but not foretell it."""
+    random, day = np.random.default_rng(0), np.arange(600) // 10
+    codes, rare = random.permutation(60), np.arange(60) % 4 == 3
+    data = pd.DataFrame({"day": day, "x": codes[day] + 0.5, "y": np.where(rare[day], "rare", "usual")})
+    options = {"time": "day", "ignore": "day", "split": 80, "prune": "none", "tune": True, "grid": "M=1,400"}
+    assert set(treecli.cross_validate(data, "cart", **options).predictions().predicted) == {"usual"}
+
+
+@pytest.mark.parametrize("days", [3, 4])
+def test_tuning_by_time_works_on_few_times(days):
+    data = pd.DataFrame({"day": np.arange(120) * days // 120, "x": [0, 1] * 60, "y": ["a", "b"] * 60})
+    assert treecli.cross_validate(data, "j48", time="day", folds=days - 1, tune=True, grid="M=100,2").accuracy == 1
+
+
 def test_a_row_without_a_time_is_refused():
     with pytest.raises(treecli.DataError, match="missing in"):
         treecli.cross_validate(CHURN, time="charges")

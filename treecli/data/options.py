@@ -21,4 +21,6 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     weight: str | None = None
     group: str | None = None
-    time: str | None = None  # This column orders the folds, so it is read even if --ignore names it.
+    time: str | None = (
+        None  # This column orders the folds. It is always read, and never learned from.
+    )

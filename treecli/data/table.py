@@ -38,6 +38,7 @@ class Table:
     # For each position, these rows hold -0.0. They share the code of 0.
     negative_zeros: dict[int, Longs] = field(default_factory=dict)
     groups: Ints | None = None  # Groups are numbered from 0. The rows of a group stay in one fold.
+    time: int | None = None  # The attribute at this position puts the rows in order for folds.
     counted: bool = False  # If so, each weight counts identical instances, which folds can share out.
 
     @classmethod
@@ -96,7 +97,7 @@ class Table:
         assert self.schema.target is not None
         schema = Schema(self.schema.relation, attributes, positions.index(self.schema.target))
         distinct = dict(enumerate(map(self.distinct, positions)))
-        return replace(self.recoded(schema, self.codes[positions], distinct), negative_zeros={})
+        return replace(self.recoded(schema, self.codes[positions], distinct), negative_zeros={}, time=None)
 
     def __len__(self) -> int:
         return len(self.weights)

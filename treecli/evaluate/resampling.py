@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.rolling import rolling_folds
+from treecli.evaluate.rolling import even_shares, rolling_folds
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.learn.learner import Learner
 from treecli.models.model import Model
@@ -72,9 +72,8 @@ class Resampling:
         return iter([fold])
 
     def _in_time(self, table: Table) -> list[Fold]:
-        count = self.folds or ROLLING_FOLDS
-        shares = [self.split / 100] if self.split else [(fold + 1) / (count + 1) for fold in range(count)]
-        return rolling_folds(table, self.time or "", shares)
+        shares = [self.split / 100] if self.split else even_shares(self.folds or ROLLING_FOLDS)
+        return rolling_folds(Sample.of(table), shares)
 
     @property
     def time_description(self) -> str:

@@ -6,19 +6,30 @@ from itertools import pairwise
 import numpy as np
 
 from treecli.data.folds import Fold
-from treecli.data.reading.column_names import ColumnNames
+from treecli.data.ranks import distinct_values
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import Floats
 from treecli.support.errors import DataError
 
 
-def rolling_folds(table: Table, column: str, shares: Sequence[float]) -> list[Fold]:
+def even_shares(folds: int) -> list[float]:
+    """The shares that cut the rows into blocks of one size, of which all but the first are tested."""
+    return [(fold + 1) / (folds + 1) for fold in range(folds)]
+
+
+def most_rolling_folds(sample: Sample) -> int:
+    """Every time but the first can begin a fold. A table without times has no such folds."""
+    table = sample.table
+    return 0 if table.time is None else len(distinct_values(table.codes[table.time][sample.labelled])) - 1
+
+
+def rolling_folds(sample: Sample, shares: Sequence[float]) -> list[Fold]:
     """Each fold trains on about one of those rising shares of the rows, and tests on the rows up to the next.
 
     Rows of one time are never parted, and those of no time are refused, since they could leak what came later.
     """
-    position, sample = _time_column(table, column), Sample.of(table)
+    table, position = sample.table, _time_column(sample.table)
     rows, ranks = sample.in_order(position, sample.labelled)
     name, changes = table.schema.attributes[position].name, np.flatnonzero(np.diff(ranks)) + 1
     if unknown := len(sample.labelled) - len(rows):
@@ -30,7 +41,7 @@ def rolling_folds(table: Table, column: str, shares: Sequence[float]) -> list[Fo
             cause + f"; use -x {len(changes)}" * (len(changes) > 1) + "; use --split" * (len(changes) == 1),
             table.source,
         )
-    sizes = np.cumsum(table.weights[rows] if table.counted else np.ones(len(rows)))
+    sizes = np.cumsum(np.ones(len(rows)) if sample.instances is None else sample.instances[rows])
     cuts = changes[_nearest(sizes[changes - 1] / sizes[-1], shares)].tolist()
     return [
         Fold(sample.select(rows[:start]), sample.select(rows[start:end])) for start, end in pairwise([*cuts, len(rows)])
@@ -46,9 +57,9 @@ def _nearest(possible: Floats, wanted: Sequence[float]) -> list[int]:
     return places
 
 
-def _time_column(table: Table, column: str) -> int:
-    attributes = table.schema.attributes
-    position = ColumnNames([attribute.name for attribute in attributes], table.source).one(column, "--time")
+def _time_column(table: Table) -> int:
+    attributes, position = table.schema.attributes, table.time
+    assert position is not None, "this table was read without --time"
     if table.groups is not None:
         raise DataError("--time and --group contradict each other, since a group may span several times", table.source)
     if position == table.schema.target:

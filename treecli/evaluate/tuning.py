@@ -12,6 +12,7 @@ from treecli.data.table import Table
 from treecli.evaluate.experiment.measures import MEASURES, check_needs
 from treecli.evaluate.metrics import evaluation_of, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, run_fold
+from treecli.evaluate.rolling import even_shares, most_rolling_folds, rolling_folds
 from treecli.kernels.arrays import FloatGrid
 from treecli.learn.learner import Learner, Observer
 from treecli.learn.options import Option
@@ -40,11 +41,9 @@ class Tuned(Learner):
     def best(self, sample: Sample) -> Learner:
         """The best by the metric, or else by errors, cost or RMSE. Of equals, it is the one with small models."""
         evaluation_type(sample.table).check_measures(filter(None, [self.metric]), sample.table)
-        sample = sample.select(sample.labelled)
-        count = min(INNER_FOLDS, unit_count(sample))
-        if count < 2:
+        folds = _inner_folds(sample.select(sample.labelled))
+        if not folds:
             return self.choices[0]
-        folds = list(cross_validation_folds(sample, count, seed=1))
 
         def run(job: tuple[Learner, Fold]) -> FoldPredictions:
             task.advance()
@@ -58,12 +57,20 @@ class Tuned(Learner):
             loss = float(measure.of(evaluation)) * (-1 if measure.higher_is_better else 1)
             return math.inf if math.isnan(loss) else loss, evaluation.size
 
-        with progress.task("Tuning", len(self.choices) * count) as task:
+        with progress.task("Tuning", len(self.choices) * len(folds)) as task:
             predictions = in_threads(run, product(self.choices, folds))
             scores = [score([next(predictions) for _ in folds]) for _ in self.choices]
         least = min(loss for loss, _ in scores)
         sizes = [size if math.isclose(loss, least) else math.inf for loss, size in scores]
         return self.choices[sizes.index(min(sizes))]
+
+
+def _inner_folds(sample: Sample) -> list[Fold]:
+    """Shuffled folds would favour settings that learn from the future, so rows of several times stay in order."""
+    if (count := min(INNER_FOLDS, most_rolling_folds(sample))) > 0:
+        return rolling_folds(sample, even_shares(count))
+    count = min(INNER_FOLDS, unit_count(sample))
+    return list(cross_validation_folds(sample, count, seed=1)) if count > 1 else []
 
 
 @dataclass(eq=False, repr=False)

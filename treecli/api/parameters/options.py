@@ -66,7 +66,12 @@ RESAMPLING = (
         ("--split", "-split-percentage"),
     ),
     Keyword("preserve_order", bool, "Do not shuffle before the split.", "", ("--preserve-order", "-preserve-order")),
-    Keyword("time", str, "Train on earlier rows and test on later ones, in 5 rolling folds or as -x says.", "COLUMN"),
+    Keyword(
+        "time",
+        str,
+        "Train on earlier rows and test on later ones, in 5 rolling folds or as -x says. Do not learn from the column.",
+        "COLUMN",
+    ),
 )
 
 # A saved model is shown and used with this. Where a model is learned, it is an option of the learner.

@@ -94,9 +94,10 @@ class ColumnRoles:
         finally:  # What was noticed before an error may explain it.
             report(note for column, typed in columns.items() for note in self._notices(column, typed))
         for column in reader.unused:
-            if columns[column].attribute.is_nominal and not columns[column].attribute.values:
+            if columns[column].attribute.is_nominal and not columns[column].attribute.values and column != self.time:
                 del columns[column]
         target = None if self.target is None else list(columns).index(self.target)
+        time = None if self.time is None else list(columns).index(self.time)
         attributes = (typed.attribute._replace(missing=self.column_options[c].missing) for c, typed in columns.items())
         schema = Schema(reader.relation, tuple(attributes), target)
         weights = raw.weights
@@ -105,7 +106,7 @@ class ColumnRoles:
             own = checked_weights(np.asarray(columns[weight].values), raw.lines, reader.source)
             weights = weights * scaled_weights(own, reader.source)
         contents = [columns.pop(column).values for column in list(columns)]
-        table = replace(Table.of(schema, contents, weights, reader.source), groups=groups).with_domains()
+        table = replace(Table.of(schema, contents, weights, reader.source), groups=groups, time=time).with_domains()
         give_back()
         if target is None:
             return table
@@ -130,7 +131,7 @@ class ColumnRoles:
             reason = f"named by {role}" if role else declared.left_out or "a string"
             return TypedColumn(declared._replace(kind=Kind.STRING, values=(), date_format="", left_out=reason), None)
         if isinstance(content, SparseColumn):
-            if not (role or column == self.target or options.missing):
+            if not (role or column in (self.target, self.time) or options.missing):
                 return TypedColumn(declared, content)
             content = content.dense()
         if isinstance(content, TextColumn):
@@ -151,7 +152,9 @@ class ColumnRoles:
                 is_declared = self._is_declared(column) or declared.python_type == "float"
                 typed = typed_target(typed, reader.source, is_declared, self.target_kind)
         found = typed.attribute
-        if role or column == self.target:
+        if column == self.time != self.target:  # The test rows' times lie past every time that a model has seen.
+            left_out = "named by --time"
+        elif role or column == self.target:
             left_out = f"named by {role}" if role in ("--weight", "--ignore") else ""
         else:
             left_out = declared.left_out or found.left_out
@@ -206,7 +209,7 @@ class ColumnRoles:
         name, reason = typed.attribute.name, typed.attribute.left_out
         if (
             reason
-            and column not in self.roles
+            and column not in (*self.roles, self.time)
             and not self.reader.attributes[column].left_out
             and self.target is not None
         ):
