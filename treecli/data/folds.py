@@ -14,7 +14,7 @@ import numpy as np
 
 from treecli.data.ranks import distinct_values
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import Ints, Longs
+from treecli.kernels.arrays import Ints, Longs, NDArray
 from treecli.kernels.table.shuffle import JavaRandom
 from treecli.support.errors import DataError
 
@@ -84,6 +84,17 @@ def held_out_share(sample: Sample, percent: float, seed: int | None) -> Sample:
     in_strata = rows[np.argsort(sample.target.strata(rows), kind="stable")]
     taken = np.floor(np.arange(len(rows) + 1) * percent / 100 + 0.5)
     return sample.select(in_strata[np.diff(taken) > 0])
+
+
+def held_out_groups(groups: Ints, wanted: NDArray[np.bool_], folds: int) -> NDArray[np.bool_]:
+    """Mark the rows of every `folds`th group, given the groups of shuffled rows.
+
+    The groups with a `wanted` row are counted first, so that both sides get their share of those.
+    """
+    _, firsts, of_row = np.unique(groups, return_index=True, return_inverse=True)
+    held_out = np.zeros(len(firsts), np.bool_)
+    held_out[np.lexsort((firsts, np.bincount(of_row, wanted) == 0))[folds - 1 :: folds]] = True
+    return held_out[of_row]
 
 
 def _in_order(rows: Ints, seed: int | None) -> Ints:

@@ -21,6 +21,4 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     weight: str | None = None
     group: str | None = None
-    time: str | None = (
-        None  # This column orders the folds. It is always read, and never learned from.
-    )
+    time: str | None = None  # This column orders the folds. It is always read, and never learned from.

@@ -35,6 +35,7 @@ def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     order = order[weka_order(weights[order].tolist())]
     classes = sample.table.classes[labelled]
     turns = np.argsort(order).astype(np.int16)[classes]
+    groups = None if sample.table.groups is None else sample.table.groups[labelled]
     ranked = list(in_threads(partial(_ranks, sample), range(len(schema.attributes))))
     ranks = np.array([ranks for ranks, _ in ranked], np.int32).reshape(len(ranked), len(labelled))
     values = [values for _, values in ranked]
@@ -47,7 +48,7 @@ def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     with progress.task("Finding rules", len(order) - 1) as task:
         for turn, rule_class in enumerate(order[:-1].tolist()):
             coverage.positive_class = rule_class
-            of_class = ClassRules(coverage, rows, turns, random, settings)
+            of_class = ClassRules(coverage, rows, turns, turn, groups, random, settings)
             if of_class.positive >= EPSILON:
                 rows = of_class.learn(possible_tests, weights[rule_class] / weights[order[turn:]].sum())
                 rules += [_conditions(tests, sample, values) for tests in of_class.rules]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from treecli.data.folds import held_out_groups
 from treecli.data.target import dealt
 from treecli.kernels.arrays import Ints, NDArray
 from treecli.kernels.constants import EPSILON
@@ -17,9 +18,17 @@ SURPLUS_BITS = 64  # The description length may exceed the shortest so far by th
 
 class ClassRules:
     def __init__(
-        self, coverage: RuleCoverage, rows: Ints, turns: NDArray[np.int16], random: JavaRandom, settings: Settings
+        self,
+        coverage: RuleCoverage,
+        rows: Ints,
+        turns: NDArray[np.int16],
+        turn: int,
+        groups: Ints | None,
+        random: JavaRandom,
+        settings: Settings,
     ) -> None:
         """`rows` are those that no earlier class's rule covers. `turns` gives each row its class's turn."""
+        self.turn, self.groups = turn, groups
         self.coverage, self.rows, self.turns, self.random, self.settings = coverage, rows, turns, random, settings
         self.total, self.positive = coverage.prefix_weights(rows, ())[0]
         self.rules: list[Tests] = []
@@ -168,7 +177,12 @@ class ClassRules:
         return dealt(grouped, self.settings["pruning_folds"])
 
     def _parted(self, rows: Ints) -> tuple[Ints, Ints]:
-        size = len(rows) * (self.settings["pruning_folds"] - 1) // self.settings["pruning_folds"]
+        """Return the rows to grow on and to prune on. A group on both sides would confirm its own quirks."""
+        folds = self.settings["pruning_folds"]
+        if self.groups is not None:
+            prunes = held_out_groups(self.groups[rows], self.turns[rows] == self.turn, folds)
+            return self._for_sums(rows[~prunes]), self._for_sums(rows[prunes])
+        size = len(rows) * (folds - 1) // folds
         return self._for_sums(rows[:size]), self._for_sums(rows[size:])
 
     def _for_sums(self, rows: Ints) -> Ints:
