@@ -10,6 +10,7 @@ from treecli.kernels.arrays import FloatGrid
 from treecli.learn.learner import Learner, Observer, check_trainable
 from treecli.learn.options import Settings
 from treecli.models.cuts import Cuts
+from treecli.models.ensemble import Ensemble
 from treecli.models.model import Model
 from treecli.support.errors import DataError
 
@@ -33,6 +34,8 @@ class Discretized(Learner):
         if self.binary:
             cuts = BinaryCuts(cuts.bins)
         model = replace(self.learner.fit(_binned(sample, cuts), observer), schema=sample.schema, cuts=cuts)
+        if isinstance(model.hypothesis, Ensemble) and model.has_seen_out_of_bag_rows:
+            model = replace(model, hypothesis=replace(model.hypothesis, out_of_bag=None))
         return BinaryModel(**vars(model)) if self.binary else model
 
 

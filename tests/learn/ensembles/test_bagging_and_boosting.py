@@ -1,11 +1,12 @@
 """Bagging and AdaBoost.M1, against Weka's recorded results and against their definitions."""
 
+import json
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import ROOT, dataset, random_table, table_of, train, with_numeric_target
+from helpers import DATASETS, ROOT, dataset, random_table, table_of, train, with_numeric_target
 
 from treecli.api.formats import render_model
 from treecli.data.folds import cross_validation_folds
@@ -86,3 +87,19 @@ def test_the_out_of_bag_error_uses_only_the_trees_that_lack_a_row(seed):
     judged = left_out.any(axis=0) & (table.classes >= 0)
     errors = (scores * left_out).sum(axis=0)[judged] / left_out.sum(axis=0)[judged] - table.target.values[judged]
     assert ensemble.out_of_bag == (judged.sum(), pytest.approx(np.sqrt(np.mean(errors**2))))
+
+
+@pytest.mark.parametrize("learner", ["forest", "bagging"])
+def test_no_score_is_given_on_rows_whose_classes_made_the_cuts(cli, tmp_path, learner):
+    path = tmp_path / "model.json"
+    trained = cli("train", DATASETS / "iris.arff", "--learner", learner, "-I", 5, "--discretize", "mdl", "-o", path)
+    for text in trained.out, cli("show", path).out, cli("show", path, "--format", "html").out:
+        assert "No out-of-bag score" in text
+        assert not re.search("(Out-of-bag|training) accuracy", text)
+    saved = json.loads(path.read_text())
+    assert (saved["ensemble"]["out_of_bag"], saved["training"]["accuracy"]) == (None, None)
+
+
+@pytest.mark.parametrize(("name", "method"), [("iris", "width"), ("vote", "mdl")])
+def test_the_out_of_bag_score_stays_where_no_cut_saw_a_class(name, method):
+    assert train(dataset(name), "bagging", discretize=method).hypothesis.out_of_bag
