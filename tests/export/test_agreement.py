@@ -1,12 +1,29 @@
 import csv
+import re
+import sqlite3
 import sys
 from dataclasses import replace
+from itertools import product
 
+import duckdb
 import numpy as np
 import pytest
-from exports import by_duckdb, by_python, by_sqlite, by_treecli, check_exports, check_python, columns_of, exported
+from exports import (
+    by_duckdb,
+    by_python,
+    by_sqlite,
+    by_treecli,
+    check_exports,
+    check_python,
+    columns_of,
+    exported,
+    in_duckdb,
+    in_sqlite,
+    python_module,
+)
 from helpers import INPUTS, codes_of, dataset, random_table, table_of, train, with_numeric_target
 
+from treecli.data.parsing.text import MISSING_NUMBERS
 from treecli.data.reading.training import read_table
 from treecli.data.schema import Kind
 from treecli.data.table import Table
@@ -151,3 +168,37 @@ def test_a_deep_tree_with_values_at_every_threshold(engine):
     model = train(table, unpruned=True, no_mdl=True, criterion="gini", min_leaf=1, no_collapse=True)
     assert model.hypothesis.size == 1200
     assert engine(model, columns_of(table)) == by_treecli(model, table)
+
+
+LAX_NUMERALS = ["1.2.3", "1e1e1", "1.5e1.5", "1e+-1", "1_000", "0x10", "-nan", "nan(1)", "1d", "1f", "1 2", "\u0661"]
+PLAIN_NUMERALS = ["-1.5e-10", "+.5E+3", "12.e1", " 7 ", "007"]
+
+
+@pytest.mark.parametrize(
+    ("load", "dialect", "longest"),
+    [
+        (in_sqlite, "portable", 5),
+        (in_sqlite, "sqlite", 4),
+        (in_duckdb, "portable", 3),
+        (in_duckdb, "duckdb", 3),
+        (None, "", 4),
+    ],
+)
+def test_a_numeral_is_read_whole_or_stops_the_export(load, dialect, longest):
+    model = train(table_of([[0, 0, 5, 5]], classes=[0, 0, 1, 1]))
+    database, query = load and load({"x0": [""]}), load and exported(model, "sql", dialect=dialect)
+    predict = python_module(model)["predict"]
+
+    def outcome(text):
+        try:
+            if not database:
+                return predict({"x0": text})
+            database.execute("UPDATE data SET x0 = ?", [text])
+            return database.execute(query).fetchone()[0]
+        except (ValueError, sqlite3.Error, duckdb.Error):
+            return None
+
+    short = {"".join(signs) for size in range(1, longest + 1) for signs in product("1.e+-", repeat=size)}
+    for text in *sorted(short - MISSING_NUMBERS), *LAX_NUMERALS, *PLAIN_NUMERALS:
+        is_plain = re.fullmatch(r" *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *", text, re.ASCII)
+        assert outcome(text) == (f"v{int(float(text) > 0)}" if is_plain else None), text

@@ -117,6 +117,8 @@ READ_TIME = """\
         value = ((hours * 60 + int(minutes or 0)) * 60 + int(seconds or 0)) * 1000 + int(fraction[:3].ljust(3, "0"))
         value = -value if sign == "-" else value + int(days or 0) * 86400000"""
 READ_NUMBER = """\
+    if "_" in text or "nan" in text or not text.isascii():  # Python's float would take 1_000 and -nan.
+        raise ValueError(f"{name} is not a plain number: {value!r}")
     # The text of a 32-bit real has the digits that it was loaded from.
     value = float(value if isinstance(value, (int, float)) else text)
     if value in MORE_MISSING.get(name, ()):

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 
 from treecli.support.errors import DataError
 
-NUMBER = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$"
+UNSIGNED = "([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?"
+NUMBER = f"^[-+]?{UNSIGNED}$"
+# Casts take more than this, such as 1_000 and +-1 in DuckDB, 0x10 in PostgreSQL and 1d in Spark.
+PADDED_NUMBER = rf"^\s*[-+]?({UNSIGNED}|inf|infinity)\s*$"
+# This is NUMBER without a regular expression: a digit after any sign and point, then digits and at most one point,
+# and perhaps an exponent that has digits.
+IS_NUMBER = (
+    "SUBSTRING(LTRIM({text}, '+-.'), 1, 1) BETWEEN '0' AND '9' AND {text} NOT LIKE '%.%.%'"
+    " AND RTRIM(LTRIM(SUBSTRING({text}, 2), '0123456789.'), '0123456789') IN ('', 'e', 'e+', 'e-')"
+    " AND LTRIM(SUBSTRING({text}, -1), 'e+-') <> ''"
+)
 BACKSLASHES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"}
 
 
@@ -52,13 +62,17 @@ class Dialect:
         return self.fail.format(message=self.concat.format(self.literal(message), text), double=self.double)
 
 
+def _cast_if(test: str) -> str:
+    return "CASE WHEN " + test + " THEN CAST({text} AS {double}) ELSE {fail} END"
+
+
 DIALECTS = {
     # This is what SQLite, DuckDB and PostgreSQL share. Only in SQLite is 'a' LIKE 'A'; its text of a double loses
-    # digits, and its casts never fail.
+    # digits, and its casts never fail. The others' casts fail at any malformed number that their test lets through.
     "portable": Dialect(
-        number="CASE WHEN 'a' NOT LIKE 'A' THEN CAST({text} AS {double})"
-        " WHEN LTRIM(REPLACE(LTRIM({text}, '+-'), 'e-', ''), '0123456789.e+') = '' THEN CAST({cell} AS {double})"
-        " ELSE {fail} END",
+        number="CASE WHEN 'a' NOT LIKE 'A' THEN "
+        + _cast_if("LTRIM(REPLACE({text}, '+-', '?'), '0123456789.e+-infty') = ''")
+        + (" WHEN " + IS_NUMBER + " THEN CAST({cell} AS {double}) ELSE {fail} END"),
         fail="ABS(-9223372036854775807 - LENGTH(SUBSTRING({message}, 1, 1)))",
         not_text="NULLIF({cell}, '') <> SUBSTR({cell}, 1)",
         barrier="LIMIT 1000000000000000 OFFSET 0",
@@ -74,12 +88,17 @@ DIALECTS = {
         double="REAL",
         greatest="MAX",
     ),
-    "duckdb": Dialect(fail="ERROR({message})", double="DOUBLE"),
+    "duckdb": Dialect(
+        number=_cast_if("REGEXP_MATCHES({text}, '" + PADDED_NUMBER + "')"), fail="ERROR({message})", double="DOUBLE"
+    ),
     "postgresql": Dialect(
-        not_text="SUBSTR({cell}, 1) <> {cell}", barrier="OFFSET 0", inexact="CAST({0} AS DOUBLE PRECISION)"
+        number=_cast_if("{text} ~ '" + PADDED_NUMBER + "'"),
+        not_text="SUBSTR({cell}, 1) <> {cell}",
+        barrier="OFFSET 0",
+        inexact="CAST({0} AS DOUBLE PRECISION)",
     ),
     "mysql": Dialect(
-        number="CASE WHEN {text} REGEXP '" + NUMBER + "' THEN CAST({text} AS DOUBLE) ELSE {fail} END",
+        number=_cast_if("{text} REGEXP '" + NUMBER + "'"),
         fail="EXP(1000 + LENGTH({message}))",  # A bad cast only warns, but an overflow is an error that quotes this.
         not_text="CHARSET({cell}) = 'binary'",
         barrier="LIMIT 18446744073709551615",
@@ -96,7 +115,7 @@ DIALECTS = {
         name_escapes={"`": "``"},
     ),
     "spark": Dialect(
-        number="COALESCE(TRY_CAST({text} AS DOUBLE), {fail})",
+        number=_cast_if("{text} RLIKE r'" + PADDED_NUMBER + "'"),
         fail="RAISE_ERROR({message})",
         not_text="TYPEOF({cell}) <> 'string'",
         double="DOUBLE",
