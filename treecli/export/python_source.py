@@ -110,7 +110,8 @@ READ_DATE = """\
         value = (moment.replace(tzinfo=moment.tzinfo or timezone.utc) - EPOCH) // timedelta(milliseconds=1)"""
 READ_TIME = """\
     if name in TIMES and not isinstance(value, (int, float)):
-        if not (found := re.fullmatch(TIME, str(value), re.ASCII | re.IGNORECASE)):
+        found = re.fullmatch(TIME, str(value), re.ASCII | re.IGNORECASE)
+        if not found or (found["half"] and int(found["hours"]) > 12):
             raise ValueError(f"{name} is not a time: {value!r}")
         days, sign, hours, minutes, seconds, fraction, half = found.groups("")
         hours = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)

@@ -48,10 +48,14 @@ class TimeParser:
         )
         offset = f"({self._whole(_piece(zone, 2, 2))} * {HOUR} + {self._whole(_piece(zone, 4, 2))} * {MINUTE})"
         to_utc = case([(f"{zone} LIKE '+%'", f"-{offset}"), (f"{zone} LIKE '-%'", offset)], "0")
+        is_offset = f"{self.rtrim(zone, DIGITS)} IN ('+', '-') AND {zone} LIKE '___%'"
         valid = [
             f"{year} IS NOT NULL",
-            f"({self.length(text)} = 10 OR {clock} LIKE '__:__%')",
-            f"({zone} IN ('', 'z', 'utc', 'gmt') OR {self.rtrim(zone, DIGITS)} IN ('+', '-'))",
+            *self._is_in_calendar(text, year),
+            f"({self.length(text)} = 10 OR {_piece(text, 11, 1)} IN ('t', ' ') AND {clock} LIKE '__:__%')",
+            self._is_up_to(_piece(clock, 1, 2), 23),
+            *self._is_past_the_hour(clock, 3),
+            f"({zone} IN ('', 'z', 'utc', 'gmt') OR {is_offset} AND {_piece(zone, 2, 2)} <= '23')",
         ]
         hours = self._whole(_piece(clock, 1, 2))
         return valid, f"({days}) * {DAY} + {hours} * {HOUR} + {self._past_the_hour(clock, 3)} + {to_utc}"
@@ -67,13 +71,39 @@ class TimeParser:
         clock = self._part("clock", clock)
         hours = self._whole(_piece(clock, 1, f"{self.length(clock)} - {self.length(rest)}"))
         half = f"{self.dialect.remainder.format(hours, 12)} + CASE WHEN {text} LIKE '%p%' THEN 12 ELSE 0 END"
-        hours = f"CASE WHEN {text} LIKE '%m%' THEN {half} ELSE {hours} END"
         valid = [
-            f"{self.ltrim(days, f'{DIGITS}+-')} = '' AND {self.ltrim(rest, f'{DIGITS}:.,')} = ''",
+            f"{self.rtrim(days, DIGITS)} IN ('', '+', '-')",
+            *self._is_past_the_hour(rest, 1),
+            f"({text} NOT LIKE '%m%' OR {hours} <= 12)",
             f"({rest} LIKE ':__%' OR {text} LIKE '%_ day%' OR ({clock} <> '' AND {text} LIKE '%m%'))",
         ]
+        hours = f"CASE WHEN {text} LIKE '%m%' THEN {half} ELSE {hours} END"
         whole_days = f"CAST(COALESCE(NULLIF({days}, ''), '0') AS {self.dialect.integer})"
         return valid, f"{whole_days} * {DAY} + {sign} * ({hours} * {HOUR} + {self._past_the_hour(rest, 1)})"
+
+    def _is_in_calendar(self, text: str, year: str) -> list[str]:
+        """Arithmetic alone would take 31 April for 1 May. A leap day's `year` is the one before the calendar's."""
+        by_4, by_100, by_400 = (self.dialect.remainder.format(f"({year} + 1)", every) for every in (4, 100, 400))
+        month_and_day = _piece(text, 6, 5)
+        return [
+            self.length(f"REPLACE({_piece(text, 1, 10)}, '-', '')") + " = 8",
+            f"{_piece(text, 6, 2)} BETWEEN '01' AND '12' AND {_piece(text, 9, 2)} BETWEEN '01' AND '31'",
+            f"{month_and_day} NOT IN ('02-30', '02-31', '04-31', '06-31', '09-31', '11-31')",
+            f"({month_and_day} <> '02-29' OR {by_4} = 0 AND {by_100} <> 0 OR {by_400} = 0)",
+        ]
+
+    def _is_past_the_hour(self, text: str, start: int) -> list[str]:
+        """From the start on, the text is empty or is like :30, :30:15 or :30:15.5."""
+        forms = (f"{_piece(text, start)} LIKE '{form}'" for form in ("", ":__", ":__:__", ":__:__._%", ":__:__,_%"))
+        return [
+            f"({' OR '.join(forms)})",
+            *(self._is_up_to(_piece(text, start + offset, 2), 59) for offset in (1, 4)),
+            f"{self.ltrim(_piece(text, start + 7), DIGITS)} = ''",
+        ]
+
+    def _is_up_to(self, two_digits: str, most: int) -> str:
+        """This compares texts, since a cast that failed would hide the query's own message."""
+        return f"{self.ltrim(two_digits, DIGITS)} = '' AND {two_digits} <= '{most}'"
 
     def _past_the_hour(self, text: str, start: int) -> str:
         """Read :30:15.5 from the start on. Digits past the millisecond are dropped."""
