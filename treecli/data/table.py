@@ -9,8 +9,10 @@ import numpy as np
 from treecli.data.parsing.times import DAY
 from treecli.data.ranks import SparseColumn, rank, rank_sparse
 from treecli.data.schema import Domain, Kind, Schema
+from treecli.data.sparse_rows import SparseRows, sparse_rows
 from treecli.data.target import NominalTarget, NumericTarget, Target
 from treecli.kernels.arrays import Floats, IntGrid, Ints, Longs, NDArray
+from treecli.kernels.constants import FEW_VALUES
 from treecli.kernels.table.ranks import number_rows
 from treecli.support.threads import CELLS_WORTH_THREADS, by_column, spans
 
@@ -126,9 +128,20 @@ class Table:
         return replace(self, schema=replace(self.schema, attributes=tuple(attributes)))
 
     def value_count(self, position: int) -> int:
-        """Return how many different values an attribute has."""
-        attribute = self.schema.attributes[position]
-        return len(attribute.values) if attribute.is_nominal else len(self.distinct(position))
+        return self.value_counts.item(position)
+
+    @cached_property
+    def value_counts(self) -> Ints:
+        """How many different values each attribute has."""
+        assert self.ranked, "this table was read for scoring"
+        declared = [len(attribute.values) if attribute.is_nominal else -1 for attribute in self.schema.attributes]
+        return np.where(np.less(declared, 0), np.diff(self.starts) - 1, declared).astype(np.int32)
+
+    @cached_property
+    def sparse_rows(self) -> SparseRows | None:
+        """The cells of the inputs that have few values, if those are mostly zeros."""
+        inputs = np.array(self.schema.inputs, np.int32)
+        return sparse_rows(self.codes, inputs[self.value_counts[inputs] <= FEW_VALUES])
 
     @cached_property
     def target(self) -> Target:

@@ -9,6 +9,7 @@ cdef extern from *:
     const double PRUNING_SLACK "0.1"
     const double MIN_SIDE_SHARE "0.1"
     const double MIN_SIDE_LIMIT "25.0"
+    const double LIGHT_SIDE "1e-3"
     const int64_t CLASS_AND_ROW "0x1FFFFFFFFF"
     const int64_t LARGEST_KEY "0x7FFFFFFFFFFFFFFF"
 

@@ -47,4 +47,5 @@ KEYED_VALUES = 62  # Only so many nominal values have a bit of their own.
 
 FEW_VALUES = 64  # An attribute with no more values than this gets a histogram at each node, and no presorted index.
 CLEAR_LEAD = 16  # A search passes over the tests that trail another by this many times its tolerance.
+LIGHT_SIDE = 1e-3  # A difference of sums has lost too many digits if it is less than this share of the weight.
 WIDEST_DIGIT = 11  # One pass of the radix sort takes at most this many bits of a rank.

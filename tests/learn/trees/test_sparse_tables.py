@@ -43,12 +43,21 @@ def test_a_sparse_file_reads_as_the_dense_one(tmp_path, monkeypatch, options):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     "options",
-    [{"unpruned": True}, {"min_leaf": 5}, {"learner": "id3"}, {"learner": "cart", "unpruned": True}],
+    [
+        {"unpruned": True},
+        {"unpruned": True, "min_leaf": 0},
+        {"min_leaf": 5},
+        {"min_leaf": 5, "weight": "a5"},
+        {"learner": "id3"},
+        {"learner": "cart", "unpruned": True},
+        {"learner": "cart", "unpruned": True, "target": "a5", "numeric": "a5"},
+        {"learner": "forest", "trees": 5, "min_split": 2},
+    ],
     ids=str,
 )
 def test_passing_over_the_zeros_grows_the_same_tree(tmp_path, monkeypatch, seed, options):
     path, _ = write(tmp_path, seed)
     quick = treecli.train(path, **options)
-    monkeypatch.setattr("treecli.kernels.split.sparse.LARGEST_SHARE", 0)
-    assert str(treecli.train(path, **options)) == str(quick)
-    assert str(quick).count("\n") > 5
+    monkeypatch.setattr("treecli.data.sparse_rows.LARGEST_SHARE", 0)
+    assert treecli.train(path, **options).export("json") == quick.export("json")
+    assert np.count_nonzero(quick.importance()) > 2

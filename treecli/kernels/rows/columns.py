@@ -26,6 +26,8 @@ class Columns:
         self.close_ranks: Ints = np.zeros(size.shape[0], np.int32)
         self.missing_share = 1.0  # of the input that has the most missing values, if the caller knows it
         self.row_counts: Floats = np.empty(0)  # Boosting says here how many rows each of the table's stands for.
+        self.sparse = False
+        self.cell_codes: Ints = np.empty(0, np.int32)
         positions = np.asarray(inputs)
         self.most_values = np.asarray(size)[positions][np.asarray(nominal, bool)[positions]].max(initial=2)
 
@@ -43,6 +45,14 @@ class Columns:
         """Give each row of the table its class. Only a numeric target, which has one class, has `targets`."""
         self.classes, self.class_count = classes, class_count
         self.targets, self.numeric_target = targets, targets.shape[0] > 0
+
+    def set_sparse(self, starts: Longs, attributes: Ints, codes: Ints) -> None:
+        """Give the `SparseRows` of the counted attributes. Workspaces then keep no copy of those."""
+        self.sparse, self.cell_starts, self.cell_attributes, self.cell_codes = True, starts, attributes, codes
+
+    def rank(self, attribute: Index, row: Index) -> Index:
+        """The rank of a cell of the table."""
+        return min(self.codes[attribute, row] & ROW_MASK, self.size[attribute])
 
     def find_values(self, rows: Ints, keep_distance: Flag, part: Index, parts: Index) -> None:
         """Note which numbers the training rows have, for a share of the inputs."""

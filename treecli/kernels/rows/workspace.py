@@ -64,7 +64,8 @@ class Workspace:
 
         # These go by row.
         self.table_rows: Ints = np.empty(rows, np.int32)
-        self.codes: ByteGrid = np.empty((rows, columns.counted.shape[0]), np.uint8)  # the counted attributes' ranks
+        slots = 0 if columns.sparse else columns.counted.shape[0]
+        self.codes: ByteGrid = np.empty((rows, slots), np.uint8)  # the counted attributes' ranks
         self.targets: Floats = np.empty(rows * columns.numeric_target)
         self.by_row: Ints = np.empty(rows, np.int32)
         self.side: Bytes = np.empty(rows, np.uint8)
@@ -214,19 +215,19 @@ class Workspace:
 
     def read_ranks(self, attribute: Index) -> None:
         """Put the rank of each of the current node's rows in `by_row`."""
-        slot, index, size = self.columns.slot[attribute], self.columns.index[attribute], self.columns.size[attribute]
-        if slot >= 0:
+        slot, index = self.columns.slot[attribute], self.columns.index[attribute]
+        if slot >= 0 and not self.columns.sparse:
             for i in range(self.start, self.end):
                 row = self.entries[0, i] & ROW_MASK
                 self.by_row[row] = self.codes[row, slot]
-        elif self.presorted:
+        elif slot < 0 and self.presorted:
             for i in range(self.start, self.end):
                 entry = self.entries[index, i]
                 self.by_row[entry & ROW_MASK] = entry >> RANK_SHIFT
         else:
             for i in range(self.start, self.end):
                 row = self.entries[0, i] & ROW_MASK
-                self.by_row[row] = min(self.columns.codes[attribute, self.table_rows[row]] & ROW_MASK, size)
+                self.by_row[row] = self.columns.rank(attribute, self.table_rows[row])
 
     def partition_rows(self, start: Index, end: Index, sides: Bytes, missing_side: Index) -> Index:
         """Turn the top segment of the row list into two. `partition_indexes` must then do the same to the indexes.

@@ -15,6 +15,7 @@ cdef class Histogram:
 
     cdef void count_block(self, Index first_slot, Index last_slot) noexcept nogil
     cdef void _count_one(self, Index slot) noexcept nogil
+    cdef void _count_column(self, Index attribute, Index offset) noexcept nogil
     cdef void read_counted(self, Index attribute, Floats known) noexcept nogil
     cdef void read_ordered(self, Index attribute, Index index, Floats known) noexcept nogil
     cdef void list_values(self, Index start, Index count, Floats known, Flag ranked) noexcept nogil

@@ -38,6 +38,10 @@ class Histogram:
             used += (self.workspace.columns.size[self.workspace.columns.counted[slot]] + 1) * width
         for cell in range(used):
             self.cells[cell] = 0
+        if self.workspace.columns.sparse:
+            for slot in range(first_slot, last_slot):
+                self._count_column(self.workspace.columns.counted[slot], self.offsets[slot - first_slot])
+            return
         if last_slot - first_slot == 1 and not self.workspace.columns.numeric_target:
             self._count_one(first_slot)
             return
@@ -65,6 +69,16 @@ class Histogram:
             rank = cython.cast(Index, self.workspace.codes[entry & ROW_MASK, slot])
             own = self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]
             self.cells[rank * width + own] += self.workspace.weights[i]
+
+    def _count_column(self, attribute: Index, offset: Index) -> None:
+        """A sparse table's ranks are read from the table itself."""
+        for i in range(self.workspace.start, self.workspace.end):
+            entry = self.workspace.entries[0, i]
+            rank = self.workspace.columns.rank(attribute, self.workspace.table_rows[entry & ROW_MASK])
+            start = offset + rank * self.workspace.width
+            self.cells[start + self.workspace.local[(entry >> CLASS_SHIFT) & CLASS_MASK]] += self.workspace.weights[i]
+            if self.workspace.columns.numeric_target:
+                self.cells[start + 1] += self.workspace.deviation[entry & ROW_MASK]
 
     def read_counted(self, attribute: Index, known: Floats) -> None:
         """List the values of an attribute of the last block, and sum their statistics in `known`."""

@@ -30,7 +30,7 @@ cdef class SplitSearch:
     cdef void examine_all(self, Flag winner_only) noexcept nogil
     cdef void examine_counted(self) noexcept nogil
     cdef void examine(self, Index attribute, double rival) noexcept nogil
-    cdef void _examine_sparse(self, Index first, Index end) noexcept nogil
+    cdef void examine_linked(self, Index attribute, double rival) noexcept nogil
     cdef void _rule_out(self, Index attribute) noexcept nogil
     cdef void _examine_histogram(self, Index attribute) noexcept nogil
     cdef void _examine_thresholds(self, Index attribute, Index index, double rival) noexcept nogil

@@ -58,8 +58,10 @@ class SplitSearch:
         self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         counted = self.workspace.columns.counted.shape[0]
         first, end = counted * self.part // self.parts, counted * (self.part + 1) // self.parts
-        if not self.thorough and self.sparse.link_cells():
-            self._examine_sparse(first, end)
+        if self.workspace.columns.sparse and not self.thorough:
+            self.sparse.link_cells()
+            for slot in range(first, end):
+                self.examine_linked(self.workspace.columns.counted[slot], 0)
             return
         while first < end:
             last = min(first + self.histogram.block, end)
@@ -91,14 +93,21 @@ class SplitSearch:
         else:
             self._examine_thresholds(attribute, index, rival)
 
-    def _examine_sparse(self, first: Index, end: Index) -> None:
-        """Every test has a branch without rank 0, so it needs `min_leaf` rows of other ranks."""
-        for slot in range(first, end):
-            if self.sparse.counts[slot] <= self.config.min_leaf - EPSILON:
-                self._rule_out(self.workspace.columns.counted[slot])
-            else:
-                self.sparse.read(slot, self.criterion.known)
-                self._examine_histogram(self.workspace.columns.counted[slot])
+    def examine_linked(self, attribute: Index, rival: float) -> None:
+        """Do the same after `sparse.link_cells`, by which a sparse table's zeros are passed over."""
+        if not self.workspace.columns.sparse or self.workspace.columns.slot[attribute] < 0:
+            self.examine(attribute, rival)
+            return
+        # Every test has a branch without rank 0, so it needs `min_leaf` rows of other ranks, or else one heavy one.
+        too_few: float = self.config.min_leaf - EPSILON
+        if self.sparse.counts[attribute] <= (too_few if self.workspace.unit_weights else min(too_few, 0)):
+            self._rule_out(attribute)
+            return
+        self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
+        if self.sparse.read(attribute, self.criterion.known):
+            self._examine_histogram(attribute)
+        else:
+            self.examine(attribute, rival)
 
     def _rule_out(self, attribute: Index) -> None:
         self.candidates.valid[attribute] = self.candidates.fallback[attribute] = False

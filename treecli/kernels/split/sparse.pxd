@@ -1,7 +1,7 @@
 cimport cython
 
-from treecli.kernels.arrays cimport Flag, Floats, Index, Ints, Longs
-from treecli.kernels.constants cimport CLASS_MASK, CLASS_SHIFT, ROW_MASK
+from treecli.kernels.arrays cimport Flag, Floats, Index, Ints
+from treecli.kernels.constants cimport CLASS_MASK, CLASS_SHIFT, LIGHT_SIDE, ROW_MASK
 from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.histogram cimport Histogram
 
@@ -10,9 +10,8 @@ from treecli.kernels.split.histogram cimport Histogram
 cdef class SparseCounter:
     cdef Workspace workspace
     cdef Histogram histogram
-    cdef Flag sparse
-    cdef Longs starts
-    cdef Ints slots, ranks, counts, heads, links, classes
+    cdef Ints ranks, counts, heads, links, places
 
-    cdef Flag link_cells(self) noexcept nogil
-    cdef void read(self, Index slot, Floats known) noexcept nogil
+    cdef void link_cells(self) noexcept nogil
+    cdef Flag read(self, Index attribute, Floats known) noexcept nogil
+    cdef inline void _move(self, Index statistic, Index start, double amount) noexcept nogil

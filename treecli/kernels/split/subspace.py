@@ -28,13 +28,14 @@ class RandomSubspace:
         tolerance = self.candidates.config.tolerance
         winner: Index = -1
         best: float = 0
+        self.search.sparse.link_cells()
         for drawn in range(count):
             if drawn >= self.candidates.config.drawn_attributes and best > tolerance:
                 break
             place = drawn + self.random._below(count - drawn)
             attribute = self.attributes[place]
             self.attributes[place], self.attributes[drawn] = self.attributes[drawn], attribute
-            self.search.examine(attribute, best)
+            self.search.examine_linked(attribute, best)
             usable = self.candidates.valid[attribute] or self.candidates.fallback[attribute]
             if usable and (winner < 0 or self.candidates.gain[attribute] > best + tolerance):
                 winner, best = attribute, self.candidates.gain[attribute]

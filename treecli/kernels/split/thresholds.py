@@ -23,6 +23,7 @@ if not cython.compiled:
         ENTROPY,
         EPSILON,
         GINI,
+        LIGHT_SIDE,
         MIN_DISTANCE,
         RANK_SHIFT,
         ROW_MASK,
@@ -32,8 +33,6 @@ if not cython.compiled:
     from treecli.kernels.split.blocks import Blocks
     from treecli.kernels.split.criterion import Criterion
     from treecli.kernels.split.histogram import Histogram
-
-LIGHT_SIDE = 1e-3  # Running sums have lost too many digits for a side with less than this share of the weight.
 
 
 def entropy_steps(rows: Index) -> Any:

@@ -100,24 +100,25 @@ def prepare(sample: Sample, settings: Settings, c45: bool, scaling: Scaling | No
         weights = np.maximum(weights, LEAST_WEIGHT)
     inputs = np.array(schema.inputs, np.int32)
     nominal = np.array([attribute.is_nominal for attribute in schema.attributes], np.uint8)
-    declared = [len(attribute.values) for attribute in schema.attributes]
-    sizes = np.where(nominal, declared, np.diff(table.starts) - 1).astype(np.int32)
     scaling = scaling or target.scaling(rows)
-    columns = Columns(table.codes, table.numbers, table.starts, nominal, sizes, inputs)
+    columns = Columns(table.codes, table.numbers, table.starts, nominal, table.value_counts, inputs)
+    if table.sparse_rows:
+        columns.set_sparse(*table.sparse_rows)
     columns.set_target(target.classes, target.class_count, target.scaled(scaling))
     columns.missing_share = table.missing_shares[inputs].max(initial=0)
     if sample.given_weights is not None:  # A row that boosting has made heavy is still one row.
         columns.row_counts = np.maximum(sample.given_weights, 1)
     in_parts(partial(columns.find_values, rows, c45), threads_for(len(rows) * len(inputs)))
+    return TrainingContext(
+        sample, rows, weights, columns, _split_config(sample, settings, columns, c45, scaling), scaling
+    )
+
+
+def _split_config(sample: Sample, settings: Settings, columns: Columns, c45: bool, scaling: Scaling) -> SplitConfig:
     criterion = SQUARED_ERROR if columns.numeric_target else CLASS_CRITERIA[settings["criterion"]]
-    config = _split_config(sample, settings, criterion, c45, scaling)
-    if criterion == ENTROPY and len(columns.ordered):
-        config.steps = _entropy_steps(_rounded_up(len(rows)))
-    return TrainingContext(sample, rows, weights, columns, config, scaling)
-
-
-def _split_config(sample: Sample, settings: Settings, criterion: int, c45: bool, scaling: Scaling) -> SplitConfig:
     config = SplitConfig(criterion, _many_valued(sample))
+    if criterion == ENTROPY and len(columns.ordered):
+        config.steps = _entropy_steps(_rounded_up(len(sample.labelled)))
     config.by_ratio = settings["criterion"] == "gain-ratio"
     config.one_value, config.subsets = settings["splits"] == "one-vs-rest", settings["splits"] == "subset"
     config.min_leaf, config.min_gain = settings["min_leaf"], settings.get("min_gain", 0) / scaling.unit**2
