@@ -31,14 +31,14 @@ class Blocks:
 
     def __init__(self, workspace: Workspace, criterion: Criterion) -> None:
         classes = workspace.columns.class_count
-        most = isqrt(workspace.rows) + 4  # All but the last have at least `length` rows.
+        most = 2 * isqrt(workspace.rows) + 4  # Of any two neighbours but the last, one has `length` rows.
         self.workspace, self.criterion = workspace, criterion
         self.index = self.count = 0
         self.places: Longs = np.empty(most, np.int64)
         self.gains: Floats = np.empty(most)
         self.weights: Floats = np.empty(most)
-        # A node has no more blocks than `most`, and all but its last have ROWS_PER_CLASS rows for each of its classes.
-        self.lefts: Floats = np.empty(min(most * classes, workspace.rows // ROWS_PER_CLASS + 2 * classes))
+        # That length is also at least ROWS_PER_CLASS rows for each of the node's classes.
+        self.lefts: Floats = np.empty(min(most * classes, 2 * workspace.rows // ROWS_PER_CLASS + 4 * classes))
         self.terms: Floats = np.empty(self.lefts.shape[0])
         self.slopes: Floats = np.empty(classes)
         self.sums: Floats = np.empty(classes)

@@ -31,6 +31,7 @@ cdef class ThresholdSearch:
     cdef void _find_range(self, double minimum) noexcept nogil
     cdef void _scan(self, double least) noexcept nogil
     cdef double _cut_blocks(self) noexcept nogil
+    cdef void _scan_blocks(self, double to_beat) noexcept nogil
     cdef inline double _scan_block(self, Index block, Index end, double to_beat) noexcept nogil
     cdef double _scan_counts(self, Index block, Index last, double to_beat) noexcept nogil
     cdef double _scan_weights(self, Index block, Index end, double to_beat) noexcept nogil

@@ -174,7 +174,12 @@ class ThresholdSearch:
         length, end = self.blocks.length(), self.workspace.start
         best: float = 0
         while end < self.last:
-            end = min(end + length, self.last)
+            start, end = end, min(end + length, self.last)
+            rank = self._rank(end - 1)
+            if end + length < self.last and self._rank(end + length) == rank:  # A long run of ties gets its own block.
+                end = (
+                    self._first_place(rank) if self._rank(start) < rank else min(self._first_place(rank + 1), self.last)
+                )
             while end < self.last and not self._may_follow(end - 1):
                 end += 1
             gain = self.blocks.add(end)
@@ -196,9 +201,17 @@ class ThresholdSearch:
         elif self.blocks.count == 0:
             self._scan_block(0, self.last, to_beat)
         else:
-            for block in range(self.blocks.count):
-                if self.blocks.may_beat(block, to_beat):
-                    to_beat = self._scan_block(block, self.blocks.places[block + 1], to_beat)
+            self._scan_blocks(to_beat)
+
+    def _scan_blocks(self, to_beat: float) -> None:
+        """Scan only the blocks that could hold a better boundary. A block of ties has none but at its end."""
+        for block in range(self.blocks.count):
+            end, gain = self.blocks.places[block + 1], self.blocks.gains[block + 1]
+            if self._rank(self.blocks.places[block]) == self._rank(end - 1):
+                if gain > to_beat and self._may_follow(end - 1):
+                    to_beat = self._offer(end - 1, gain, self.blocks.weights[block + 1])
+            elif self.blocks.may_beat(block, to_beat):
+                to_beat = self._scan_block(block, end, to_beat)
 
     def _scan_block(self, block: Index, end: Index, to_beat: float) -> float:
         """Scan by entropy from the start of a block to `end`, and return the gain to beat after that."""
@@ -326,7 +339,7 @@ class ThresholdSearch:
                 to_beat = self._offer(i, above / below, left_weight)
 
     def _first_place(self, rank: Index) -> Index:
-        """Find by bisection where a rank starts, given that the last place has it."""
+        """Find by bisection the first place with at least this rank, or else the node's last place."""
         low, count = self.workspace.start, self.workspace.end - self.workspace.start
         while count > 1:
             half = count >> 1
