@@ -3,8 +3,8 @@ from libc.math cimport floor, log
 
 from treecli.kernels.arrays cimport Bits, Flag, Floats, Index, Ints, Long
 from treecli.kernels.constants cimport (
-    CLASS_AND_ROW, CLASS_MASK, CLASS_SHIFT, CLEAR_LEAD, ENTROPY, EPSILON, GINI, LIGHT_SIDE, MIN_DISTANCE, RANK_SHIFT,
-    ROW_MASK, SQUARED_ERROR
+    CLASS_AND_ROW, CLASS_MASK, CLASS_SHIFT, CLEAR_LEAD, ENTROPY, EPSILON, GINI, LIGHT_SIDE, LN2, MIN_DISTANCE,
+    RANK_SHIFT, ROW_MASK, SQUARED_ERROR
 )
 from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.blocks cimport Blocks

@@ -24,6 +24,7 @@ if not cython.compiled:
         EPSILON,
         GINI,
         LIGHT_SIDE,
+        LN2,
         MIN_DISTANCE,
         RANK_SHIFT,
         ROW_MASK,
@@ -117,6 +118,9 @@ class ThresholdSearch:
             self.count_boundaries()
             least = max(least, log(max(self.boundaries, 1)))
         if self.criterion.kind == ENTROPY:
+            # Two branches gain at most a bit for each row, and at most all the entropy that there is.
+            if min(LN2 * self.criterion.known_weight, -self.criterion.known_purity) < least - CLEAR_LEAD * margin:
+                return
             self.blocks.begin(self.index)
             if self.blocks.are_worthwhile():
                 least = max(least, self._cut_blocks() - CLEAR_LEAD * margin)
