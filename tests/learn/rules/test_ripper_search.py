@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from treecli.kernels.rules import covering
+from treecli.kernels.rules import covering, foil_gain
 
 
 @pytest.mark.parametrize("seed", range(28))
@@ -32,5 +32,5 @@ def test_the_search_finds_the_best_of_all_tests(seed):
     coverage = covering.RuleCoverage(ranks, sizes, nominal, classes, weights)
     coverage.positive_class = 1
     coverage.prefix_weights(np.arange(rows, dtype=np.int32), ())
-    found, test, _ = covering.TestSearch(coverage).best(np.zeros(len(sizes), np.uint8), 0, 1)
+    found, test, _ = foil_gain.TestSearch(coverage).best(np.zeros(len(sizes), np.uint8), 0, 1)
     assert found == pytest.approx(best) == gain(*test)

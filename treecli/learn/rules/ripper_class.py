@@ -6,7 +6,8 @@ from treecli.data.folds import held_out_groups
 from treecli.data.target import dealt
 from treecli.kernels.arrays import Ints, NDArray
 from treecli.kernels.constants import EPSILON
-from treecli.kernels.rules.covering import RuleCoverage, TestSearch
+from treecli.kernels.rules.covering import RuleCoverage
+from treecli.kernels.rules.foil_gain import TestSearch
 from treecli.kernels.table.shuffle import JavaRandom
 from treecli.learn.options import Settings
 from treecli.learn.rules.crediting import CreditedRules, Tests
