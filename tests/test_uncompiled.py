@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import few_made_up_rows
 import pytest
 from helpers import DATASETS, ROOT
 
-from treecli.kernels import constants
+from treecli.kernels import constants as tree_constants
+from treecli.kernels.table import constants as table_constants
 from treecli.learn.catalog import LEARNERS
 
 
@@ -71,8 +73,9 @@ def test_ripper_bins_its_numbers_alike(cli, uncompiled):
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
-def test_the_compiler_has_the_same_constants():
-    header = (ROOT / "treecli/kernels/constants.pxd").read_text()
+@pytest.mark.parametrize("constants", [tree_constants, table_constants])
+def test_the_compiler_has_the_same_constants(constants):
+    header = Path(constants.__file__).with_suffix(".pxd").read_text()
     compiled = dict(re.findall(r'([A-Z_2]+) (?:= |")([\w.-]+)', header))
     values = {name: float.fromhex(value) if "x" in value else float(value) for name, value in compiled.items()}
     assert values == {name: float(value) for name, value in vars(constants).items() if name.isupper()}

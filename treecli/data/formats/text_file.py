@@ -1,7 +1,6 @@
 """A text file as chunks of whole lines in UTF-8."""
 
 import codecs
-import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -122,7 +121,7 @@ class TextFile:
             yield from pieces
             return
         try:
-            io.TextIOWrapper(io.BytesIO(), self._encoding)
+            "".encode(self._encoding)
         except LookupError:
             raise OptionError(f"--encoding {self._encoding} is not a known text encoding") from None
         try:

@@ -32,7 +32,7 @@ class RandomSubspace:
         for drawn in range(count):
             if drawn >= self.candidates.config.drawn_attributes and best > tolerance:
                 break
-            place = drawn + self.random._below(count - drawn)
+            place = drawn + self.random.below(count - drawn)
             attribute = self.attributes[place]
             self.attributes[place], self.attributes[drawn] = self.attributes[drawn], attribute
             self.search.examine_linked(attribute, best)

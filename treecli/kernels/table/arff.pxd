@@ -2,6 +2,9 @@ cimport cython
 from libc.math cimport NAN
 
 from treecli.kernels.arrays cimport Bits, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+from treecli.kernels.table.constants cimport (
+    BAD_BRACE, BAD_INDEX, NOMINAL, NUMBER, OPEN_QUOTE, SKIP, TOO_FEW_VALUES, TOO_MANY_VALUES, UNDECLARED_VALUE, WORD
+)
 from treecli.kernels.table.decimals cimport DecimalScanner
 
 
@@ -18,7 +21,7 @@ cdef class Tokens:
 
     cpdef Index advance(self) noexcept nogil
     cdef Index _read_quoted(self, Index position) noexcept nogil
-    cdef Flag _read_number(self) noexcept nogil
+    cdef Flag read_number(self) noexcept nogil
 
 
 @cython.final
@@ -26,7 +29,7 @@ cdef class NominalValues:
     cdef Text pool
     cdef Longs starts, firsts
     cdef Ints table
-    cdef inline Index _place(self, Index column, Text text, Index start, Index end) noexcept nogil
+    cdef inline Index place_of(self, Index column, Text text, Index start, Index end) noexcept nogil
 
 
 @cython.final
@@ -45,3 +48,6 @@ cdef class Rows:
     cdef inline void _put(self, Index slot, double number) noexcept nogil
     cdef Index _rest(self) noexcept nogil
     cdef void _note(self) noexcept nogil
+
+
+cdef Index _fault_at(Index token, Index at_line_end) noexcept nogil

@@ -7,9 +7,21 @@ if not cython.compiled:
     from math import nan as NAN
 
     from treecli.kernels.arrays import Bits, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Longs, Text
+    from treecli.kernels.table.constants import (
+        BAD_BRACE,
+        BAD_INDEX,
+        NOMINAL,
+        NUMBER,
+        OPEN_QUOTE,
+        SKIP,
+        TOO_FEW_VALUES,
+        TOO_MANY_VALUES,
+        UNDECLARED_VALUE,
+        WORD,
+    )
     from treecli.kernels.table.decimals import DecimalScanner
 
-ENDS_WORD = np.array([byte <= 32 or byte in b",%{}'\"" for byte in range(256)], np.uint8)
+ENDS_WORD = np.array([byte <= ord(" ") or byte in b",%{}'\"" for byte in range(256)], np.uint8)
 ESCAPES = np.frombuffer(bytearray(bytes.maketrans(b"ntrbfav", b"\n\t\r\b\f\a\v")), np.uint8)
 
 
@@ -21,14 +33,12 @@ class Tokens:
         self.number = DecimalScanner(text)
 
     def advance(self) -> Index:
-        """Move on, and return 0 for a word from `start` to `end`, -1 for a quote left open, or else the byte: a
-        brace or a line end. A word's escapes are undone in place.
-        """
+        """Move on, and return the kind of token. A WORD runs from `start` to `end`, its escapes undone in place."""
         position = self.position
         self.after_comma = self.quoted = False
         byte: Index = self.text[position]
-        while (byte <= 32 and byte != 10) or byte == 44:
-            self.after_comma |= byte == 44
+        while (byte <= ord(" ") and byte != ord("\n")) or byte == ord(","):
+            self.after_comma |= byte == ord(",")
             position += 1
             byte = self.text[position]
         self.start = position
@@ -36,11 +46,11 @@ class Tokens:
             while not ENDS_WORD[self.text[position]]:
                 position += 1
             self.position = self.end = position
-            return 0
-        if byte == 39 or byte == 34:
+            return WORD
+        if byte == ord("'") or byte == ord('"'):
             return self._read_quoted(position)
-        if byte == 37:  # a comment
-            while self.text[position] != 10:
+        if byte == ord("%"):  # A comment runs to the end of the line.
+            while self.text[position] != ord("\n"):
                 position += 1
         self.position = self.end = position + 1
         return self.text[position]
@@ -52,33 +62,34 @@ class Tokens:
         end: Index = position
         while self.text[position] != quote:
             byte: Index = self.text[position]
-            if byte == 10:
-                return -1
+            if byte == ord("\n"):
+                return OPEN_QUOTE
             position += 1
-            if byte == 92 and 48 <= self.text[position] <= 55:  # up to three octal digits, for a character below 256
-                last = position + (3 if self.text[position] <= 51 else 2)
+            if byte == ord("\\") and ord("0") <= self.text[position] <= ord("7"):
+                # Up to three octal digits give a character below 256.
+                last = position + (3 if self.text[position] <= ord("3") else 2)
                 byte = 0
-                while position < last and 48 <= self.text[position] <= 55:
-                    byte = 8 * byte + self.text[position] - 48
+                while position < last and ord("0") <= self.text[position] <= ord("7"):
+                    byte = 8 * byte + self.text[position] - ord("0")
                     position += 1
                 if byte >= 128:
                     self.text[end] = 0xC0 | byte >> 6
                     end += 1
                     byte = 0x80 | byte & 63
-            elif byte == 92 and self.text[position] != 10:
+            elif byte == ord("\\") and self.text[position] != ord("\n"):
                 byte = cython.cast(Index, ESCAPES[self.text[position]])
                 position += 1
             self.text[end] = byte
             end += 1
         self.end, self.position, self.quoted = end, position + 1, True
-        return 0
+        return WORD
 
-    def _read_number(self) -> Flag:
+    def read_number(self) -> Flag:
         """Take the next token if it is a number that is easy to round correctly."""
         position = self.position
-        while self.text[position] == 44 or self.text[position] == 32 or self.text[position] == 9:
+        while self.text[position] == ord(",") or self.text[position] == ord(" ") or self.text[position] == ord("\t"):
             position += 1
-        if self.number.scan(position, len(self.text), 46) or not ENDS_WORD[self.text[self.number.end]]:
+        if self.number.scan(position, len(self.text), ord(".")) or not ENDS_WORD[self.text[self.number.end]]:
             return False
         self.position = self.number.end
         return True
@@ -97,9 +108,9 @@ class NominalValues:
         self.table: Ints = np.full(max(4 << len(starts).bit_length(), 1 << 14), -1, np.int32)
         for column in range(firsts.shape[0] - 1):
             for value in range(firsts[column], firsts[column + 1]):
-                self.table[self._place(column, pool, starts[value], starts[value + 1])] = value
+                self.table[self.place_of(column, pool, starts[value], starts[value + 1])] = value
 
-    def _place(self, column: Index, text: Text, start: Index, end: Index) -> Index:
+    def place_of(self, column: Index, text: Text, start: Index, end: Index) -> Index:
         """Where the value is in the table, or the free place where it would go."""
         mask: Bits = 0xFFFFFFFF
         spread: Bits = 0x9E3779B1
@@ -122,7 +133,7 @@ class NominalValues:
 
 
 class Rows:
-    """Parses rows into grids of zeros. `kinds` has 0 for a number, 1 for a nominal value, 2 for text and 3 to skip.
+    """Parses rows into grids of zeros. `kinds` says how to read each column.
 
     Text, and numbers that are not easy, are left to the caller as `spans` of (column, row, start, end); so is a row's
     weight, under the column after the last. A missing text has an end of -1.
@@ -146,23 +157,21 @@ class Rows:
     def parse(
         self, numbers: FloatGrid, codes: IntGrid, weights: Floats, lines: Ints, spans: IntGrid
     ) -> tuple[int, int]:
-        """Stop at the end or at a `fault`, and return where the last token is. The faults are: 1 too few values,
-        2 too many, 3 an open quote, 4 an undeclared value, 5 a bad sparse index, 6 a bad brace.
-        """
+        """Stop at the end or at a `fault`, and return where the last token is."""
         self.numbers, self.codes, self.weights, self.lines, self.spans = numbers, codes, weights, lines, spans
         with cython.nogil:
             while self.tokens.position < len(self.tokens.text) and not self.fault:
                 start = self.tokens.position
                 first: Index = self.tokens.text[start]
                 if ENDS_WORD[first]:
-                    while (first <= 32 and first != 10) or first == 44:
+                    while (first <= ord(" ") and first != ord("\n")) or first == ord(","):
                         start += 1
                         first = self.tokens.text[start]
-                if first == 10 or first == 37:
+                if first == ord("\n") or first == ord("%"):
                     self.tokens.advance()
                 else:
                     self.lines[self.count] = self.line
-                    self.fault = self._sparse() if first == 123 else self._dense()
+                    self.fault = self._sparse() if first == ord("{") else self._dense()
                     self.count += 1
                 self.line += not self.fault
         return self.tokens.start, self.tokens.end
@@ -178,37 +187,37 @@ class Rows:
     def _sparse(self) -> Index:
         self.tokens.advance()
         self.column = -1
-        while self.tokens._read_number():
+        while self.tokens.read_number():
             index = self.tokens.number.value
             if not self.column < index < self.kinds.shape[0] or index != cython.cast(Index, index):
-                return 5
+                return BAD_INDEX
             self.column = cython.cast(Index, index)
             fault = self._cell()
             if fault:
-                return 6 if fault == 1 else fault
+                return BAD_BRACE if fault == TOO_FEW_VALUES else fault
         token = self.tokens.advance()
-        return self._rest() if token == 125 else 5 if token == 0 else 6
+        return self._rest() if token == ord("}") else BAD_INDEX if token == WORD else BAD_BRACE
 
     def _cell(self) -> Index:
         kind, slot = self.kinds[self.column], self.slots[self.column]
-        if kind == 0 and self.tokens._read_number():
+        if kind == NUMBER and self.tokens.read_number():
             self._put(slot, self.tokens.number.value)
             return 0
         token = self.tokens.advance()
-        if token:
-            return 3 if token < 0 else 1 if token == 10 else 6
+        if token != WORD:
+            return _fault_at(token, TOO_FEW_VALUES)
         start, end = self.tokens.start, self.tokens.end
-        missing: Flag = end - start == 1 and self.tokens.text[start] == 63 and not self.tokens.quoted
-        if kind == 1 and missing:
+        missing: Flag = end - start == 1 and self.tokens.text[start] == ord("?") and not self.tokens.quoted
+        if kind == NOMINAL and missing:
             self.codes[slot, self.count] = -1
-        elif kind == 1:
-            value = self.nominal.table[self.nominal._place(self.column, self.tokens.text, start, end)]
+        elif kind == NOMINAL:
+            value = self.nominal.table[self.nominal.place_of(self.column, self.tokens.text, start, end)]
             if value < 0:
-                return 4
+                return UNDECLARED_VALUE
             self.codes[slot, self.count] = value - self.nominal.firsts[self.column]
-        elif kind == 0 and missing:
+        elif kind == NUMBER and missing:
             self._put(slot, NAN)
-        elif kind != 3:
+        elif kind != SKIP:
             if missing:
                 self.tokens.end = -1
             self._note()
@@ -224,20 +233,25 @@ class Rows:
     def _rest(self) -> Index:
         """Of the line: nothing, or a weight in braces."""
         token = self.tokens.advance()
-        if token == 123:
+        if token == ord("{"):
             self.column = self.kinds.shape[0]
-            if self.tokens._read_number():
+            if self.tokens.read_number():
                 self.weights[self.count] = self.tokens.number.value
-            elif self.tokens.advance() == 0:
+            elif self.tokens.advance() == WORD:
                 self._note()
             else:
-                return 6
-            if self.tokens.advance() != 125:
-                return 6
+                return BAD_BRACE
+            if self.tokens.advance() != ord("}"):
+                return BAD_BRACE
             token = self.tokens.advance()
-        return 0 if token == 10 else 3 if token < 0 else 2 if token == 0 else 6
+        return TOO_MANY_VALUES if token == WORD else _fault_at(token, 0)
 
     def _note(self) -> None:
         self.spans[self.noted, 0], self.spans[self.noted, 1] = self.column, self.count
         self.spans[self.noted, 2], self.spans[self.noted, 3] = self.tokens.start, self.tokens.end
         self.noted += 1
+
+
+def _fault_at(token: Index, at_line_end: Index) -> Index:
+    """The fault, if any, of a row that has this token where no brace belongs."""
+    return at_line_end if token == ord("\n") else OPEN_QUOTE if token == OPEN_QUOTE else BAD_BRACE

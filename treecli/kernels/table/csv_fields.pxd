@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport NAN
 
 from treecli.kernels.arrays cimport Bits, ByteGrid, Bytes, Flag, FloatGrid, Floats, Index, IntGrid, Ints, Long, Longs, Text
+from treecli.kernels.table.constants cimport NOT_READ, READ
 from treecli.kernels.table.decimals cimport DecimalScanner
 
 

@@ -7,6 +7,7 @@ if not cython.compiled:
     from math import nan as NAN
 
     from treecli.kernels.arrays import Bits, ByteGrid, Flag, FloatGrid, Index, IntGrid, Ints, Long, Longs, Text
+    from treecli.kernels.table.constants import NOT_READ, READ
     from treecli.kernels.table.decimals import DecimalScanner
 
 ISO_SHAPE = np.frombuffer(bytearray(b"0000-00-00T00:00:00.000"), np.uint8)
@@ -23,38 +24,35 @@ class Fields:
         self.value = 0.0
 
     def read_values(self, fields: IntGrid, dates: Flag, mark: Index, values: FloatGrid, outcomes: ByteGrid) -> int:
-        """Read ISO dates, or plain numbers with the decimal `mark`, and a blank as NaN. Return how many are left.
-
-        A field's outcome is 0 if it was read, 1 for a plain number that is hard to round, and 2 for anything else.
-        """
+        """Read ISO dates, or plain numbers with the decimal `mark`, and a blank as NaN. Return how many are left."""
         left: Index = 0
         with cython.nogil:
             for column in range(fields.shape[0]):
                 for row in range(fields.shape[1]):
                     start = cython.cast(Index, self.starts[fields[column, row]])
                     end = cython.cast(Index, self.starts[fields[column, row] + 1])
-                    while start < end and self.text[start] == 32:
+                    while start < end and self.text[start] == ord(" "):
                         start += 1
-                    while start < end and self.text[end - 1] == 32:
+                    while start < end and self.text[end - 1] == ord(" "):
                         end -= 1
                     self.value = NAN
-                    outcome: Index = 0
+                    outcome: Index = READ
                     if start < end and (dates or not self._read_short(start, end, mark)):
                         outcome = self._read_date(start, end) if dates else self._read_number(start, end, mark)
                     values[column, row] = self.value
                     outcomes[column, row] = outcome
-                    left += outcome > 0
+                    left += outcome != READ
         return left
 
     def _read_number(self, start: Index, end: Index, mark: Index) -> Index:
         outcome = self.number.scan(start, end, mark)
-        if outcome == 2 or self.number.end < end:
-            return 2
-        first: Index = start + (self.text[start] == 45)
+        if outcome == NOT_READ or self.number.end < end:
+            return NOT_READ
+        first: Index = start + (self.text[start] == ord("-"))
         digits: Index = self.number.point - first
-        if digits > 1 and (self.text[first] == 48 or (digits > 15 and self.number.point == end)):
-            return 2  # This is a code such as 007, or an identifier too long for a double.
-        if outcome == 0:
+        if digits > 1 and (self.text[first] == ord("0") or (digits > 15 and self.number.point == end)):
+            return NOT_READ  # This is a code such as 007, or an identifier too long for a double.
+        if outcome == READ:
             self.value = self.number.value
         return outcome
 
@@ -63,7 +61,7 @@ class Fields:
 
         A loop over digits mispredicts where each number ends. Here the bytes are one word, and are converted together.
         """
-        negative: Flag = self.text[start] == 45
+        negative: Flag = self.text[start] == ord("-")
         start += negative
         length: Index = end - start
         if not 0 < length <= 8 or start + 8 > len(self.text):
@@ -103,31 +101,32 @@ class Fields:
         """As milliseconds since 1970. It may end after the day, the minutes, the seconds or any digit of a fraction."""
         length: Index = end - start
         if not (length == 10 or length == 16 or length == 19 or 21 <= length <= 23):
-            return 2
+            return NOT_READ
         for i in range(length):
             byte, shape = self.text[start + i], ISO_SHAPE[i]
-            if not (48 <= byte <= 57 if shape == 48 else byte == shape or (i == 10 and byte == 32)):
-                return 2
+            is_digit: Flag = ord("0") <= byte <= ord("9")
+            if not (is_digit if shape == ord("0") else byte == shape or (shape == ord("T") and byte == ord(" "))):
+                return NOT_READ
         year = 100 * self._two_digits(start, end) + self._two_digits(start + 2, end)
         month, day = self._two_digits(start + 5, end), self._two_digits(start + 8, end)
         hour, minute = self._two_digits(start + 11, end), self._two_digits(start + 14, end)
         second = self._two_digits(start + 17, end)
         leap: Flag = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
         if not (year and 1 <= month <= 12 and hour < 24 and minute < 60 and second < 60):
-            return 2
+            return NOT_READ
         if not 1 <= day <= DAYS_BEFORE[month] - DAYS_BEFORE[month - 1] + (leap and month == 2):
-            return 2
+            return NOT_READ
         past: Long = year - 1
         days: Long = 365 * past + past // 4 - past // 100 + past // 400 - 719162  # which is 1970's first day
         days += DAYS_BEFORE[month - 1] + (leap and month > 2) + day - 1
         thousandths: Long = 10 * self._two_digits(start + 20, end) + self._two_digits(start + 22, end) // 10
         self.value = 1000.0 * (((days * 24 + hour) * 60 + minute) * 60 + second) + thousandths
-        return 0
+        return READ
 
     def _two_digits(self, start: Index, end: Index) -> Long:
         """Digits beyond the end count as zeros."""
-        tens: Long = self.text[start] - 48 if start < end else 0
-        return 10 * tens + (self.text[start + 1] - 48 if start + 1 < end else 0)
+        tens: Long = self.text[start] - ord("0") if start < end else 0
+        return 10 * tens + (self.text[start + 1] - ord("0") if start + 1 < end else 0)
 
     def encode(self, fields: Ints, codes: Ints, firsts: Ints) -> int:
         """Give equal texts the same code, in order of appearance. List the `firsts` of each, and return how many."""
@@ -192,5 +191,5 @@ class Fields:
                 for i in range(self.starts[fields[row]], self.starts[fields[row] + 1]):
                     lines[end] = self.text[i]
                     end += 1
-                lines[end] = 10
+                lines[end] = ord("\n")
                 end += 1

@@ -1,6 +1,7 @@
 cimport cython
 
 from treecli.kernels.arrays cimport Bits, Flag, Floats, Index, Long, Text
+from treecli.kernels.table.constants cimport HARD_TO_ROUND, NOT_READ, READ
 
 
 @cython.final
@@ -14,4 +15,5 @@ cdef class DecimalScanner:
     cdef Index scan(self, Index start, Index limit, Index mark) noexcept nogil
 
 
+cdef Flag _is_digit(Index byte) noexcept nogil
 cdef double _divided(Bits mantissa, double power) noexcept nogil

@@ -7,4 +7,4 @@ from treecli.kernels.arrays cimport Bits, Floats, Index, Ints, Long
 cdef class JavaRandom:
     cdef Bits state
     cdef Long _top_bits(self, Index count) noexcept nogil
-    cdef Long _below(self, Long limit) noexcept nogil
+    cpdef Long below(self, Long limit) noexcept nogil

@@ -16,13 +16,10 @@ class JavaRandom:
         bits = self._top_bits(32)
         return bits - 2 * (bits >> 31 << 31)
 
-    def below(self, limit: Long) -> int:
-        return self._below(limit)
-
     def shuffle(self, items: Ints) -> None:
         with cython.nogil:
             for last in range(items.shape[0] - 1, 0, -1):
-                other = self._below(last + 1)
+                other = self.below(last + 1)
                 items[last], items[other] = items[other], items[last]
 
     def fill_uniform(self, numbers: Floats) -> None:
@@ -38,7 +35,7 @@ class JavaRandom:
         self.state = (self.state * multiplier + 11) & mask
         return self.state >> (48 - count)
 
-    def _below(self, limit: Long) -> Long:
+    def below(self, limit: Long) -> Long:
         bits = self._top_bits(31)
         if limit & (limit - 1) == 0:
             return (limit * bits) >> 31

@@ -8,6 +8,7 @@ from treecli.data.formats.text_file import TextFile
 from treecli.data.limits import MAX_COLUMNS, MAX_RECORD_BYTES, MAX_VALUES, check_limit
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.table.arff import Tokens
+from treecli.kernels.table.constants import OPEN_QUOTE, WORD
 from treecli.support.errors import DataError
 
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
@@ -92,12 +93,12 @@ def _lines(text: bytearray, file: TextFile) -> Iterator[tuple[int, list[Token]]]
     found: list[Token] = []
     while tokens.position < len(text):
         kind = tokens.advance()
-        if kind < 0:
+        if kind == OPEN_QUOTE:
             raise DataError("a quote is not closed", file.source, line)
-        if kind == 0 and not found and (cause := foreign_comment(text[tokens.start : tokens.end])):
+        if kind == WORD and not found and (cause := foreign_comment(text[tokens.start : tokens.end])):
             raise DataError(cause, file.source, line)
         if kind != ord("\n"):
-            found.append(Token(file.decoded(text[tokens.start : tokens.end], line), kind == 0, tokens.after_comma))
+            found.append(Token(file.decoded(text[tokens.start : tokens.end], line), kind == WORD, tokens.after_comma))
             continue
         if found:
             yield line, found

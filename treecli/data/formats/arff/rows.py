@@ -14,10 +14,21 @@ from treecli.data.parsing.dates import java_date_text, read_iso_dates, read_java
 from treecli.data.schema import Attribute, Kind
 from treecli.kernels.arrays import Floats, IntGrid, Ints
 from treecli.kernels.table.arff import NominalValues, Rows
+from treecli.kernels.table.constants import (
+    BAD_BRACE,
+    BAD_INDEX,
+    NOMINAL,
+    NUMBER,
+    OPEN_QUOTE,
+    SKIP,
+    TEXT,
+    TOO_FEW_VALUES,
+    TOO_MANY_VALUES,
+    UNDECLARED_VALUE,
+)
 from treecli.support.errors import DataError
 from treecli.support.threads import in_threads
 
-NUMBER, NOMINAL, TEXT, SKIP = range(4)  # These are the codes that `Rows` takes.
 MOST_CELLS = 1 << 22  # This limits one block, since a little sparse text can fill far more.
 _NULL = re.compile(rb"(?<![^\s,])<null>(?![^\s,])", re.IGNORECASE)  # This is KEEL's missing value.
 _SPARSE_ROW = re.compile(rb"(?:\s++|%[^\n]*+)*+\{")
@@ -169,14 +180,15 @@ class ArffReader(Reader):
 
     def _fault(self, rows: Rows, token: str) -> str:
         expected = len(self.attributes)
-        if rows.fault == 4:
+        if rows.fault == UNDECLARED_VALUE:
             attribute = self.attributes[rows.column]
             values = ", ".join(map(repr, attribute.values[:10])) + (", …" if len(attribute.values) > 10 else "")
             return f"{token[:40]!r} is not a value of {attribute.name!r}, which allows {values or 'none'}"
         return {
-            1: f"this row has {rows.column} values, {expected} expected",
-            2: f"this row has more than the {expected} values expected; a value with a space or a comma needs quotes",
-            3: "a quote is not closed",
-            5: f"the indices of a sparse row must be whole numbers that rise from 0 to at most {expected - 1}",
-            6: "a brace is out of place, or not closed",
+            TOO_FEW_VALUES: f"this row has {rows.column} values, {expected} expected",
+            TOO_MANY_VALUES: f"this row has more than the {expected} values expected;"
+            " a value with a space or a comma needs quotes",
+            OPEN_QUOTE: "a quote is not closed",
+            BAD_INDEX: f"the indices of a sparse row must be whole numbers that rise from 0 to at most {expected - 1}",
+            BAD_BRACE: "a brace is out of place, or not closed",
         }[rows.fault]

@@ -16,9 +16,9 @@ from treecli.data.formats.reader import TextColumn, finite
 from treecli.data.formats.text_file import Bytes
 from treecli.data.limits import MAX_COLUMNS
 from treecli.kernels.arrays import FloatGrid, IntGrid, Ints, NDArray
+from treecli.kernels.table.constants import HARD_TO_ROUND, NOT_READ
 from treecli.kernels.table.csv_fields import Fields
 
-HARD_NUMBER, NO_NUMBER = 1, 2  # `Fields.read_values` reports these codes.
 _EMPTY = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(bytes(8)), pa.py_buffer(b"")])
 
 
@@ -175,9 +175,9 @@ class Records:
         values, outcomes = np.empty(fields.shape), np.empty(fields.shape, np.uint8)
         if not self._kernel.read_values(fields, dates, ord(decimal) if decimal else -1, values, outcomes):
             return values, None
-        if (hard := outcomes == HARD_NUMBER).any():
+        if (hard := outcomes == HARD_TO_ROUND).any():
             values[hard] = finite(self._rounded(fields[hard], decimal or ".").copy())
-        return values, outcomes == NO_NUMBER
+        return values, outcomes == NOT_READ
 
     def release_fields(self) -> None:
         """Free most of the memory. The records' lines, widths and text remain."""
