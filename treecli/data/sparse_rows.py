@@ -28,8 +28,8 @@ def sparse_rows(codes: IntGrid, positions: Ints) -> SparseRows | None:
     cells, found, count = len(positions) * rows, [], 0
     for first, end in spans(len(positions), cells // CELLS_AT_ONCE + 1):
         listed = codes[positions[first:end]] != 0
-        # A dense table shows in its first columns, and is let go before their lists take up memory.
-        if (count := count + np.count_nonzero(listed)) > LARGEST_SHARE * cells:
+        count += int(np.count_nonzero(listed))
+        if count > LARGEST_SHARE * cells:
             return None
         found.append(first * rows + np.flatnonzero(listed))
     columns, listed_rows = np.divmod(np.concatenate(found), rows)

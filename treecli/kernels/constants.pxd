@@ -33,6 +33,10 @@ cdef enum:
     CLASS_MASK = 0x7FF
     RANK_SHIFT = 37
     EVERY_BRANCH = 0x3FFFFFF
+    NOWHERE = 0
+    LOWER = 1
+    UPPER = 2
+    BOTH = 3
     KEYED_VALUES = 62
     FEW_VALUES = 64
     CLEAR_LEAD = 16

@@ -41,6 +41,12 @@ RANK_SHIFT = 37
 CLASS_AND_ROW = 0x1FFFFFFFFF
 EVERY_BRANCH = 0x3FFFFFF  # This stands for the branch in the entry of a row whose tested value is missing.
 
+# The segments that a branch's rows go to in a partition, with a bit for each.
+NOWHERE = 0
+LOWER = 1
+UPPER = 2
+BOTH = 3
+
 # `tree/descent.py` turns cells into keys.
 LARGEST_KEY = 0x7FFFFFFFFFFFFFFF
 KEYED_VALUES = 62  # Only so many nominal values have a bit of their own.

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport floor, pow
 
 from treecli.kernels.arrays cimport Bytes, Flag, FloatGrid, Floats, Index, Ints, Long, Longs
-from treecli.kernels.constants cimport CLASS_AND_ROW, RANK_SHIFT, ROW_MASK
+from treecli.kernels.constants cimport CLASS_AND_ROW, LOWER, NOWHERE, RANK_SHIFT, ROW_MASK, UPPER
 from treecli.kernels.rows.workspace cimport Workspace
 
 cdef double ROUNDING

@@ -12,7 +12,7 @@ if not cython.compiled:
     from math import floor, pow
 
     from treecli.kernels.arrays import Bytes, Flag, FloatGrid, Floats, Index, Ints, Long, Longs
-    from treecli.kernels.constants import CLASS_AND_ROW, RANK_SHIFT, ROW_MASK
+    from treecli.kernels.constants import CLASS_AND_ROW, LOWER, NOWHERE, RANK_SHIFT, ROW_MASK, UPPER
     from treecli.kernels.rows.workspace import Workspace
 
 # Figures of about 1 that are closer than this are tied. Weka's 1e-6 is absolute, and so depends on the unit.
@@ -37,7 +37,7 @@ class M5Grower:
         self.mean: Floats = np.zeros(capacity)
         self.variance: Floats = np.zeros(capacity)
         self.right_sums: FloatGrid = np.empty((workspace.rows, 2))
-        self.sides: Bytes = np.array([1, 2], np.uint8)
+        self.sides: Bytes = np.array([NOWHERE, LOWER, UPPER], np.uint8)
         self.size, self.searched, self.best_cost, self.best_place = 1, 0, 0.0, 0
         self.end[0] = workspace.rows
 
@@ -92,6 +92,7 @@ class M5Grower:
         count, total, variance = entries.shape[0], self.weight[node], self.variance[node]
         if entries[0] >> RANK_SHIFT == entries[count - 1] >> RANK_SHIFT:
             return
+        # Each side must have more than a fifth of the weight, and more than one row's.
         too_light: float = max(1.0, floor(total / 5 + ROUNDING)) + ROUNDING * max(1.0, total / 1e3)
 
         origin = targets[entries[count - 1] & ROW_MASK]
@@ -142,7 +143,7 @@ class M5Grower:
             entry = self.workspace.entries[0, i]
             branch = cython.cast(Long, self.workspace.by_row[entry & ROW_MASK])
             self.workspace.entries[0, i] = branch << RANK_SHIFT | entry & CLASS_AND_ROW
-        self.workspace.partition_rows(start, end, self.sides, 0)
+        self.workspace.partition_rows(start, end, self.sides)
         self.workspace.partition_indexes(start, end, 0, 1, self.workspace.spare)
         self.left[node], self.parent[left], self.parent[left + 1] = left, node, node
         self.start[left], self.end[left] = start, self.best_place

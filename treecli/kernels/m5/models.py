@@ -136,6 +136,9 @@ class NodeModels:
 
 
 def _adjusted_error(squared_error: float, weight: float, parameters: float) -> float:
-    """The root mean squared error, raised to allow for the parameters that were fitted to the same rows."""
+    """The root mean squared error, raised to allow for the parameters that were fitted to the same rows.
+
+    With no more rows than parameters, M5 takes ten times the error.
+    """
     factor = (weight + 2 * parameters) / (weight - parameters) if weight > parameters + ROUNDING else 10.0
     return sqrt(squared_error / weight) * factor

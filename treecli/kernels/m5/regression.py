@@ -31,9 +31,10 @@ class Regression:
         self.ridge = max(1e-8 / max(weight - 1, 1.0), 1e-13)  # Any less would be rounded away beside 1.
         self._factor()
         error = self._solve()
-        while self.count:  # A column this strong is taken to be collinear with others.
+        collinear: float = 1.5  # A column stronger than this is taken to be collinear with others.
+        while self.count:
             strongest = self._extreme(1)
-            if abs(self.solution[strongest]) <= 1.5 + ROUNDING:
+            if abs(self.solution[strongest]) <= collinear + ROUNDING:
                 break
             self._remove(strongest)
             error = self._solve()

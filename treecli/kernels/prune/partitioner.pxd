@@ -1,7 +1,7 @@
 cimport cython
 
 from treecli.kernels.arrays cimport Flag, Floats, Index, IntGrid, Ints, Longs
-from treecli.kernels.constants cimport EPSILON, MULTIWAY, THRESHOLD
+from treecli.kernels.constants cimport EPSILON, MULTIWAY, ROW_MASK, THRESHOLD
 from treecli.kernels.tree.nodes cimport Nodes
 
 

@@ -7,7 +7,7 @@ from treecli.kernels.tree.nodes import enlarged
 
 if not cython.compiled:
     from treecli.kernels.arrays import Flag, Floats, Index, IntGrid, Ints, Longs
-    from treecli.kernels.constants import EPSILON, MULTIWAY, THRESHOLD
+    from treecli.kernels.constants import EPSILON, MULTIWAY, ROW_MASK, THRESHOLD
     from treecli.kernels.tree.nodes import Nodes
 
 
@@ -171,8 +171,7 @@ class RowPartitioner:
         for place in range(base, base + count + 2):
             self.branch_start[place], self.branch_weight[place] = 0, 0
         for i in range(end - start):
-            if self.branches[i] < 0:
-                self.branches[i] = count
+            self.branches[i] = min(self.branches[i] & ROW_MASK, count)  # A missing value's -1 becomes the last branch.
             self.spare_rows[i], self.spare_weights[i] = self.rows[start + i], self.weights[start + i]
             self.branch_start[base + self.branches[i] + 1] += 1
             self.branch_weight[base + self.branches[i]] += self.weights[start + i]

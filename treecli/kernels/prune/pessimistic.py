@@ -61,7 +61,7 @@ class Pruner:
         self.expected, self.raising = expected, raising
         self.sums: Floats = np.zeros(self.nodes.statistics.shape[1])
         self.work = 0
-        self.waiting = False  # for room for more nodes, which cannot be made while the ledger is shared
+        self.waiting = False  # for room for more nodes, which cannot be made while the state is shared
         # For each decision: the node that first had the test, the three estimates and the outcome.
         self.log: list[Any] | None = None
 

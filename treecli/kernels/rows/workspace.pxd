@@ -15,7 +15,7 @@ cdef class Workspace:
     cdef readonly Flag presorted
     cdef ByteGrid codes
     cdef Flag unit_weights
-    cdef Floats targets, row_weight, deviation, statistics, spare_weights
+    cdef Floats targets, row_weight, deviation, statistics, spare_weights, shares
     cdef Ints present, local, by_row, table_rows
     cdef Bytes side
     cdef Longs spare
@@ -24,7 +24,7 @@ cdef class Workspace:
     cdef void _centre_targets(self) noexcept nogil
     cdef Flag has_known_rows(self, Index attribute, double enough) noexcept nogil
     cdef void read_ranks(self, Index attribute) noexcept nogil
-    cdef Index partition_rows(self, Index start, Index end, Bytes sides, Index missing_side) except -1 nogil
+    cdef Index partition_rows(self, Index start, Index end, Bytes sides) except -1 nogil
     cdef void partition_indexes(self, Index start, Index end, Index part, Index parts, Longs spare) noexcept nogil
     cdef void copy_index(self, Index index, Index start, Index end) noexcept nogil
     cdef Index copy_branch(self, Index start, Index end, Index branch, Flag with_missing) except -1 nogil

@@ -75,6 +75,7 @@ class Workspace:
         self.total = self.squared_weights = 0.0
         self.variance = 1.0  # of a numeric target
         self.unit_weights = True
+        self.shares: Floats = np.ones(2)  # Picking a row's from these avoids a jump that could not be predicted.
         self.present: Ints = np.empty(columns.class_count, np.int32)  # the class that each local number stands for
         self.local: Ints = np.full(columns.class_count, -1, np.int32)
         # The first `width` are the class weights and, for a numeric target, the sum of the deviations.
@@ -157,11 +158,11 @@ class Workspace:
         for c in range(self.class_count):
             self.local[self.present[c]] = -1
         self.start, self.end, self.class_count = start, end, 0
+        self.shares[1] = share
         fractions: Index = 0
         for i in range(start, end):
             entry = self.entries[0, i]
-            if entry >> RANK_SHIFT == EVERY_BRANCH:
-                self.weights[i] *= share
+            self.weights[i] *= self.shares[cython.cast(Index, entry >> RANK_SHIFT == EVERY_BRANCH)]
             own = (entry >> CLASS_SHIFT) & CLASS_MASK
             if self.local[own] < 0:
                 self.local[own] = self.class_count
@@ -229,18 +230,17 @@ class Workspace:
                 row = self.entries[0, i] & ROW_MASK
                 self.by_row[row] = self.columns.rank(attribute, self.table_rows[row])
 
-    def partition_rows(self, start: Index, end: Index, sides: Bytes, missing_side: Index) -> Index:
+    def partition_rows(self, start: Index, end: Index, sides: Bytes) -> Index:
         """Turn the top segment of the row list into two. `partition_indexes` must then do the same to the indexes.
 
-        `sides` says of each branch where its rows go: 1 to the lower segment, 2 to the upper, 3 to both, 0 nowhere.
+        The rows of branch b go to the segments in `sides[b + 1]`, and those that take every branch to `sides[0]`.
         Return where the upper segment starts, and leave where it ends in `self.end`.
         """
         lower = start
         upper: Index = 0
         for i in range(start, end):
             entry, weight = self.entries[0, i], self.weights[i]
-            branch = entry >> RANK_SHIFT
-            side: Index = missing_side if branch == EVERY_BRANCH else cython.cast(Index, sides[branch])
+            side = cython.cast(Index, sides[((entry >> RANK_SHIFT) + 1) & EVERY_BRANCH])
             self.side[entry & ROW_MASK] = side
             self.entries[0, lower] = self.spare[upper] = entry
             self.weights[lower] = self.spare_weights[upper] = weight

@@ -3,7 +3,8 @@ from libc.math cimport INFINITY
 
 from treecli.kernels.arrays cimport Flag, Floats, Index, Ints, Long, Longs
 from treecli.kernels.constants cimport (
-    CLASS_AND_ROW, EPSILON, EVERY_BRANCH, LEAF, LN2, MISSING_VALUE, OPEN, PRUNING_SLACK, RANK_SHIFT, ROW_MASK
+    CLASS_AND_ROW, EPSILON, EVERY_BRANCH, LEAF, LN2, LOWER, MISSING_VALUE, NOWHERE, OPEN, PRUNING_SLACK, RANK_SHIFT,
+    ROW_MASK
 )
 from treecli.kernels.split.search cimport SplitSearch
 from treecli.kernels.tree.splitter cimport Splitter

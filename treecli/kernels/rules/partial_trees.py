@@ -15,7 +15,9 @@ if not cython.compiled:
         EVERY_BRANCH,
         LEAF,
         LN2,
+        LOWER,
         MISSING_VALUE,
+        NOWHERE,
         OPEN,
         PRUNING_SLACK,
         RANK_SHIFT,
@@ -252,9 +254,9 @@ class PartialTrees(Splitter):
                 self.workspace.weights[i] *= 1 - coverage
                 entry |= cython.cast(Long, 1 - coverage <= EPSILON) << RANK_SHIFT
             self.workspace.entries[0, i] = entry
-        self.sides[0], self.sides[1] = 1, 0
+        self.sides[1], self.sides[2] = LOWER, NOWHERE
         self.before = self.remaining
-        self.remaining = self.workspace.partition_rows(0, self.before, self.sides, 0)
+        self.remaining = self.workspace.partition_rows(0, self.before, self.sides)
         staying: Index = 0
         for i in range(self.held):
             coverage = self._coverage(self.held_rows[i])

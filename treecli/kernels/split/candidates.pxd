@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport pow
 
 from treecli.kernels.arrays cimport Bytes, Flag, Floats, Index, Ints
-from treecli.kernels.constants cimport AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, NOT_ALLOWED
+from treecli.kernels.constants cimport AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, NOT_ALLOWED, ROW_MASK
 
 
 @cython.final
@@ -10,7 +10,7 @@ cdef class SplitConfig:
     cdef public Flag by_ratio, one_value, subsets, scaled_minimum, penalize_thresholds, penalize_subsets
     cdef public Flag training_thresholds, until_pure, has_costs, whole_rows, exact_cuts
     cdef public double min_leaf, min_gain, min_loss, tolerance
-    cdef public Index criterion, max_depth, drawn_attributes
+    cdef public Index criterion, max_depth, most_free_values, drawn_attributes
     cdef public Bytes many_valued
     cdef public Floats costs, steps
 

@@ -7,7 +7,14 @@ if not cython.compiled:
     from math import pow
 
     from treecli.kernels.arrays import Bytes, Floats, Index, Ints
-    from treecli.kernels.constants import AVERAGE_GAIN_SLACK, BELOW_AVERAGE, BELOW_MIN_GAIN, EPSILON, NOT_ALLOWED
+    from treecli.kernels.constants import (
+        AVERAGE_GAIN_SLACK,
+        BELOW_AVERAGE,
+        BELOW_MIN_GAIN,
+        EPSILON,
+        NOT_ALLOWED,
+        ROW_MASK,
+    )
 
 
 class SplitConfig:
@@ -22,7 +29,8 @@ class SplitConfig:
         self.min_leaf = 1.0  # At least two branches must have this weight.
         self.scaled_minimum = False  # C4.5 asks more than that of a threshold at a large node.
         self.penalize_thresholds = False  # Take the bits that it costs to name a threshold off its gain (MDL),
-        self.penalize_subsets = False  # and likewise, under any criterion, for a set of nominal values.
+        self.penalize_subsets = False  # and likewise, under any criterion, for a set of nominal values,
+        self.most_free_values = ROW_MASK  # or only for one of an attribute with more values than this.
         self.training_thresholds = False  # Lower each threshold from the midpoint to a training value.
         self.exact_cuts = True  # Subtree raising needs a threshold's rank to hold for other nodes' rows too.
         self.whole_rows = False  # Send missing values down one branch of a two-way test, and not down both in part.

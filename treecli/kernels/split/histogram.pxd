@@ -8,12 +8,12 @@ from treecli.kernels.rows.workspace cimport Workspace
 @cython.final
 cdef class Histogram:
     cdef Workspace workspace
-    cdef Index block, first_slot, size
+    cdef Index batch, first_slot, size
     cdef Floats cells, weights
     cdef Longs offsets, starts
     cdef Ints ranks
 
-    cdef void count_block(self, Index first_slot, Index last_slot) noexcept nogil
+    cdef void count_batch(self, Index first_slot, Index last_slot) noexcept nogil
     cdef void _count_one(self, Index slot) noexcept nogil
     cdef void _count_column(self, Index attribute, Index offset) noexcept nogil
     cdef void read_counted(self, Index attribute, Floats known) noexcept nogil

@@ -20,16 +20,16 @@ class Histogram:
         most = max(min(columns.most_values, workspace.rows), FEW_VALUES) + 1
         width = columns.class_count + columns.numeric_target
         self.workspace = workspace
-        self.block = 32  # One pass over the rows counts this many attributes.
+        self.batch = 32  # One pass over the rows counts this many attributes.
         self.first_slot = self.size = 0
-        self.cells: Floats = np.empty(max(most, self.block * (FEW_VALUES + 1)) * width)
-        self.offsets: Longs = np.empty(self.block, np.int64)
+        self.cells: Floats = np.empty(max(most, self.batch * (FEW_VALUES + 1)) * width)
+        self.offsets: Longs = np.empty(self.batch, np.int64)
         self.ranks: Ints = np.empty(most, np.int32)
         self.weights: Floats = np.empty(most)
         self.starts: Longs = np.empty(most, np.int64)
 
-    def count_block(self, first_slot: Index, last_slot: Index) -> None:
-        """Fill `cells` for up to `block` counted attributes, each of which `read_counted` can then list."""
+    def count_batch(self, first_slot: Index, last_slot: Index) -> None:
+        """Fill `cells` for up to `batch` counted attributes, each of which `read_counted` can then list."""
         width = self.workspace.width
         used: Index = 0
         self.first_slot = first_slot
@@ -81,12 +81,12 @@ class Histogram:
                 self.cells[start + 1] += self.workspace.deviation[entry & ROW_MASK]
 
     def read_counted(self, attribute: Index, known: Floats) -> None:
-        """List the values of an attribute of the last block, and sum their statistics in `known`."""
+        """List the values of an attribute of the last batch, and sum their statistics in `known`."""
         start = self.offsets[self.workspace.columns.slot[attribute] - self.first_slot]
         self.list_values(start, self.workspace.columns.size[attribute], known, False)
 
     def read_ordered(self, attribute: Index, index: Index, known: Floats) -> None:
-        """Do the same from an index, for a nominal attribute with many values. This overwrites the last block."""
+        """Do the same from an index, for a nominal attribute with many values. This overwrites the last batch."""
         width = self.workspace.width
         missing = self.workspace.columns.size[attribute]
         count: Index = 0

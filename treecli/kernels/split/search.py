@@ -64,8 +64,8 @@ class SplitSearch:
                 self.examine_linked(self.workspace.columns.counted[slot], 0)
             return
         while first < end:
-            last = min(first + self.histogram.block, end)
-            self.histogram.count_block(first, last)
+            last = min(first + self.histogram.batch, end)
+            self.histogram.count_batch(first, last)
             for slot in range(first, last):
                 self.histogram.read_counted(self.workspace.columns.counted[slot], self.criterion.known)
                 self._examine_histogram(self.workspace.columns.counted[slot])
@@ -79,7 +79,7 @@ class SplitSearch:
         self.criterion.set_node(self.workspace.class_count, self.workspace.width, self.workspace.variance)
         slot = self.workspace.columns.slot[attribute]
         if slot >= 0:
-            self.histogram.count_block(slot, slot + 1)
+            self.histogram.count_batch(slot, slot + 1)
             self.histogram.read_counted(attribute, self.criterion.known)
             self._examine_histogram(attribute)
             return
@@ -184,10 +184,8 @@ class SplitSearch:
             self.subsets.best_value(self.config.min_leaf, self.config.tolerance, total, self.config.by_ratio)
         else:
             self.subsets.best_subset(self.config.min_leaf, self.config.tolerance * total * self.criterion.unit)
-        many: Index = 20  # Some subset of more values than this fits any target, so a tree to be pruned makes it pay.
-        penalized: Flag = self.config.penalize_subsets
-        if self.config.subsets and not self.config.until_pure and self.workspace.columns.size[attribute] > many:
-            penalized = True
+        has_many: Flag = self.workspace.columns.size[attribute] > self.config.most_free_values
+        penalized: Flag = self.config.penalize_subsets or has_many
         penalty = self._subset_penalty() if penalized else 0.0
         self._record(attribute, self.subsets.gain, penalty)
         self._record_sides(attribute, self.subsets.left_weight)

@@ -6,6 +6,10 @@ from treecli.kernels.constants cimport EPSILON
 from treecli.kernels.split.criterion cimport Criterion
 from treecli.kernels.split.histogram cimport Histogram
 
+cdef enum:
+    MOST_TRIED_IN_FULL = 8
+    MOST_CLIMBS = 8
+
 
 @cython.final
 cdef class SubsetSearch:

@@ -11,6 +11,9 @@ if not cython.compiled:
     from treecli.kernels.split.criterion import Criterion
     from treecli.kernels.split.histogram import Histogram
 
+    MOST_TRIED_IN_FULL = 8  # Each further value would double the subsets.
+    MOST_CLIMBS = 8  # This bounds the passes over the values, so that the time stays linear in them.
+
 
 class SubsetSearch:
     """A search leaves in `on_left` the side of each of the histogram's values. `found` says whether any split was
@@ -56,7 +59,7 @@ class SubsetSearch:
             self._move(best)
 
     def best_subset(self, minimum: float, margin: float) -> None:
-        """Find the best subset: exactly for up to eight values, and otherwise a local optimum.
+        """Find the best subset: exactly for a few values, and otherwise a local optimum.
 
         With two classes or a numeric target the best subset is a cut of the ordered values (Breiman and others), and
         so is exact for any number of values, provided that each has the minimum weight.
@@ -71,7 +74,7 @@ class SubsetSearch:
             smallest = min(smallest, self.histogram.weights[value])
         if self.criterion.width == 2 and smallest > minimum - EPSILON:
             self._try_in_order()
-        elif self.histogram.size <= 8:
+        elif self.histogram.size <= MOST_TRIED_IN_FULL:
             self._try_all()
         else:
             self._try_in_order()
@@ -120,7 +123,7 @@ class SubsetSearch:
 
     def _climb(self) -> None:
         """Move single values across while that helps."""
-        for _ in range(8):
+        for _ in range(MOST_CLIMBS):
             before = self.gain
             for value in range(self.histogram.size):
                 self._move(value)

@@ -285,9 +285,10 @@ class ThresholdSearch:
             right_weight = known_weight - left_weight
             left_squares += weight * (2 * left - weight)
             right_squares -= weight * (2 * (self.criterion.known[c] - left) + weight)
-            above, below = left_squares * right_weight + right_squares * left_weight, left_weight * right_weight
-            if above > (known_purity + to_beat) * below and self._may_follow(i):
-                if below > LIGHT_SIDE * known_weight * known_weight:
+            numerator = left_squares * right_weight + right_squares * left_weight
+            denominator = left_weight * right_weight
+            if numerator > (known_purity + to_beat) * denominator and self._may_follow(i):
+                if denominator > LIGHT_SIDE * known_weight * known_weight:
                     # This rounds as the criterion does, so that equal splits stay equal for --max-leaves.
                     gain = left_squares / left_weight + right_squares / right_weight - known_purity
                 else:
@@ -333,14 +334,14 @@ class ThresholdSearch:
                     is_second: Index = -(((((entry >> CLASS_SHIFT) & CLASS_MASK) ^ second) - 1) >> 63)
                     excess += weight * (is_second - mean)
                 left_weight += weight
-                above, below = excess * excess * scale, left_weight * (known_weight - left_weight)
-                if above > to_beat * below:
+                numerator, denominator = excess * excess * scale, left_weight * (known_weight - left_weight)
+                if numerator > to_beat * denominator:
                     break
             else:
                 return
             resume = i + 1
-            if self._may_follow(i) and below > EPSILON * known_weight:
-                to_beat = self._offer(i, above / below, left_weight)
+            if self._may_follow(i) and denominator > EPSILON * known_weight:
+                to_beat = self._offer(i, numerator / denominator, left_weight)
 
     def _first_place(self, rank: Index) -> Index:
         """Find by bisection the first place with at least this rank, or else the node's last place."""

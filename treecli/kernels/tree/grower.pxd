@@ -1,7 +1,7 @@
 cimport cython
 
 from treecli.kernels.arrays cimport Flag, Index, Ints, Longs
-from treecli.kernels.constants cimport LEAF, OPEN
+from treecli.kernels.constants cimport BOTH, LEAF, LOWER, NOWHERE, OPEN, UPPER
 from treecli.kernels.rows.workspace cimport Workspace
 from treecli.kernels.split.candidates cimport SplitConfig
 from treecli.kernels.split.search cimport SplitSearch

@@ -19,7 +19,7 @@ from treecli.kernels.tree.nodes import enlarged
 
 if not cython.compiled:
     from treecli.kernels.arrays import Flag, Index, Ints, Longs
-    from treecli.kernels.constants import LEAF, OPEN
+    from treecli.kernels.constants import BOTH, LEAF, LOWER, NOWHERE, OPEN, UPPER
     from treecli.kernels.rows.workspace import Workspace
     from treecli.kernels.split.candidates import SplitConfig
     from treecli.kernels.split.search import SplitSearch
@@ -159,7 +159,7 @@ class Grower(Splitter):
         low: Index = self.low[top]
         high: Index = self.high[top]
         for branch in range(low, high):
-            self.sides[branch] = 0
+            self.sides[branch + 1] = NOWHERE
         while self.nodes.kind[first + low] != OPEN:
             low += 1
         while self.nodes.kind[first + high - 1] != OPEN:
@@ -172,8 +172,9 @@ class Grower(Splitter):
         low_stays: Flag = balance >= 0
         for branch in range(low, high):
             if self.nodes.kind[first + branch] == OPEN:
-                self.sides[branch] = 1 if (branch < middle) == low_stays else 2
-        cut = self.workspace.partition_rows(start, end, self.sides, 3 if middle < high else 1)
+                self.sides[branch + 1] = LOWER if (branch < middle) == low_stays else UPPER
+        self.sides[0] = BOTH if middle < high else LOWER
+        cut = self.workspace.partition_rows(start, end, self.sides)
         self.parted_start, self.parted_end = start, end
         self._push(first, low if low_stays else middle, middle if low_stays else high, depth, start, cut)
         if middle < high:

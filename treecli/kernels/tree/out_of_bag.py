@@ -28,7 +28,7 @@ class MemberScorer:
         width = self.votes.shape[1]
         with cython.nogil:
             for i in range(rows.shape[0]):
-                self.predictor._walk(rows, i)
+                self.predictor.walk(rows, i)
                 node = self.predictor.stops[0]
                 for place in range(sizes.shape[0]):
                     while node and weights[self.parent[node]] < sizes[place]:

@@ -16,6 +16,6 @@ cdef class TreePredictor:
     cdef Floats numbers, waiting_share, stop_share
 
     cdef void _advance(self, Ints rows, Index first) noexcept nogil
-    cdef Index _walk(self, Ints rows, Index i) noexcept nogil
+    cdef Index walk(self, Ints rows, Index i) noexcept nogil
     cdef Index _walk_from(self, Index node, Index row) noexcept nogil
     cdef inline Index branch(self, Index node, Index row) noexcept nogil

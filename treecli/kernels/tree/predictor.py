@@ -21,7 +21,7 @@ class TreePredictor:
         self.nodes = nodes
         self.codes, self.numbers, self.starts = codes, numbers, starts
         self.descent: Descent | None = None  # If it is given, it takes rows down as far as it can.
-        # The block's size is a power of two, for `_walk`. No row can wait at, or stop at, more nodes than there are.
+        # The block's size is a power of two, for `walk`. No row can wait at, or stop at, more nodes than there are.
         self.reached: Ints = np.empty(256, np.int32)
         self.moving: Ints = np.empty(256, np.int32)
         self.taken: Ints = np.empty(256, np.int32)
@@ -35,7 +35,7 @@ class TreePredictor:
         with cython.nogil:
             for i in range(rows.shape[0]):
                 most: float = 0
-                for stop in range(self._walk(rows, i)):
+                for stop in range(self.walk(rows, i)):
                     node, share = self.stops[stop], self.stop_share[stop]
                     for c in range(values.shape[1]):
                         blended[i, c] += share * values[node, c]
@@ -46,7 +46,7 @@ class TreePredictor:
         """For each row, a list of its stops."""
         listed = []
         for i in range(rows.shape[0]):
-            count = self._walk(rows, i)
+            count = self.walk(rows, i)
             listed.append(np.asarray(self.stops)[:count].tolist())
         return listed
 
@@ -66,7 +66,7 @@ class TreePredictor:
         with cython.nogil:
             for i in range(rows.shape[0]):
                 row = rows[i]
-                for stop in range(self._walk(rows, i)):
+                for stop in range(self.walk(rows, i)):
                     node, weight = self.stops[stop], self.stop_share[stop] * weights[row]
                     stopped[node, classes[row]] += weight
                     if numeric:
@@ -96,7 +96,7 @@ class TreePredictor:
                 still += self.taken[position] >= 0
             count = still
 
-    def _walk(self, rows: Ints, i: Index) -> Index:
+    def walk(self, rows: Ints, i: Index) -> Index:
         """List the stops of `rows[i]` from left to right, and return their number. Rows must be taken in turn."""
         place = i & (self.reached.shape[0] - 1)
         if place == 0:

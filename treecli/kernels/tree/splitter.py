@@ -34,7 +34,7 @@ class Splitter:
         self.search = SplitSearch(workspace, self.candidates, 0, 1)
         self.nodes = Nodes(columns.class_count, columns.numeric_target, 64 + workspace.rows // 8)
         self.branch_of: Ints = np.empty(columns.most_values, np.int32)  # by nominal value
-        self.sides: Bytes = np.empty(columns.most_values, np.uint8)  # by branch, for `Workspace.partition_rows`
+        self.sides: Bytes = np.empty(columns.most_values + 1, np.uint8)  # for `Workspace.partition_rows`
         # These are the statistics of the rows whose tested value is missing. They are all 0 between splits.
         self.unknown: Floats = np.zeros(self.nodes.statistics.shape[1])
 

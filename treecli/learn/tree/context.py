@@ -26,6 +26,7 @@ LEAST_WEIGHT = 1e-30  # A row of weight 0 still makes boundaries, so it must not
 MOST_PRESORTED_CELLS = 4_000_000  # Past this, the top of a tree sorts at each node, which halves the memory.
 EXACT_TOLERANCE = 1e-10  # Learners that do not follow Weka count gains as equal only within rounding.
 MANY_VALUED = 0.3  # C4.5 distrusts a nominal attribute with this many values for each row.
+MOST_FREE_VALUES = 20  # Some subset of more values than this fits any target, so a tree to be pruned makes it pay.
 CLASS_CRITERIA = {"gain": ENTROPY, "gain-ratio": ENTROPY, "gini": GINI, "error": MISCLASSIFICATION}
 
 
@@ -136,6 +137,8 @@ def _split_config(sample: Sample, settings: Settings, columns: Columns, c45: boo
         config.until_pure = settings.get("prune") == "none" and not config.min_gain and config.max_depth != 1
         if config.until_pure:  # Even under -M 0 a test must part the rows, or growth would never end.
             config.min_leaf = max(config.min_leaf, 2 * EPSILON)
+    if config.subsets and not config.until_pure:
+        config.most_free_values = MOST_FREE_VALUES
     if by_name := settings.get("attribute_costs"):
         costs = np.array([by_name.get(attribute.name, 0) + 1.0 for attribute in sample.schema.attributes])
         config.has_costs, config.costs = True, costs / costs[list(sample.schema.inputs)].min(initial=costs.max())
