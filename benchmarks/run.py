@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 from timing import PEERS, Bench, in_turns, once, show, timed
@@ -184,11 +185,11 @@ class Benchmarks(Bench):
 
     def growth(self):
         """The rule learners whose time grows faster than the rows, since more rows also give more rules."""
-        show("Learner", "10,000 rows", "100,000 rows", "Ratio", "200,000 rows", heading=True)
-        tables = [self.table(name, "arff") for name in ("mixed10000", "mixed100000", "mixed")]
-        for learner in self.options.rule_learners:
+        show("Learner", "Table", "10,000 rows", "100,000 rows", "Ratio", "200,000 rows", heading=True)
+        for learner, name in product(self.options.rule_learners, ("ten", "mixed")):
+            tables = (self.table(f"{name}{rows}", "arff") for rows in (10_000, 100_000, 200_000))
             few, many, most = (timed("treecli", "rules", data, "--learner", learner) for data in tables)
-            show(learner, few, many, f"{many.seconds / few.seconds:.1f}x", most)
+            show(learner, name, few, many, f"{many.seconds / few.seconds:.1f}x", most)
 
     def sparse(self):
         """The counts of 20,000 words in 2,000 texts."""
@@ -199,17 +200,22 @@ class Benchmarks(Bench):
     def extras(self):
         """What a harder job costs beside the plain one."""
         columns, rows = self.table("columns", "csv"), self.table("mixed50000", "arff")
-        gaps, no_gaps, weights, numeric = (self.table(n, "arff") for n in ("gaps", "no-gaps", "weights", "numeric"))
+        names = "gaps", "no-gaps", "light-weights", "weights", "numeric"
+        gaps, no_gaps, light, heavy, numeric = (self.table(name, "arff") for name in names)
         pairs = {
             "`inspect` and `train`, 10,000 columns": (("inspect", columns), ("train", columns)),
             "`explain` as HTML and as text, 50,000 rows": (("explain", rows, "--format", "html"), ("explain", rows)),
             "`train` with 30% missing and with none": (("train", gaps), ("train", no_gaps)),
-            "`train` with row weights and without": (("train", weights), ("train", numeric)),
+            "`train` with weights from 0.5 to 1.5 and without": (("train", light), ("train", numeric)),
+            "`train` with weights from 1 to 999 and without": (("train", heavy), ("train", numeric)),
         }
+        for name in "numeric", "million":
+            files = self.table(name, "parquet"), self.table(name, "csv")
+            pairs[f"`train` on {name}, from Parquet and from CSV"] = tuple(("train", path) for path in files)
         show("Jobs", "First", "Second", "Ratio", heading=True)
         for title, commands in pairs.items():
             first, second = in_turns([("treecli", *command) for command in commands])
-            show(title, first, second, f"{first.seconds / second.seconds:.1f}x")
+            show(title, first, second, f"{first.seconds / second.seconds:.2f}x")
 
     def install(self):
         """Building and installing a fresh copy of the last commit, with its dependencies."""

@@ -23,7 +23,7 @@ class Shape:
     labels: int = 0  # of the first nominal column; the others have from 2 to 8
     decimals: int = 4
     in_order: bool = False  # rows sorted by the first column
-    weighted: bool = False
+    weights: tuple[float, ...] = ()  # If given, each row's weight is one of these.
     quoted: bool = False
     dates: int = 0  # how many of the numeric columns are dates
     words: int = 0  # If given, the numbers are the word counts of texts of this length, in a sparse ARFF file.
@@ -46,7 +46,8 @@ SHAPES = {
     "classes": Shape(100_000, numeric=10, nominal=10, classes=200),
     "labels": Shape(100_000, numeric=10, nominal=10, classes=3, labels=10_000),
     "sorted": Shape(100_000, numeric=20, in_order=True),
-    "weights": Shape(100_000, numeric=20, weighted=True),
+    "weights": Shape(100_000, numeric=20, weights=tuple(range(1, 1000))),
+    "light-weights": Shape(100_000, numeric=20, weights=tuple(step / 1000 for step in range(500, 1500))),
     "quoted": Shape(100_000, numeric=10, nominal=10, classes=3, quoted=True),
     "dates": Shape(100_000, numeric=20, dates=5),
     "sparse": Shape(20_000, numeric=500, zeros=0.95),
@@ -54,7 +55,8 @@ SHAPES = {
     "regression": Shape(100_000, numeric=20, classes=0),
     "regression-mixed": Shape(200_000, numeric=12, nominal=12, classes=0, missing=0.02),
 }
-SHAPES |= {f"mixed{rows}": replace(SHAPES["mixed"], rows=rows) for rows in (10_000, 50_000, 100_000)}
+SHAPES |= {f"mixed{rows}": replace(SHAPES["mixed"], rows=rows) for rows in (10_000, 50_000, 100_000, 200_000)}
+SHAPES |= {f"ten{rows}": Shape(rows, numeric=10) for rows in (10_000, 100_000, 200_000)}
 
 
 def table_file(name: str, suffix: str, folder: Path, seed: int = 1) -> Path:
@@ -137,8 +139,8 @@ def _write_arff(shape: Shape, table: pa.Table, stream) -> None:
             if shape.zeros:
                 text = pc.if_else(pc.equal(text, "0"), None, pc.binary_join_element_wise(str(position), text, " "))
             cells.append(text)
-        if shape.weighted:
-            cells.append(pa.array([f"{{{weight}}}" for weight in random.integers(1, 1000, len(batch))]))
+        if shape.weights:
+            cells.append(pa.array([f"{{{weight}}}" for weight in random.choice(shape.weights, len(batch))]))
         lines = pc.binary_join_element_wise(*cells, ",", null_handling="skip").to_pylist()
         stream.write("".join(f"{{{line}}}\n" if shape.zeros else f"{line}\n" for line in lines).encode())
 
