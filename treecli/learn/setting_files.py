@@ -10,12 +10,15 @@ from treecli.data.schema import Schema
 
 
 def content_of(setting: str, given: Any, schema: Schema, reading: ReadOptions) -> Any:
-    is_path = isinstance(given, str)
     match setting:
+        case "cost_matrix" if isinstance(given, str):
+            return read_cost_matrix(given, schema.classes, reading.encoding)
         case "cost_matrix":
-            return (read_cost_matrix if is_path else cost_matrix_of)(given, schema.classes)
+            return cost_matrix_of(given, schema.classes)
+        case "attribute_costs" if isinstance(given, str):
+            return read_attribute_costs(given, schema, reading.encoding)
         case "attribute_costs":
-            return (read_attribute_costs if is_path else attribute_costs_of)(given, schema)
+            return attribute_costs_of(given, schema)
         case "validation":
             return read_matching_table(given, schema, reading, schema.inputs)
     raise AssertionError(f"{setting} names no file")
