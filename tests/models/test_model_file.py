@@ -121,3 +121,23 @@ def test_explicit_shares_send_a_missing_value_down_one_branch():
     assert [rule.conditions[0].share for rule in model.hypothesis.rules(model.schema)] == [0, 1]
     with pytest.raises(DataError, match="do not add up"):
         parse_model(model_text(model).replace("[1.0,0.0,1.0]", "[1.0,0.0,0.0]").encode(), "model.json")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_rewritten_model_is_a_model_to_every_command(cli, tmp_path, encoding, sort_keys):
+    saved = cli("train", DATASETS / "iris.arff", "--discretize", "width", "--bins", 50, "-o", "-").out
+    path = tmp_path / "m.json"
+    path.write_text(json.dumps(json.loads(saved), indent=4, sort_keys=sort_keys), encoding)
+    for source, stdin in (path, b""), ("-", path.read_bytes()):
+        for command in "show", "rules":
+            assert cli(command, source, stdin=stdin).out == cli(command, "-", stdin=saved.encode()).out != ""
+        for command in "train", "inspect", "evaluate":
+            assert "a saved model, not data" in cli(command, source, stdin=stdin).err
+    assert cli("train", path).err.endswith(f"Try: treecli show {path}\n")
+
+
+@pytest.mark.parametrize("command", ["train", "rules"])
+def test_other_json_is_neither_a_model_nor_data(cli, tmp_path, command):
+    (path := tmp_path / "rows.jsonl").write_text("".join(f'{{"x": {x}, "y": "{x % 2}"}}\n' for x in range(9)))
+    assert cli(command, path).err == f"Error: {path}: this is JSON, which treecli does not read as data\n"

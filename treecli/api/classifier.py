@@ -1,6 +1,5 @@
 """A trained model. Its methods stand for several commands, so each imports the code that only it needs."""
 
-import os
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,7 +19,7 @@ from treecli.models.tree import Tree, TreeRules
 from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import OptionError
-from treecli.support.files import input_file
+from treecli.support.saved_files import is_model, is_model_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -186,11 +185,8 @@ def _unpickled(model: bytes) -> Classifier:
 
 def model_or_data(path: str) -> Classifier | Source:
     """Load a file if it is a model. Otherwise return it as data, with what had to be read of a pipe to tell."""
-    from treecli.models.storage.model import looks_like_model, parse_model
+    from treecli.models.storage.model import parse_model
 
     if isinstance(data := rereadable(path), BufferedInput):
-        return Classifier(parse_model(*data)) if looks_like_model(data.content[:1000]) else data
-    if os.path.isdir(path):
-        return path
-    with input_file(path) as stream:
-        return load(path) if looks_like_model(stream.read(1000)) else path
+        return Classifier(parse_model(*data)) if is_model(data.content) else data
+    return load(path) if is_model_file(path) else path

@@ -1,14 +1,25 @@
-"""Telling a saved model from data by its first bytes, so that one is never read as the other."""
+"""Telling a saved model from data, so that one is never read as the other.
+
+No format of data is JSON, so the first bytes tell whether a file can be data. A model's keys may be in any order.
+"""
 
 import os
 import re
 
-_MODEL = re.compile(rb'\W*{\s*"format"\s*:\s*"treecli model"')
+MODEL_FORMAT = "treecli model"
 SAVED_MODEL = "this is a saved model, not data"
+START_BYTES = 1000
+
+_OBJECT = re.compile(rb'[\s\xef\xbb\xbf\xfe\xff]*{\s*"[^"\n]*"\s*:')  # It may follow a byte-order mark.
+_FORMAT = re.compile(rb'"format"\s*:\s*"%b"' % MODEL_FORMAT.encode())
 
 
-def starts_as_model(start: bytes | bytearray) -> bool:
-    return bool(_MODEL.match(start[:200]))
+def starts_as_json(start: bytes | bytearray) -> bool:
+    return bool(_OBJECT.match(_narrowed(start[:START_BYTES])))
+
+
+def is_model(content: bytes | bytearray) -> bool:
+    return starts_as_json(content) and bool(_FORMAT.search(_narrowed(content)))
 
 
 def is_model_file(path: str) -> bool:
@@ -16,4 +27,10 @@ def is_model_file(path: str) -> bool:
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     with open(path, "rb") as stream:
-        return starts_as_model(stream.read(200))
+        start = stream.read(START_BYTES)
+        return starts_as_json(start) and (is_model(start) or is_model(start + stream.read()))
+
+
+def _narrowed(content: bytes | bytearray) -> bytes | bytearray:
+    """PowerShell's > writes UTF-16, which is ASCII once its NULs are gone."""
+    return content.replace(b"\0", b"")

@@ -12,7 +12,7 @@ from treecli.data.formats.text_file import TextFile
 from treecli.data.options import ReadOptions
 from treecli.support.errors import DataError
 from treecli.support.files import input_file, name_of, read_bytes
-from treecli.support.saved_files import SAVED_MODEL, starts_as_model
+from treecli.support.saved_files import SAVED_MODEL, is_model, starts_as_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,8 +103,9 @@ def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
 
         return ParquetReader(stream if share() is not None else io.BytesIO(stream.read()), name)
     file = TextFile(stream, name, options.encoding, share)
-    if starts_as_model(file.head):
-        raise DataError(SAVED_MODEL, name)
+    if starts_as_json(file.head):
+        is_saved = is_model(_whole(file))
+        raise DataError(SAVED_MODEL if is_saved else "this is JSON, which treecli does not read as data", name)
     if file.head.lstrip().startswith(b"%"):  # The comments above a declaration can be long.
         file.read_more()
     if _ARFF.match(file.head):
@@ -114,3 +115,9 @@ def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
     from treecli.data.formats.delimited.detection import delimited_reader
 
     return delimited_reader(file, options)
+
+
+def _whole(file: TextFile) -> bytearray:
+    while file.read_more():
+        pass
+    return file.head

@@ -1,6 +1,5 @@
 """Writing and reading whole model files. docs/files.md describes the format."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,8 +27,8 @@ from treecli.models.storage.fields import (
 from treecli.models.storage.migration import VERSION, migrated
 from treecli.support.errors import DataError
 from treecli.support.files import name_of, output_file, read_bytes
+from treecli.support.saved_files import MODEL_FORMAT, is_model
 
-FORMAT = "treecli model"
 CODECS = {
     **hypothesis_storage.RULE_BASED,
     "ensemble": hypothesis_storage.Codec(ensemble_storage.to_document, ensemble_storage.from_document),
@@ -42,7 +41,7 @@ def model_text(model: Model) -> str:
 
 def _pieces(model: Model) -> Iterator[str]:
     document = {
-        "format": FORMAT,
+        "format": MODEL_FORMAT,
         "version": VERSION,
         "learner": model.learner,
         "settings": model.settings,
@@ -70,17 +69,12 @@ def load_model(path: str) -> Model:
     return parse_model(read_bytes(path), name_of(path))
 
 
-def looks_like_model(start: bytes) -> bool:
-    """Tell from its first bytes whether a file that may also be data is a model."""
-    return bool(re.match(rb'\W*{\s*"[a-z_]+"\s*:', start.replace(b"\0", b"")))
-
-
 def parse_model(content: bytes, source: str) -> Model:
-    if FORMAT.encode() not in content.replace(b"\0", b""):
+    if not is_model(content):
         raise DataError("this is not a model file; `treecli train DATA -o FILE` makes one", source)
     try:
         document = parse(content)
-        require(member(document, "format", str) == FORMAT, "it has another format")
+        require(member(document, "format", str) == MODEL_FORMAT, "it has another format")
         version = member(document, "version", int)
         if version > VERSION:
             raise DataError(f"this model file has version {version}, which needs a newer treecli", source)
