@@ -64,11 +64,15 @@ def percentage_split(sample: Sample, percent: float, seed: int | None) -> Fold:
     return Fold(sample.select(rows[trains]), sample.select(rows[~trains]))
 
 
+def check_pruning_folds(sample: Sample, folds: int) -> None:
+    if unit_count(sample.select(sample.labelled)) < folds:
+        raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", sample.table.source)
+
+
 def held_out_fold(sample: Sample, folds: int, seed: int | None) -> Sample:
     """Hold out the last of that many folds of the labelled rows, to prune on."""
+    check_pruning_folds(sample, folds)
     sample = sample.select(sample.labelled)
-    if unit_count(sample) < folds:
-        raise DataError(f"there are too few rows or groups for -N {folds} pruning folds", sample.table.source)
     if sample.instances is not None:
         return next(_folds_of_instances(sample, folds, seed or 0)).test
     rows, homes = _deal(sample, _in_order(sample.rows, seed), folds)
@@ -89,11 +93,13 @@ def held_out_share(sample: Sample, percent: float, seed: int | None) -> Sample:
 def held_out_groups(groups: Ints, wanted: NDArray[np.bool_], folds: int) -> NDArray[np.bool_]:
     """Mark the rows of every `folds`th group, given the groups of shuffled rows.
 
-    The groups with a `wanted` row are counted first, so that both sides get their share of those.
+    The groups with a `wanted` row are counted first, so that both sides get their share of those. Of fewer groups
+    than folds the last is marked, unless it is the only one.
     """
     _, firsts, of_row = np.unique(groups, return_index=True, return_inverse=True)
     held_out = np.zeros(len(firsts), np.bool_)
-    held_out[np.lexsort((firsts, np.bincount(of_row, wanted) == 0))[folds - 1 :: folds]] = True
+    step = min(folds, max(len(firsts), 2))
+    held_out[np.lexsort((firsts, np.bincount(of_row, wanted) == 0))[step - 1 :: step]] = True
     return held_out[of_row]
 
 

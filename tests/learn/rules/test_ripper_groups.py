@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from helpers import random_table, table_of, train
 
+from treecli.data.folds import held_out_groups
 from treecli.learn.rules.ripper_class import ClassRules
+from treecli.support.errors import DataError
 
 
 @pytest.mark.parametrize("options", [{}, {"pruning_folds": 2}, {"discretize": "width"}, {"balance": True}])
@@ -29,8 +31,23 @@ def test_no_group_is_on_both_sides_of_a_split(monkeypatch, options):
     assert pruning == (growing + pruning) // options.get("pruning_folds", 3)
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 10])
+@pytest.mark.parametrize("count", [3, 4, 10])
 def test_a_class_of_one_group_still_gets_its_rule(count):
     rows = np.arange(200, dtype=np.int32)
     table = replace(table_of([rows], classes=rows >= 20), groups=rows * count // 200)
     assert train(table, "ripper").predict(table).predicted.tolist() == table.classes.tolist()
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_fewer_groups_than_pruning_folds_are_refused(count):
+    rows = np.arange(200, dtype=np.int32)
+    table = replace(table_of([rows], classes=rows >= 20), groups=rows % count)
+    with pytest.raises(DataError, match="too few rows or groups for -N 3"):
+        train(table, "ripper")
+    assert train(table, "ripper", no_pruning=True).predict(table).predicted.tolist() == table.classes.tolist()
+
+
+@pytest.mark.parametrize(("groups", "held_out"), [([7, 7], []), ([7, 4, 7], [4]), ([7, 4, 5, 6], [5])])
+def test_the_few_groups_that_earlier_rules_leave_still_give_rows_to_prune_on(groups, held_out):
+    groups = np.array(groups)
+    assert groups[held_out_groups(groups, np.ones(len(groups), bool), 3)].tolist() == held_out

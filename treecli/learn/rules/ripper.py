@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from treecli.data.folds import shuffled
+from treecli.data.folds import check_pruning_folds, shuffled
 from treecli.data.parsing import java
 from treecli.data.parsing.dates import java_date_text
 from treecli.data.sample import Sample
@@ -29,6 +29,8 @@ from treecli.support.threads import in_threads
 
 
 def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
+    if sample.table.groups is not None and not settings["no_pruning"]:
+        check_pruning_folds(sample, settings["pruning_folds"])
     schema, labelled, weights = sample.schema, sample.labelled, sample.class_weights
     random = _generator(sample, settings["learner_seed"])
     order = shuffled(np.arange(len(weights), dtype=np.int32), JavaRandom(random.int32()))
