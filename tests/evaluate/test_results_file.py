@@ -7,6 +7,7 @@ from helpers import DATASETS
 from treecli.evaluate.experiment import results_file, tasks
 
 CPU, IRIS = DATASETS / "cpu.arff", DATASETS / "iris.arff"
+SIX_FOLDS = IRIS, "--learner", "j48", "--learner", "oner", "-x", 3
 VERSION_1 = (Path(__file__).parent / "results-1.csv").read_bytes()
 
 
@@ -25,11 +26,19 @@ def folds_needed(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("kept", "needed"), [(None, 0), (-30, 1), (0, 6), (9, 6), (57, 6), (140, 6)])
-def test_a_file_of_version_1_resumes_wherever_it_was_cut(folds_needed, tmp_path, monkeypatch, kept, needed):
-    monkeypatch.setattr(results_file, "__version__", "0.1.0")  # The release that wrote the file is in its keys.
-    (tmp_path / "results.csv").write_bytes(VERSION_1[:kept])
-    assert folds_needed(IRIS, "--learner", "j48", "--learner", "oner", "-x", 3) == needed
-    assert (tmp_path / "results.csv").read_bytes() == VERSION_1
+def test_a_file_resumes_wherever_it_was_cut(folds_needed, tmp_path, kept, needed):
+    folds_needed(*SIX_FOLDS)
+    whole = (tmp_path / "results.csv").read_bytes()
+    (tmp_path / "results.csv").write_bytes(whole[:kept])
+    assert folds_needed(*SIX_FOLDS) == needed
+    assert (tmp_path / "results.csv").read_bytes() == whole
+
+
+def test_a_file_of_an_earlier_release_keeps_its_lines_and_goes_on(folds_needed, tmp_path):
+    (path := tmp_path / "results.csv").write_bytes(VERSION_1)
+    assert len(results_file.ResultsFile(str(path)).known) == 6
+    assert [folds_needed(*SIX_FOLDS), folds_needed(*SIX_FOLDS)] == [6, 0]
+    assert path.read_bytes().startswith(VERSION_1)
 
 
 def test_a_numeric_target_has_its_own_columns_and_resumes(folds_needed, tmp_path):

@@ -21,13 +21,6 @@ from treecli.support.version import __version__
 VERSION = "1"
 FIRST_COLUMNS = ["dataset", "learner", "run", "fold", "training_rows", "test_rows"]
 LAST_COLUMNS = ["seconds", "key", "version"]
-# Keys are stored, so the text that they hash is part of the format, and must not follow the names in the code.
-RESAMPLING_IN_KEY = (
-    "Plan(folds={folds}, seed={seed}, leave_one_out={leave_one_out}, split={split}, preserve_order={preserve_order})"
-)
-ATTRIBUTE_IN_KEY = (
-    "Attribute(name={name!a}, kind={kind!a}, labels={values!a}, date_format={date_format!a}, left_out={left_out!a})"
-)
 
 
 class ResultsFile:
@@ -101,12 +94,9 @@ def workload_hash(workload: Workload) -> str:
 
 
 def run_key(table_hash: str, spec: LearnerSpec, resampling: Resampling, percent: int) -> str:
-    """A hash of all that a run's results depend on."""
-    folds = RESAMPLING_IN_KEY.format(**vars(resampling)).encode()
-    share = [percent] * (percent < 100)
-    named = {"time": resampling.time, "positive": spec.settings["positive"]}
-    further = [f"{name}={value}" for name, value in named.items() if value is not None]
-    return _digest(__version__, table_hash, str(spec), *spec.files.values(), folds, *share, *further)[:20]
+    """Hash all that a run's results depend on. That includes the release, so a key need not outlast one."""
+    learner = str(spec), spec.settings["positive"], *spec.files.values()
+    return _digest(__version__, table_hash, vars(resampling), percent, *learner)[:20]
 
 
 def _digest(*parts: Any) -> str:
@@ -116,13 +106,12 @@ def _digest(*parts: Any) -> str:
             attributes = part.schema.attributes
             numbers = (part.column(position) for position, a in enumerate(attributes) if a.is_number)
             codes = (part.column(position) for position, a in enumerate(attributes) if a.is_nominal)
-            schema = f"({', '.join(ATTRIBUTE_IN_KEY.format(**a._asdict()) for a in attributes)})".encode()
-            part = _digest(schema, part.schema.target, numbers, codes, part.weights, part.groups)
-        own = hashlib.sha256()
+            part = _digest(attributes, part.schema.target, numbers, codes, part.weights, part.groups)
+        of_part = hashlib.sha256()
         for piece in part if isinstance(part, Iterator) else [part]:
             if isinstance(piece, np.ndarray):
-                own.update(piece.ravel().data)
+                of_part.update(piece.ravel().data)
             else:
-                own.update(piece if isinstance(piece, bytes) else ascii(piece).encode())
-        digest.update(own.digest())
+                of_part.update(ascii(piece).encode())
+        digest.update(of_part.digest())
     return digest.hexdigest()
