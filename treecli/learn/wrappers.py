@@ -7,6 +7,7 @@ from treecli.data.positive import positive_class
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid
+from treecli.learn.discretize.options import SUPERVISED
 from treecli.learn.learner import Learner, Observer, check_trainable
 from treecli.learn.options import Settings
 from treecli.models.cuts import Cuts
@@ -34,8 +35,10 @@ class Discretized(Learner):
         if self.binary:
             cuts = BinaryCuts(cuts.bins)
         model = replace(self.learner.fit(_binned(sample, cuts), observer), schema=sample.schema, cuts=cuts)
-        if isinstance(model.hypothesis, Ensemble) and model.has_seen_out_of_bag_rows:
-            model = replace(model, hypothesis=replace(model.hypothesis, out_of_bag=None))
+        learned = model.hypothesis
+        if self.method in SUPERVISED and cuts.bins and isinstance(learned, Ensemble) and learned.out_of_bag:
+            # The cuts were made before the bags were drawn, so no training row can judge the ensemble fairly.
+            model = replace(model, hypothesis=replace(learned, out_of_bag=None, out_of_bag_withheld=True))
         return BinaryModel(**vars(model)) if self.binary else model
 
 

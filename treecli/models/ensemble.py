@@ -44,6 +44,7 @@ class Ensemble(Hypothesis):
     out_of_bag: OutOfBag | None = None
     permutation_importance: Floats | None = None  # It goes by attribute, and only a forest has it.
     factors: Floats | None = None  # The members keep their weighted counts, and these apply to the final scores.
+    out_of_bag_withheld: bool = False  # It was bagged, but after a step that had seen every row's target.
 
     @property
     def class_factors(self) -> Floats | None:
@@ -57,8 +58,9 @@ class Ensemble(Hypothesis):
         return sum(member.size for member in self.members)
 
     @property
-    def has_own_estimate(self) -> bool:
-        return self.out_of_bag is not None
+    def takes_training_score(self) -> bool:
+        """Trees of bags fit their rows far better than new ones, so their score on those would only mislead."""
+        return self.out_of_bag is None and not self.out_of_bag_withheld
 
     def committee(self) -> tuple[Sequence[RuleBased], Floats | None]:
         return [own for member in self.members for own in member.committee()[0]], self.votes

@@ -57,9 +57,9 @@ class Hypothesis(ABC):
         """Return the same hypothesis for the real rows, given those factors. With None it is as it was learned."""
 
     @property
-    def has_own_estimate(self) -> bool:
-        """Whether it carries a fair score of its own, beside which one on the training rows would only mislead."""
-        return False
+    def takes_training_score(self) -> bool:
+        """Whether a score on the training rows says anything of it."""
+        return True
 
     def training_total(self, sample: Sample, costs: FloatGrid | None) -> float | None:
         """Return the target's `total_score` on the training rows, if that is known without predicting."""

@@ -111,17 +111,6 @@ class Model:
         """This is so of a model `as_learned`, and of one that was balanced in version 1 of the model file."""
         return self.class_factors is None and bool(self.settings.get("balance") or self.settings.get("cost_sensitive"))
 
-    @property
-    def has_seen_out_of_bag_rows(self) -> bool:
-        """Supervised cuts are made before the bags are drawn, so no training row can judge such an ensemble fairly."""
-        is_supervised = self.settings.get("discretize") == "mdl" and bool(self.cuts and self.cuts.bins)
-        return is_supervised and self.learner in ("forest", "bagging")
-
-    @property
-    def takes_training_score(self) -> bool:
-        """Trees of bags fit their rows far better than new ones, so their score on those would only mislead."""
-        return not (self.hypothesis.has_own_estimate or self.has_seen_out_of_bag_rows)
-
     def as_learned(self) -> "Model":
         """This model with the weighted counts that its learner saw, which Weka prints and `explain` works from."""
         if self.hypothesis.class_factors is None:
@@ -173,7 +162,7 @@ class Model:
 
     def scored(self, sample: Sample) -> "Model":
         """Return this model with its score on the sample that trained it."""
-        if not self.takes_training_score:
+        if not self.hypothesis.takes_training_score:
             return self
         total = self.hypothesis.training_total(sample, self.relative_costs) if self.threshold is None else None
         score = self.score(sample) if total is None else sample.target.score(total / sample.weight)

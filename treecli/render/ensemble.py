@@ -43,7 +43,7 @@ def facts(model: Model) -> Iterator[str]:
         yield f"Votes: {', '.join(f'{vote:.2f}' for vote in ensemble.votes.tolist())}"
     if model.learner == "adaboost" and len(ensemble.members) < model.settings.get("trees", 0):
         yield "Boosting stopped early, at a tree that was wrong on no rows or on half of them."
-    if model.has_seen_out_of_bag_rows:
+    if ensemble.out_of_bag_withheld:
         yield "No out-of-bag score, as the cuts saw every row's class; `treecli evaluate` gives a fair one."
     elif ensemble.out_of_bag:
         yield _out_of_bag(model, ensemble)

@@ -52,6 +52,6 @@ class BinaryModel(Model):
         return {sources[position] for position in self.hypothesis.tested()}
 
     def scored(self, sample: Sample) -> Model:
-        if not self.takes_training_score:
+        if not self.hypothesis.takes_training_score:
             return self
         return replace(self, training=replace(self.training, score=self.score(sample)))

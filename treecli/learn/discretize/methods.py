@@ -10,6 +10,7 @@ from treecli.data.sample import Sample
 from treecli.kernels.arrays import Floats
 from treecli.learn.discretize import unsupervised
 from treecli.learn.discretize.mdl import mdl_places
+from treecli.learn.discretize.options import SUPERVISED
 from treecli.learn.options import Settings
 from treecli.models.cuts import Bins, Cuts
 from treecli.models.thresholds import shortened
@@ -21,12 +22,12 @@ NO_CUTS = np.empty(0)
 
 
 def learn_cuts(sample: Sample, positions: Iterable[int], method: str, settings: Settings) -> Cuts:
-    if method == "mdl" and not sample.target.attribute.is_nominal:
-        cause = f"mdl needs classes, and the target {sample.target.attribute.name!r} is numeric"
+    if method in SUPERVISED and not sample.target.attribute.is_nominal:
+        cause = f"{method} needs classes, and the target {sample.target.attribute.name!r} is numeric"
         raise DataError(f"{cause}; width, frequency, pkid and kmeans need none", sample.table.source)
     attributes = sample.schema.attributes
     numeric = [position for position in positions if attributes[position].is_number]
-    rows = sample.labelled if method == "mdl" else sample.rows
+    rows = sample.labelled if method in SUPERVISED else sample.rows
 
     def learn(position: int) -> Bins:
         (in_order, ranks), values = sample.in_order(position, rows), sample.table.distinct(position)

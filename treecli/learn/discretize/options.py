@@ -3,6 +3,7 @@
 from treecli.learn.options import Option
 
 METHODS = ("mdl", "width", "frequency", "pkid", "kmeans")
+SUPERVISED = ("mdl",)  # These look at the classes.
 
 
 def _tuning(method: str) -> tuple[Option, ...]:
@@ -40,7 +41,7 @@ BEFORE_LEARNING = (
         ("--discretize",),
         METHODS,
         "Discretize numeric attributes first, with cut points learned from the training rows alone.",
-        needs_classes=("mdl",),
+        needs_classes=SUPERVISED,
     ),
     *(option._replace(flags=option.flags[1:]) for option in _tuning("discretize")),
 )

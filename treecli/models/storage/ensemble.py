@@ -22,6 +22,7 @@ def to_document(ensemble: Ensemble) -> dict[str, Any]:
     return {
         "votes": ensemble.votes,
         "out_of_bag": ensemble.out_of_bag and ensemble.out_of_bag._asdict(),
+        **({"out_of_bag_withheld": True} if ensemble.out_of_bag_withheld else {}),
         "permutation_importance": ensemble.permutation_importance,
         "members": map(_member_document, ensemble.members),  # They are packed as they are written.
     }
@@ -45,7 +46,8 @@ def from_document(document: Any, schema: Schema) -> Ensemble:
         estimate = OutOfBag(integers({"rows": [own.get("rows")]}, "rows", 1, 1, 2**31 - 1).item(), score)
     if document.get("permutation_importance") is not None:
         importance = numbers(document, "permutation_importance", len(schema.attributes), -1e300, 1e300)
-    return Ensemble(members, votes, estimate, importance, class_factors(document, len(schema.classes)))
+    withheld = "out_of_bag_withheld" in document and member(document, "out_of_bag_withheld", bool)
+    return Ensemble(members, votes, estimate, importance, class_factors(document, len(schema.classes)), withheld)
 
 
 def _member_document(tree: Hypothesis) -> dict[str, Any]:
