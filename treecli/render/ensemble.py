@@ -12,6 +12,9 @@ from treecli.render.view import View
 from treecli.render.words import amount, counted, percent
 from treecli.support.errors import OptionError
 
+# About a third of the trees judge a row. From this many on, that third predicts nearly as well as all of them.
+ENOUGH_TREES = 50
+
 
 def member_model(model: Model, number: int) -> Model:
     """One member, counted from 1, as a model of its own."""
@@ -47,6 +50,8 @@ def facts(model: Model) -> Iterator[str]:
         yield "No out-of-bag score, as the cuts saw every row's class; `treecli evaluate` gives a fair one."
     elif ensemble.out_of_bag:
         yield _out_of_bag(model, ensemble)
+        if len(ensemble.members) < ENOUGH_TREES:
+            yield f"That is likely too poor a score, as each row is judged by only {_judges(model)} of these few trees."
 
 
 def as_weka(model: Model, view: View) -> Iterator[str]:
@@ -89,3 +94,8 @@ def _out_of_bag(model: Model, ensemble: Ensemble) -> str:
     if not model.as_learned().predicts_likeliest:
         notes += ", if the likeliest class were predicted"
     return f"Out-of-bag accuracy {percent(score)}, on {counted(rows, 'row')}{notes}"
+
+
+def _judges(model: Model) -> str:
+    """Smaller bags leave a row out more often."""
+    return "about a third" if model.settings.get("bag_size", 100) == 100 else "some"

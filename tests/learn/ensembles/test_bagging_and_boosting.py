@@ -103,3 +103,9 @@ def test_no_score_is_given_on_rows_whose_classes_made_the_cuts(cli, tmp_path, le
 @pytest.mark.parametrize(("name", "method"), [("iris", "width"), ("vote", "mdl")])
 def test_the_out_of_bag_score_stays_where_no_cut_saw_a_class(name, method):
     assert train(dataset(name), "bagging", discretize=method).hypothesis.out_of_bag
+
+
+@pytest.mark.parametrize(("trees", "is_said"), [(10, True), (50, False)])
+def test_the_out_of_bag_score_of_few_trees_says_what_it_is(cli, trees, is_said):
+    text = cli("train", DATASETS / "iris.arff", "--learner", "bagging", "-I", trees).out
+    assert ("judged by only about a third" in " ".join(text.split())) is is_said
