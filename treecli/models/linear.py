@@ -14,7 +14,7 @@ import numpy as np
 from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
-from treecli.kernels.arrays import FloatGrid, Floats, Ints
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.models.outcomes import Addend, Means
 
 EXACT = 1e-7  # An error below this share of the target's deviation comes from the ridge and from rounding alone.
@@ -56,6 +56,9 @@ class LinearModels(Means):
 
     def addends(self, place: int) -> list[Addend]:
         return [Addend(own, term.attribute, self.values_of(term), term.fill) for own, term in self.terms_at(place)]
+
+    def training_total(self, leaves: NDArray[Any], costs: FloatGrid | None) -> None:
+        """A linear model's errors do not follow from the deviations."""
 
     def attributes(self) -> set[int]:
         return {term.attribute for term in self.terms}

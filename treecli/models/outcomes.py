@@ -134,6 +134,10 @@ class Outcomes(ABC):
         """Return the prediction for a row that reaches one place and no other."""
         return self.decide(self.votes, costs)
 
+    @abstractmethod
+    def training_total(self, leaves: NDArray[Any], costs: FloatGrid | None) -> float | None:
+        """Return the target's `total_score` on the training rows in a tree's leaves, if their statistics give it."""
+
     def __len__(self) -> int:
         return len(self.counts)
 
@@ -202,6 +206,9 @@ class Distributions(Outcomes):
 
     def decisions(self, costs: FloatGrid | None = None) -> Ints:
         return self._in_blocks(lambda block: block.decide(block.finish(block.votes), costs))
+
+    def training_total(self, leaves: NDArray[Any], costs: FloatGrid | None) -> float | None:
+        return float(self.counts[leaves, self.decisions(costs)[leaves]].sum())
 
     def _in_blocks(self, function: Callable[[Self], NDArray[Any]]) -> NDArray[Any]:
         """With many classes, one more copy of all the counts would be most of a run's memory."""
@@ -281,9 +288,17 @@ class Means(Outcomes):
     def decide(self, scores: FloatGrid, costs: FloatGrid | None = None) -> Floats:
         return scores[:, 0]
 
+    def training_total(self, leaves: NDArray[Any], costs: FloatGrid | None) -> float | None:
+        squared_errors = self.weight * self.impurity
+        total = float(squared_errors[leaves].sum())
+        return total if total > 1e-6 * squared_errors[0] else None  # Tiny variances have lost their digits.
+
 
 class ShrunkMeans(Means):
     """Each place's mean has been moved from that of its training rows toward another estimate."""
+
+    def training_total(self, leaves: NDArray[Any], costs: FloatGrid | None) -> None:
+        """The deviations are from the rows' own means, which are not kept."""
 
 
 def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace: bool = False) -> Outcomes:

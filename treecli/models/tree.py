@@ -21,7 +21,7 @@ from treecli.models.conditions import Bound, Condition, Path, with_condition
 from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
 from treecli.models.impurity import totals
 from treecli.models.keyed_table import KeyedTable
-from treecli.models.outcomes import Means, Outcomes
+from treecli.models.outcomes import Outcomes
 
 
 def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
@@ -185,13 +185,7 @@ class Tree(RuleBased):
         leaves = np.flatnonzero(self.kind == LEAF)
         if sample.table.missing_shares[list(self.tested())].any() or not self._counts_rows_of(sample, leaves):
             return None
-        if sample.target.kind == "nominal":
-            return float(self.counts[leaves, self.outcomes.decisions(costs)[leaves]].sum())
-        if type(self.outcomes) is not Means:
-            return None
-        squared_errors = self.weight * self.outcomes.impurity
-        total = float(squared_errors[leaves].sum())
-        return total if total > 1e-6 * squared_errors[0] else None  # Tiny variances have lost their digits.
+        return self.outcomes.training_total(leaves, costs)
 
     def _counts_rows_of(self, sample: Sample, leaves: Any) -> bool:
         """This is not so if rows were held out."""
