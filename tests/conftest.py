@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pytest
 
 from treecli.cli.main import main
-from treecli.support.threads import limit_threads
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,5 +41,4 @@ def cli(capsys, monkeypatch):
         status = main([str(argument) for argument in arguments])
         return Run(status, *capsys.readouterr())
 
-    yield run
-    limit_threads(None)
+    return run

@@ -9,7 +9,14 @@ from treecli.api.parameters import arguments
 from treecli.api.parameters.arguments import FilePath, public
 from treecli.api.parameters.learners import LearnerChoice, one_spec
 from treecli.api.parameters.options import CHARTS, RESAMPLING
-from treecli.api.parameters.reading import Data, check_roles, source, take_reading, threads_for, training_table
+from treecli.api.parameters.reading import (
+    Data,
+    check_roles,
+    single_threaded_if_small,
+    source,
+    take_reading,
+    training_table,
+)
 from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
@@ -66,7 +73,7 @@ class Report(JsonResult):
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
         rows = self._evaluation.table if arguments.switch("rows", options.pop("rows", None)) else None
         arguments.refuse_rest(options, "export")
-        with threads_for(self._evaluation.table):  # The figures are worked out only now.
+        with single_threaded_if_small(self._evaluation.table):  # The figures are worked out only now.
             return list(EVALUATION.lines(self._evaluation, format, View(screen, rows=rows)))
 
 
@@ -75,7 +82,7 @@ def cross_validate(data: Data, learner: LearnerChoice = None, **options: Any) ->
     """Test a learner on Weka's folds or, with `split`, on one share of the rows."""
     reading, resampling = take_plan(options)
     spec = one_spec(learner, options)
-    with threads_for(table := training_table(data, reading, spec)):
+    with single_threaded_if_small(table := training_table(data, reading, spec)):
         return Report(evaluate_learner(spec, table, resampling, reading))
 
 

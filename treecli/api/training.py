@@ -5,7 +5,7 @@ from typing import Any
 from treecli.api.classifier import Classifier
 from treecli.api.parameters.arguments import public
 from treecli.api.parameters.learners import LearnerChoice, training_spec
-from treecli.api.parameters.reading import Data, take_reading, threads_for, training_table
+from treecli.api.parameters.reading import Data, single_threaded_if_small, take_reading, training_table
 
 
 @public
@@ -16,5 +16,5 @@ def train(data: Data, learner: LearnerChoice = None, **options: Any) -> Classifi
     """
     reading = take_reading(options)
     spec = training_spec(learner, options)
-    with threads_for(table := training_table(data, reading, spec)):
+    with single_threaded_if_small(table := training_table(data, reading, spec)):
         return Classifier(spec.train(table, reading))

@@ -10,6 +10,7 @@ from treecli.cli import terminal
 from treecli.cli.guidance.help import Documented, Section
 from treecli.support.errors import TreecliError
 from treecli.support.files import until_reader_leaves
+from treecli.support.threads import thread_limit
 from treecli.support.version import __version__
 
 # A command's module is imported when it is asked for, and imports its part of the API only when it runs.
@@ -127,7 +128,7 @@ def main(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     status = 0
     try:
-        with terminal.attended(), until_reader_leaves():
+        with terminal.attended(), until_reader_leaves(), thread_limit():  # --jobs lasts for this one command.
             status = treecli.main(arguments, "treecli", standalone_mode=False)
         return status or 0
     except (click.ClickException, TreecliError) as error:

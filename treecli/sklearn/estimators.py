@@ -14,7 +14,7 @@ from treecli.analysis.importance import importance
 from treecli.api.classifier import Classifier
 from treecli.api.parameters.arguments import public
 from treecli.api.parameters.learners import training_spec
-from treecli.api.parameters.reading import threads_for
+from treecli.api.parameters.reading import single_threaded_if_small
 from treecli.api.parameters.signatures import TUNING, Described, learner_options
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute
@@ -65,7 +65,7 @@ class _LearnerMixin:
             matrix, values, weights = inputs.rows_of(matrix, rows), values[rows], weights[rows]
         with cores(self.n_jobs):
             table = inputs.training_table(attributes, matrix, (target, values), weights)
-            with threads_for(table):
+            with single_threaded_if_small(table):
                 self.model_ = Classifier(self._spec(table).train(table, ReadOptions()))
         return self
 

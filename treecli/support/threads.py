@@ -21,25 +21,20 @@ Result = TypeVar("Result")
 CELLS_WORTH_THREADS = 100_000
 ROWS_WORTH_THREADS = 1_000
 
-_limit: int | None = None
-_here = threading.local()
+
+class _Thread(threading.local):
+    """How far the calling thread may spread its work."""
+
+    limit: int | None = None
+    alone = False
+
+
+_here = _Thread()
 
 
 def limit_threads(jobs: int | None) -> None:
-    """Use at most `jobs` threads from now on; None means one for each core."""
-    global _limit
-    _limit = jobs
-
-
-@contextmanager
-def thread_limit(jobs: int | None) -> Iterator[None]:
-    """Let the calling thread spread a block's work over at most `jobs` threads. None leaves the limit as it is."""
-    outer = getattr(_here, "limit", None)
-    _here.limit = jobs or outer
-    try:
-        yield
-    finally:
-        _here.limit = outer
+    """Let the calling thread spread its work over at most `jobs` threads; None means one for each core."""
+    _here.limit = jobs
 
 
 def work_alone() -> None:
@@ -47,8 +42,19 @@ def work_alone() -> None:
     _here.alone = True
 
 
+@contextmanager
+def thread_limit(jobs: int | None = None) -> Iterator[None]:
+    """Limit the threads for a block, unless `jobs` is None. Whatever the block itself sets also ends with it."""
+    outer = _here.limit, _here.alone
+    limit_threads(jobs or _here.limit)
+    try:
+        yield
+    finally:
+        _here.limit, _here.alone = outer
+
+
 def works_alone() -> bool:
-    return getattr(_here, "alone", False)
+    return _here.alone
 
 
 def thread_count() -> int:
@@ -56,7 +62,7 @@ def thread_count() -> int:
     if works_alone():
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return getattr(_here, "limit", None) or _limit or cores
+    return _here.limit or cores
 
 
 class Job(Generic[Result]):
@@ -88,11 +94,10 @@ class Job(Generic[Result]):
         return self._future is not None and self._future.cancel()
 
     def _make_here(self) -> None:
-        self._future, was_alone, _here.alone = None, works_alone(), True
-        try:
+        self._future = None
+        with thread_limit():
+            work_alone()
             self._make()
-        finally:
-            _here.alone = was_alone
 
     def _make(self) -> None:
         try:

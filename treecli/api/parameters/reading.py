@@ -46,7 +46,7 @@ def training_table(data: Data, reading: ReadOptions, spec: LearnerSpec) -> Table
     return table
 
 
-def threads_for(table: Table) -> AbstractContextManager[None]:
+def single_threaded_if_small(table: Table) -> AbstractContextManager[None]:
     """On a small table threads would only wait for each other."""
     return thread_limit(1 if len(table) * len(table.schema.inputs) < TOO_SMALL_FOR_THREADS else None)
 
