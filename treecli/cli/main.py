@@ -3,6 +3,7 @@
 import errno
 import io
 import sys
+from importlib import import_module
 
 import click
 
@@ -41,44 +42,7 @@ class Commands(Documented, click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        match cmd_name:
-            case "train":
-                from treecli.cli.commands import train
-
-                return train.command
-            case "predict":
-                from treecli.cli.commands import predict
-
-                return predict.command
-            case "evaluate":
-                from treecli.cli.commands import evaluate
-
-                return evaluate.command
-            case "rules":
-                from treecli.cli.commands import rules
-
-                return rules.command
-            case "discretize":
-                from treecli.cli.commands import discretize
-
-                return discretize.command
-            case "show":
-                from treecli.cli.commands import show
-
-                return show.command
-            case "inspect":
-                from treecli.cli.commands import inspect
-
-                return inspect.command
-            case "explain":
-                from treecli.cli.commands import explain
-
-                return explain.command
-            case "sample":
-                from treecli.cli.commands import sample
-
-                return sample.command
-        return None
+        return import_module(f"treecli.cli.commands.{cmd_name}").command if cmd_name in COMMANDS else None
 
 
 def _print_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
