@@ -122,3 +122,13 @@ def test_other_class_names_get_the_nearest_learner(cli, name):
     run = cli("evaluate", "w.arff", "-x", 2, "--learner", name)
     assert (run.status, "the nearest is" in run.err) == (2, True)
     assert cli(*shlex.split(run.err.split("Try: treecli ")[1])).status == 0
+
+
+def test_a_guess_never_hides_the_real_error(cli):
+    run = cli("train", "-", "--header", "-c", "0.5", "--ignore", "zz", stdin=b"x,0.5\n1,a\n2,b\n")
+    error, hint, _ = run.err.splitlines()
+    assert (error.startswith("Error:"), "zz" in error, hint.startswith("Hint: -c takes")) == (True, True, True)
+
+
+def test_a_guess_that_only_repeats_the_error_is_left_out(cli):
+    assert cli("train", "m.json").err == "Error: m.json: this is a saved model, not data\nTry: treecli show m.json\n"

@@ -76,13 +76,18 @@ def treecli() -> None:
 
 
 def _report(error: click.ClickException | TreecliError, arguments: list[str]) -> None:
-    """Where the command line has a common mistake, name that and give the command that was meant."""
+    """Where the command line has a common mistake, name that and give the command that was meant.
+
+    That is a guess, so it takes the place only of click's complaint, and follows any error of the command itself.
+    """
     from treecli.cli.guidance.mistakes import reply
 
-    if mistake := reply(treecli, arguments):
-        terminal.complain(*mistake)
-    elif isinstance(error, TreecliError):
-        terminal.complain(str(error))
+    causes, meant = reply(treecli, arguments)
+    if isinstance(error, TreecliError):
+        hints = [cause for cause in causes if cause not in str(error)]
+        terminal.complain(str(error), "; ".join(hints), meant)
+    elif causes:
+        terminal.complain("; ".join(causes), command=meant)
     else:
         error.show(usage := io.StringIO())
         terminal.tell(usage.getvalue())

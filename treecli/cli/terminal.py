@@ -41,9 +41,11 @@ def hide_progress() -> None:
     _status.hidden = True
 
 
-def complain(message: str, command: str | None = None) -> None:
-    """Print an error, and the command to try instead if there is one."""
+def complain(message: str, hint: str = "", command: str | None = None) -> None:
+    """Print an error, and perhaps a guess at its cause and the command to try instead."""
     _say("Error", message)
+    if hint:
+        _say("Hint", hint)
     if command:
         _say("Try", command)
 

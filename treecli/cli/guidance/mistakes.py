@@ -19,7 +19,7 @@ from treecli.data.bundled import SAMPLES
 from treecli.learn.catalog import LEARNERS, learner_name, options_of
 from treecli.learn.weka_names import nearest_to
 from treecli.support.errors import OptionError
-from treecli.support.saved_files import is_model_file
+from treecli.support.saved_files import SAVED_MODEL, is_model_file
 
 MOST_CORRECTIONS = 8
 SYNONYMS = {
@@ -42,14 +42,14 @@ class Correction(NamedTuple):
     meant: CommandLine | str | None = None  # A text is final, and None means that no one command can be offered.
 
 
-def reply(program: click.Group, arguments: list[str]) -> tuple[str, str | None] | None:
-    """Return what is wrong with a command line and the command to try, or None if it has no known mistake."""
+def reply(program: click.Group, arguments: list[str]) -> tuple[list[str], str | None]:
+    """Return the known mistakes of a command line, and the command to try if there is one."""
     line: CommandLine | str | None = CommandLine(program, arguments[0], tuple(arguments[1:])) if arguments else None
     causes: list[str] = []
     while isinstance(line, CommandLine) and len(causes) < MOST_CORRECTIONS and (found := _first_mistake(line)):
         causes.append(found.cause)
         line = found.meant
-    return ("; ".join(dict.fromkeys(filter(None, causes))), str(line) if line else None) if causes else None
+    return list(dict.fromkeys(filter(None, causes))), str(line) if line and causes else None
 
 
 def _first_mistake(line: CommandLine) -> Correction | None:
@@ -186,7 +186,7 @@ def _model_for_data(line: CommandLine) -> Correction | None:
     if len(models) != 1 or len(files) > 2 or line.command in ("show", "sample") or line.given("-l", "--model"):
         return None
     (model,), data = models, next((item for item in files if item not in models), None)
-    cause = f"{model.value} is a saved model, not data"
+    cause = f"{model.value}: {SAVED_MODEL}"
     if line.command == "predict":
         if data and data.start < model.start:
             return Correction("the model comes first", line.replaced(model, data.value).replaced(data, model.value))
@@ -204,7 +204,7 @@ def _data_for_model(line: CommandLine) -> Correction | None:
     files = [item.value or "" for item in line.arguments]
     if line.command not in ("show", "predict") or not files or not _is_data_file(files[0]):
         return None
-    cause = f"{files[0]}: this is not a model file, but data"
+    cause = f"{files[0]}: this is not a model file"
     training = shlex.join(["treecli", "train", files[0]])
     if line.command == "show":
         return Correction(cause, training)
