@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli.command import FILE, Command, Grouped, given, split_words
+from treecli.cli.guidance.command_line import values_of
 from treecli.cli.guidance.help import Section, option_rows, option_sections
 from treecli.cli.guidance.learner_options import option_groups
 from treecli.cli.options import listed
@@ -44,7 +45,7 @@ class LearnerCommand(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for place, (flag, value) in reversed(list(enumerate(pairwise(args), 1))):
             if flag == "--tune" and re.match(r"[\w-]+=[^/]*$", value) and value[0] != "-" and not os.path.exists(value):
-                args.insert(place, "--grid")  # The grid may follow --tune directly.
+                args.insert(place, "--grid")  # A tuned learner's name is printed with its grid straight after --tune.
         try:
             self._find_learners(ctx, args)
         except OptionError:
@@ -68,13 +69,13 @@ class LearnerCommand(Command):
         return option_sections(super().get_params(ctx), ctx) + learner_sections(self.names, ctx, taken)
 
     def _find_learners(self, ctx: click.Context, args: list[str]) -> None:
-        specifications = [_words(text) for text in _values_of("--learner", args)] or [[self.default]]
-        tree = next(iter(_values_of("--tree", args)), None)
+        specifications = [_words(text) for text in values_of("--learner", args)] or [[self.default]]
+        tree = next(iter(values_of("--tree", args)), None)
         tables = []
         for name, *words in specifications:
             if learner_name(name) not in self.names:
                 raise OptionError(f"{self.name} takes the learners {', '.join(self.names)}, and not {name}")
-            tables.append(options_of(learner_name(name), next(iter(_values_of("--tree", words)), tree)))
+            tables.append(options_of(learner_name(name), next(iter(values_of("--tree", words)), tree)))
         # A flag that the command has, or that two of the learners read differently, is left out.
         meanings: dict[str, set[str]] = {flag: {""} for param in self.params for flag in param.opts}
         for option in (option for table in tables for option in table):
@@ -82,7 +83,7 @@ class LearnerCommand(Command):
                 meanings.setdefault(flag, set()).add(option.name)
         options = {option.name: option for table in reversed(tables) for option in table}.values()
         ambiguous = {flag for flag, names in meanings.items() if len(names) > 1}
-        ctx.meta["names_learner"] = bool(_values_of("--learner", args))
+        ctx.meta["names_learner"] = bool(values_of("--learner", args))
         ctx.meta["learners"] = list(zip(specifications, tables, strict=True))
         ctx.meta["learner_params"] = parameters(options, ambiguous)
 
@@ -187,12 +188,6 @@ def parameters(options: Iterable[Option], taken: Collection[str] = (), section: 
                 )
             )
     return found
-
-
-def _values_of(flag: str, args: list[str]) -> list[str]:
-    args = args[: args.index("--")] if "--" in args else args
-    separate = {place + 1 for place, word in enumerate(args) if word == flag}
-    return [w.removeprefix(f"{flag}=") for place, w in enumerate(args) if place in separate or w.startswith(f"{flag}=")]
 
 
 def _words(specification: str) -> list[str]:

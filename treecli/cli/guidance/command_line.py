@@ -1,7 +1,7 @@
-"""A command line that click has refused, split into files and options so that it can be corrected."""
+"""Reading a command line by hand: to find its learners, and to correct one that click has refused."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -12,6 +12,13 @@ from treecli.cli.guidance.weka_flags import WEKA_FLAGS
 from treecli.learn.catalog import LEARNERS
 
 LEARNING = ("evaluate", "train", "rules", "explain")  # These commands take a data file and a learner.
+
+
+def values_of(flag: str, args: Sequence[str]) -> list[str]:
+    """Find an option's values without click, which cannot parse the arguments until it knows the learners."""
+    args = args[: args.index("--")] if "--" in args else args
+    separate = {place + 1 for place, word in enumerate(args) if word == flag}
+    return [w.removeprefix(f"{flag}=") for place, w in enumerate(args) if place in separate or w.startswith(f"{flag}=")]
 
 
 class Item(NamedTuple):
@@ -40,17 +47,12 @@ class CommandLine:
         """Return the flags that a command has with this line's learners, and whether each takes a value."""
         found = self.program.get_command(click.Context(self.program), command)
         assert found
-        words = [word for word in self._choice_of_learners() if command in LEARNING]
+        choosing = ("--learner", "--tree") if command in LEARNING else ()
+        typed = [word for word in self.words if word != "--"]  # In Weka's command lines, more options follow it.
+        words = [f"{flag}={value}" for flag in choosing for value in values_of(flag, typed)]
         params = found.get_params(found.make_context(command, words, resilient_parsing=True))
         options = [param for param in params if isinstance(param, click.Option)]
         return {flag: not option.is_flag for option in options for flag in (*option.opts, *option.secondary_opts)}
-
-    def _choice_of_learners(self) -> Iterator[str]:
-        for previous, word in zip(("", *self.words), self.words, strict=False):
-            if previous in ("--learner", "--tree"):
-                yield f"{previous}={word}"
-            elif word.startswith(("--learner=", "--tree=")):
-                yield word
 
     @cached_property
     def flags(self) -> dict[str, bool]:
