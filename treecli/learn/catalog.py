@@ -1,7 +1,9 @@
 """Every learner, by name. Nothing here imports numpy, so that help and completion are quick."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from treecli.learn.discretize import options as discretize
 from treecli.learn.ensembles import options as ensembles
@@ -12,40 +14,99 @@ from treecli.learn.tree import options as tree
 from treecli.learn.weka_names import SAME, weka_class, why_not_offered
 from treecli.support.errors import OptionError
 
-# These are the kinds of target that a learner can take.
 NOMINAL, NUMERIC = ("nominal",), ("numeric",)
 ANY_TARGET = (*NOMINAL, *NUMERIC)
 
 
 class LearnerEntry(NamedTuple):
     family: str  # It is "tree", "ensemble" or "rules".
+    code: str  # It is module:name within this package, imported on first use so that a run loads only its own learner.
     summary: str
     options: tuple[Option, ...] = ()
     targets: tuple[str, ...] = NOMINAL
+    is_wrapper: bool = False  # Its code is no algorithm, but a `Learner` that goes around the one that --tree names.
+    is_explained: bool = False  # It reports its steps to an observer.
+    estimates_probabilities: bool = False  # Class weights then move only its decisions.
+    shows_rates: bool = False  # Of two classes it takes the rarer as positive, unless one is named.
+
+    def load(self) -> Callable[..., Any]:
+        module, _, name = self.code.partition(":")
+        return getattr(import_module(f"treecli.learn.{module}"), name)
 
 
 LEARNERS = {
-    "j48": LearnerEntry("tree", "C4.5, exactly as Weka's J48", tree.J48),
-    "id3": LearnerEntry("tree", "information gain, unpruned", tree.ID3),
-    "cart": LearnerEntry("tree", "Gini or least squares, binary, cost-complexity pruning", tree.CART, ANY_TARGET),
-    "stump": LearnerEntry("tree", "a single test", tree.STUMP, ANY_TARGET),
-    "compact": LearnerEntry("tree", "a small tree that learns from a forest", tree.COMPACT, ANY_TARGET),
-    "m5p": LearnerEntry("tree", "Weka's M5P, with a linear model in each leaf", M5, NUMERIC),
-    "segments": LearnerEntry("tree", "a few leaves whose rates or means hold on new rows", tree.SEGMENTS, ANY_TARGET),
-    "forest": LearnerEntry("ensemble", "a random forest", ensembles.FOREST, ANY_TARGET),
-    "bagging": LearnerEntry("ensemble", "the mean of trees on bootstrap samples", ensembles.BAGGING, ANY_TARGET),
-    "adaboost": LearnerEntry("ensemble", "AdaBoost.M1 around a tree learner", ensembles.ADABOOST),
-    "tree": LearnerEntry("rules", "a rule for each leaf of a tree", rules.TREE, ANY_TARGET),
-    "c45rules": LearnerEntry("rules", "a tree's rules, post-pruned as textbooks teach it", rules.C45RULES),
-    "pruned": LearnerEntry("rules", "a few rules that vote, learned from a forest", rules.PRUNED),
-    "part": LearnerEntry("rules", "Weka's PART", rules.PART),
-    "ripper": LearnerEntry("rules", "Weka's JRip", rules.RIPPER),
-    "m5rules": LearnerEntry("rules", "Weka's M5Rules, with a linear model in each rule", M5, NUMERIC),
-    "oner": LearnerEntry("rules", "the best single attribute", rules.ONER),
-    "zeror": LearnerEntry("rules", "the majority class, or the mean", targets=ANY_TARGET),
+    "j48": LearnerEntry("tree", "tree.induction:j48", "C4.5, exactly as Weka's J48", tree.J48, is_explained=True),
+    "id3": LearnerEntry("tree", "tree.induction:greedy", "information gain, unpruned", tree.ID3, is_explained=True),
+    "cart": LearnerEntry(
+        "tree",
+        "tree.induction:greedy",
+        "Gini or least squares, binary, cost-complexity pruning",
+        tree.CART,
+        ANY_TARGET,
+        is_explained=True,
+    ),
+    "stump": LearnerEntry("tree", "tree.induction:stump", "a single test", tree.STUMP, ANY_TARGET, is_explained=True),
+    "compact": LearnerEntry(
+        "tree",
+        "distilled.compact:compact",
+        "a small tree that learns from a forest",
+        tree.COMPACT,
+        ANY_TARGET,
+        is_explained=True,
+    ),
+    "m5p": LearnerEntry("tree", "m5.algorithms:m5p", "Weka's M5P, with a linear model in each leaf", M5, NUMERIC),
+    "segments": LearnerEntry(
+        "tree",
+        "distilled.segments:segments",
+        "a few leaves whose rates or means hold on new rows",
+        tree.SEGMENTS,
+        ANY_TARGET,
+        estimates_probabilities=True,
+        shows_rates=True,
+    ),
+    "forest": LearnerEntry(
+        "ensemble",
+        "ensembles.forest:forest",
+        "a random forest",
+        ensembles.FOREST,
+        ANY_TARGET,
+        estimates_probabilities=True,
+    ),
+    "bagging": LearnerEntry(
+        "ensemble",
+        "ensembles.wrappers:Bagged",
+        "the mean of trees on bootstrap samples",
+        ensembles.BAGGING,
+        ANY_TARGET,
+        is_wrapper=True,
+    ),
+    "adaboost": LearnerEntry(
+        "ensemble",
+        "ensembles.wrappers:Boosted",
+        "AdaBoost.M1 around a tree learner",
+        ensembles.ADABOOST,
+        is_wrapper=True,
+    ),
+    "tree": LearnerEntry("rules", "rules.leaves:tree_rules", "a rule for each leaf of a tree", rules.TREE, ANY_TARGET),
+    "c45rules": LearnerEntry(
+        "rules",
+        "rules.c45:c45rules",
+        "a tree's rules, post-pruned as textbooks teach it",
+        rules.C45RULES,
+        is_explained=True,
+    ),
+    "pruned": LearnerEntry(
+        "rules", "rules.pruned:pruned", "a few rules that vote, learned from a forest", rules.PRUNED
+    ),
+    "part": LearnerEntry("rules", "rules.part:part", "Weka's PART", rules.PART),
+    "ripper": LearnerEntry("rules", "rules.ripper:ripper", "Weka's JRip", rules.RIPPER),
+    "m5rules": LearnerEntry(
+        "rules", "m5.algorithms:m5rules", "Weka's M5Rules, with a linear model in each rule", M5, NUMERIC
+    ),
+    "oner": LearnerEntry("rules", "rules.simple:oner", "the best single attribute", rules.ONER, is_explained=True),
+    "zeror": LearnerEntry("rules", "rules.simple:zeror", "the majority class, or the mean", targets=ANY_TARGET),
 }
-EXPLAINED = ("j48", "id3", "cart", "stump", "compact", "c45rules", "oner")  # These report their steps.
-ESTIMATE_PROBABILITIES = ("segments", "forest")  # Class weights move only the decisions of these.
+EXPLAINED = tuple(name for name, entry in LEARNERS.items() if entry.is_explained)
 DEFAULT_LEARNERS = {"nominal": "j48", "numeric": "cart"}
 
 # These choose the attributes that a learner sees. A model's schema shows their effect, so its settings lack them.

@@ -10,11 +10,14 @@ from treecli.kernels.constants import EPSILON
 from treecli.learn.options import Settings
 from treecli.models.hypothesis import Hypothesis
 from treecli.models.model import Model, Training
+from treecli.models.tree import Tree
 from treecli.support.errors import DataError
 
 # An algorithm calls this with an event at each stage of its work, which is how `explain` knows what it did.
 Observer: TypeAlias = Callable[[object], None] | None
 Algorithm: TypeAlias = Callable[[Sample, Settings, Observer], Hypothesis]
+# The algorithm of a learner that has the option --tree gets that tree learner's as its first argument.
+TreeAlgorithm: TypeAlias = Callable[[Sample, Settings, Observer], Tree]
 
 
 class Learner(ABC):

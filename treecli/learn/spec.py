@@ -8,12 +8,10 @@ from treecli.data.options import ReadOptions
 from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.data.target import Target
-from treecli.learn.algorithms import algorithm, ensemble_wrapper
 from treecli.learn.catalog import (
     ANY_TARGET,
     CHOICE_OF_ATTRIBUTES,
     DEFAULT_LEARNERS,
-    ESTIMATE_PROBABILITIES,
     LEARNERS,
     POSITIVE,
     learner_name,
@@ -94,8 +92,9 @@ class LearnerSpec(Learner):
         return self._for_target_of(table)._with_files(table, reading)
 
     def with_usual_positive(self, table: Table) -> Self:
-        """Segments are read as rates, so of two classes they take the rarer as positive unless one is named."""
-        if self.learner != "segments" or self.settings["positive"] is not None or len(table.schema.classes) != 2:
+        """A rate is of one class, so a learner that shows rates takes the rarer of two unless one is named."""
+        lacks_positive = LEARNERS[self.learner].shows_rates and self.settings["positive"] is None
+        if not lacks_positive or len(table.schema.classes) != 2:
             return self
         weights = Sample.of(table).class_weights
         rarer = table.schema.classes[int(weights[1] <= weights[0])]
@@ -125,16 +124,19 @@ class LearnerSpec(Learner):
         """Put the wrappers around the algorithm, from the inside out."""
         chosen = {option.name: self.settings[option.name] for option in (*CHOICE_OF_ATTRIBUTES, POSITIVE)}
         settings = {name: value for name, value in self.settings.items() if name not in chosen}
-        ensemble = ensemble_wrapper(self.learner)
-        inner = algorithm(settings["tree"] if ensemble else self.learner)
-        learner: Learner = BaseLearner(self.learner, inner, settings, self.files.get("attribute_costs", {}))
-        if ensemble:
-            learner = ensemble(learner, settings)
+        entry = LEARNERS[self.learner]
+        algorithm = entry.load()
+        if "tree" in settings:
+            learn_tree = LEARNERS[settings["tree"]].load()
+            algorithm = learn_tree if entry.is_wrapper else partial(algorithm, learn_tree)
+        learner: Learner = BaseLearner(self.learner, algorithm, settings, self.files.get("attribute_costs", {}))
+        if entry.is_wrapper:
+            learner = entry.load()(learner, settings)
         if settings["discretize"]:
             learner = Discretized(learner, settings["discretize"], settings, chosen["binary"])
         if chosen["only"] or chosen["ignore"]:
             learner = Restricted(learner, chosen["only"] or (), chosen["ignore"] or ())
-        weighted = ThresholdMoving if self.learner in ESTIMATE_PROBABILITIES else Reweighted
+        weighted = ThresholdMoving if entry.estimates_probabilities else Reweighted
         if settings["balance"]:
             learner = weighted(learner, balancing_factors)
         if settings["cost_sensitive"]:

@@ -91,6 +91,3 @@ class Boosted(Learner):
 def _total(weights: Floats) -> float:
     """Add up in order, as Weka does. A difference in the last bit can change a later tree."""
     return float(weights.cumsum()[-1])
-
-
-ENSEMBLE_WRAPPERS: dict[str, type[Bagged | Boosted]] = {"bagging": Bagged, "adaboost": Boosted}

@@ -7,7 +7,7 @@ import numpy as np
 from treecli.data.sample import Sample
 from treecli.kernels.arrays import Ints
 from treecli.kernels.constants import LEAF, SUBSET, THRESHOLD
-from treecli.learn.learner import Algorithm, Observer
+from treecli.learn.learner import Observer
 from treecli.learn.m5.induction import TERM_SHIFT, ModelTree, NodeOutcome
 from treecli.learn.m5.preparation import Prepared, prepare
 from treecli.learn.options import Settings
@@ -100,6 +100,3 @@ def _linear_models(
         source = prepared.sample.table.source
         raise DataError("the target and an attribute differ too much in size for a linear model", source)
     return models.with_errors(prepared.sample, prepared.rows, places)
-
-
-M5_ALGORITHMS: dict[str, Algorithm] = {"m5p": m5p, "m5rules": m5rules}

@@ -9,11 +9,10 @@ from treecli.data.sample import Sample
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.rules.simplification import places_of, simplify
-from treecli.learn.learner import Observer
+from treecli.learn.learner import Observer, TreeAlgorithm
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
 from treecli.learn.tree.pruning import error_estimate
-from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 from treecli.models.conditions import Condition, merged
 from treecli.models.outcomes import Distributions, majority
 from treecli.models.rules import Conditions, RuleSet
@@ -61,8 +60,8 @@ class Defaulted(NamedTuple):
     rule_class: int
 
 
-def c45rules(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
-    tree = TREE_ALGORITHMS[settings["tree"]](sample, settings, None)
+def c45rules(learn_tree: TreeAlgorithm, sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
+    tree = learn_tree(sample, settings, None)
     training = Bitsets(sample)
     judging = Bitsets(sample.validation) if sample.validation else training
     expected = None if sample.validation else error_estimate(settings["confidence"])

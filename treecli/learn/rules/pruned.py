@@ -25,13 +25,12 @@ from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmen
 from treecli.learn.distilled.compact import RANKING_BITS, prepare_greedy
 from treecli.learn.distilled.distillation import generator
 from treecli.learn.distilled.recounting import leaf_losses
-from treecli.learn.learner import Observer
+from treecli.learn.learner import Observer, TreeAlgorithm
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
 from treecli.learn.tree.growth import finish
 from treecli.learn.tree.lookahead import cheapest_subtree
 from treecli.learn.tree.pruning import error_estimate
-from treecli.learn.tree_algorithms import TREE_ALGORITHMS
 from treecli.models.conditions import Condition, merged
 from treecli.models.outcomes import POINTS_PER_NAT, Points, majority
 from treecli.models.rules import Conditions, RuleSet
@@ -63,7 +62,7 @@ class Candidate(NamedTuple):
     places: Ints  # These are the places, in some `Bitsets`, of the rows that it covers.
 
 
-def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
+def pruned(learn_tree: TreeAlgorithm, sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     sample = without_noise(sample)
     more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
     real = Bitsets(_weighing(sample, more.rows))
@@ -80,7 +79,7 @@ def pruned(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
         return Rule(tuple(_shortest(condition, sample.schema) for condition in ordered), rule_class)
 
     with progress.task("Simplifying rules"):
-        trees = [TREE_ALGORITHMS[settings["tree"]](sample, settings, None), *_trees(more, settings)]
+        trees = [learn_tree(sample, settings, None), *_trees(more, settings)]
         if sample.class_weights.max() > (1 - RARE) * sample.weight:
             trees.append(_tree_of_rates(_weighing(sample, more.rows)))
         found = in_threads(lambda tree: list(map(simplified, _paths(tree, most_nodes))), trees)
