@@ -19,11 +19,11 @@ from treecli.data.formats.opening import Source
 from treecli.data.table import Table
 from treecli.evaluate.experiment.checks import check_experiment
 from treecli.evaluate.experiment.comparison import compare
-from treecli.evaluate.experiment.measures import measure_names, steering_option
 from treecli.evaluate.experiment.processes import on_this_machine
 from treecli.evaluate.experiment.results_file import ResultsFile
 from treecli.evaluate.experiment.run import Experiment
 from treecli.evaluate.experiment.tasks import Executor
+from treecli.evaluate.measures import measure_names, steering_option
 from treecli.evaluate.resampling import FoldPredictions
 from treecli.render.predictions import ColumnWriter, tested_columns
 from treecli.render.screen import Screen

@@ -1,21 +1,21 @@
-"""Grids of settings, and a learner that picks among them on its training rows alone."""
+"""A learner that picks among a grid's settings on its training rows alone."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from treecli.data.folds import Fold, cross_validation_folds, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.experiment.measures import MEASURES, check_needs
+from treecli.evaluate.measures import MEASURES, check_needs
 from treecli.evaluate.metrics import evaluation_of, evaluation_type
 from treecli.evaluate.resampling import FoldPredictions, run_fold
 from treecli.evaluate.rolling import even_shares, most_rolling_folds, rolling_folds
 from treecli.kernels.arrays import FloatGrid
+from treecli.learn.grid import grid_axes, grid_points
 from treecli.learn.learner import Learner, Observer
-from treecli.learn.options import Option
 from treecli.learn.spec import LearnerSpec
 from treecli.models.model import Model
 from treecli.support import progress
@@ -23,8 +23,6 @@ from treecli.support.errors import OptionError, notice
 from treecli.support.threads import in_threads
 
 INNER_FOLDS = 5
-MOST_COMBINATIONS = 10_000
-USUAL_GRID = "confidence=0.05,0.1,0.25,0.5 min-leaf=1,2,5,10,25"
 
 
 @dataclass(eq=False, repr=False)
@@ -79,7 +77,7 @@ class TunedSpec(LearnerSpec):
     metric: str = ""
 
     def __str__(self) -> str:
-        grid = " ".join(f"{axis.key}={axis.values}" for axis in _axes(self, self.grid))
+        grid = " ".join(f"{axis.key}={axis.values}" for axis in grid_axes(self, self.grid))
         return f"{super().__str__()} --tune '{grid}'" + f" --metric {self.metric}" * bool(self.metric)
 
     @property
@@ -96,20 +94,12 @@ class TunedSpec(LearnerSpec):
 
     def _choices(self) -> list[LearnerSpec]:
         plain = LearnerSpec(self.learner, self.settings, self.files, self.target, self.named)
-        return [replace(plain, given=self.given | point) for point in _points(self, self.grid)]
+        return [replace(plain, given=self.given | point) for point in grid_points(self, self.grid)]
 
     def full_model(self, table: Table) -> Model:
         model = super().full_model(table)
         notice(f"--tune chose {LearnerSpec(model.learner, model.settings, target=table.target.kind)}")
         return model
-
-
-class Axis(NamedTuple):
-    """One option of a grid, with its name and its values as they were typed."""
-
-    option: Option
-    key: str
-    values: str
 
 
 def expand(
@@ -121,9 +111,9 @@ def expand(
     for learner, given in learners:
         base = LearnerSpec.of(learner, **given)
         check_needs([metric], base.settings)
-        axes = _axes(base, grid)
+        axes = grid_axes(base, grid)
         unused -= {axis.key for axis in axes}
-        choices = [LearnerSpec.of(learner, **given | point) for point in _points(base, grid)]
+        choices = [LearnerSpec.of(learner, **given | point) for point in grid_points(base, grid)]
         if tune and not axes and len(learners) == 1 and not grid:
             raise OptionError(f"--tune needs --grid for {base.learner}")
         specs += (
@@ -134,43 +124,3 @@ def expand(
     if unused:
         raise OptionError(f"--grid names {min(unused)!r}, which is not an option of the learner; write it as 'M=2,10'")
     return specs
-
-
-def _axes(spec: LearnerSpec, grid: str) -> list[Axis]:
-    options = {flag.lstrip("-"): option for option in spec.options for flag in option.flags}
-    axes = [
-        Axis(option, key, values)
-        for key, _, values in (axis.partition("=") for axis in (grid or USUAL_GRID).split())
-        if (option := options.get(key.lstrip("-").replace("_", "-")))
-    ]
-    return axes if grid else [a for a in axes if a.option.name not in spec.given and _applies(a.option, spec)]
-
-
-def _points(spec: LearnerSpec, grid: str) -> list[dict[str, Any]]:
-    """Every combination of the values of the grid's axes."""
-    axes = _axes(spec, grid)
-    values = {option.name: [_parsed(option, word) for word in text.split(",")] for option, _, text in axes}
-    if len(values) < len(axes):
-        raise OptionError("--grid names an option twice; list its values together, as in 'M=2,10'")
-    if clash := next((axis.option for axis in axes if axis.option.name in spec.given), None):
-        raise OptionError(f"{clash} and --grid both set it for {spec.learner}")
-    if math.prod(map(len, values.values())) > MOST_COMBINATIONS:
-        raise OptionError(f"--grid has more than {MOST_COMBINATIONS:,} combinations")
-    return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
-
-
-def _applies(option: Option, spec: LearnerSpec) -> bool:
-    return not option.needs or spec.settings[option.needs[0]] in option.needs[1]
-
-
-def _parsed(option: Option, word: str) -> Any:
-    if isinstance(option.kind, tuple) or word == option.word:
-        return word
-    try:
-        if option.kind is bool:
-            return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[word.lower()]
-        if option.kind in (int, float):
-            return option.kind(word)
-    except (KeyError, ValueError):
-        pass
-    raise OptionError(f"--grid cannot give {option} the value {word!r}")

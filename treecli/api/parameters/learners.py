@@ -34,7 +34,7 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
         subject = f"{chosen[0][0] or DEFAULT} has no" if len(chosen) == 1 else "no learner has the"
         raise OptionError(f"{subject} option {unused[0]}")
     if grid or tune:
-        from treecli.evaluate.experiment.measures import measure_names
+        from treecli.evaluate.measures import measure_names
         from treecli.evaluate.tuning import expand
 
         if len(metrics := measure_names(metrics)) > 1:

@@ -14,7 +14,7 @@ from treecli.cli import learning, options
 from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
 from treecli.cli.terminal import complain, emit, screen
-from treecli.evaluate.experiment.measures import MEASURES, steering_option
+from treecli.evaluate.measures import MEASURES, steering_option
 from treecli.learn.catalog import LEARNERS
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError, notice

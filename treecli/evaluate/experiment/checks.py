@@ -1,7 +1,7 @@
 """What an experiment refuses, or would do to no effect. All this is known before any data is read."""
 
-from treecli.evaluate.experiment.measures import check_needs
 from treecli.evaluate.experiment.run import Experiment
+from treecli.evaluate.measures import check_needs
 from treecli.evaluate.resampling import Resampling
 from treecli.support.errors import OptionError, notice
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.run import DatasetResults, Experiment
+from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.metrics import Evaluation, evaluation_of
 from treecli.evaluate.resampling import DEFAULT_FOLDS
 from treecli.kernels.arrays import Floats

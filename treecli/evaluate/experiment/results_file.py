@@ -11,8 +11,8 @@ import numpy as np
 
 from treecli.data.table import Table
 from treecli.data.writing.writers import CsvWriter
-from treecli.evaluate.experiment.measures import MEASURES
 from treecli.evaluate.experiment.tasks import FoldResult, Workload
+from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.resampling import Resampling
 from treecli.learn.spec import LearnerSpec
 from treecli.support.errors import DataError

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from treecli.data.folds import Fold, percentage_split
 from treecli.data.sample import Sample
 from treecli.data.table import Table
-from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.metrics import evaluation_of
 from treecli.evaluate.resampling import FoldPredictions, Resampling, run_fold
 from treecli.learn.spec import LearnerSpec

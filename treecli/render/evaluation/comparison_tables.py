@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison, Row
-from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.measures import MEASURES
 from treecli.render.evaluation.text import in_target_units
 
 Columns = dict[str, Callable[[Cell], str]]

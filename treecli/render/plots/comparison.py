@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from treecli.evaluate.experiment.comparison import Comparison, Row
-from treecli.evaluate.experiment.measures import MEASURES
+from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.metrics import ClassEvaluation
 from treecli.render.plots import classification
 from treecli.render.plots.evaluation import CHARTS, chart_names
