@@ -8,7 +8,7 @@ from treecli.api.formats import EVALUATION
 from treecli.api.parameters import arguments
 from treecli.api.parameters.arguments import FilePath, public
 from treecli.api.parameters.learners import LearnerChoice, one_spec
-from treecli.api.parameters.options import CHARTS, RESAMPLING
+from treecli.api.parameters.options import CHARTS
 from treecli.api.parameters.reading import (
     Data,
     check_roles,
@@ -21,6 +21,7 @@ from treecli.api.result import JsonResult
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
 from treecli.evaluate.metrics import Evaluation
+from treecli.evaluate.options import RESAMPLING
 from treecli.evaluate.resampling import Resampling
 from treecli.evaluate.single import evaluate_learner, evaluate_model, evaluate_on_test
 from treecli.models.model import Model

@@ -27,7 +27,7 @@ class Profile(JsonResult):
 
 
 @public
-def inspect(data: Source, *, criterion: str = "gain", **options: Any) -> Profile:
+def inspect(data: Source, *, criterion: str = RANKING.default, **options: Any) -> Profile:
     """Show each column's type, missing values and spread, and rank the attributes by a criterion."""
     reading = take_reading(options)
     arguments.refuse_rest(options, "inspect")

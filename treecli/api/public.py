@@ -10,6 +10,7 @@ from treecli.api.parameters import options
 from treecli.api.parameters.signatures import TUNING, describe, learner_options, of_keywords, of_options
 from treecli.api.samples import sample
 from treecli.api.training import train
+from treecli.evaluate.options import RESAMPLING
 from treecli.learn.catalog import EXPLAINED
 from treecli.learn.discretize.options import ON_ITS_OWN
 
@@ -32,7 +33,7 @@ __all__ = [
 ]
 
 _READING, _LEARNING = of_keywords(*options.READING, options.JOBS), learner_options()
-_RESAMPLING = of_keywords(*options.RESAMPLING)
+_RESAMPLING = of_keywords(*RESAMPLING)
 _PREDICTING = of_keywords(
     options.POSITIVE, *options.PREDICTING, *options.RANKING_ROWS, *options.READING_NEW_ROWS, options.JOBS
 )

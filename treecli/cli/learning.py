@@ -1,5 +1,6 @@
 """Commands that take a learner. Learners reuse letters, so --learner is found first and brings its own options."""
 
+import math
 import os
 import re
 import shlex
@@ -9,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treecli.cli.command import FILE, Command, Grouped, given, split_words
+from treecli.cli.command import Command, Grouped, given, split_words
 from treecli.cli.guidance.command_line import values_of
 from treecli.cli.guidance.help import Section, option_rows, option_sections
 from treecli.cli.guidance.learner_options import option_groups
-from treecli.cli.options import listed
+from treecli.cli.options import from_options
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
-from treecli.learn.options import ClassName, Option
+from treecli.learn.options import Option
 from treecli.support.errors import OptionError
 
 if TYPE_CHECKING:
@@ -159,35 +160,10 @@ def parse_options(learner: str, words: list[str], table: Iterable[Option]) -> di
 
 
 def parameters(options: Iterable[Option], taken: Collection[str] = (), section: str = SECTION) -> list[click.Parameter]:
-    found: list[click.Parameter] = []
-    for option in options:
-        flags = [flag for flag in option.flags if flag not in taken]
-        shown = "" if option.default is None or option.kind is bool else f"  [default: {option.default}]"
-        attributes: dict[str, Any] = {"type": option.kind, "metavar": "N"}
-        if option.word:
-            attributes = {
-                "type": lambda text, word=option.word: text if text == word else int(text),
-                "metavar": f"N|{option.word}",
-            }
-        elif isinstance(option.kind, tuple):
-            attributes = {"type": click.Choice(option.kind)}
-        elif option.kind is ClassName:
-            attributes = {"metavar": "LABEL"}
-        elif option.kind is list:
-            attributes = {"multiple": True, "metavar": "COLUMNS"}
-        elif option.kind in (bool, str):
-            attributes = {"is_flag": True} if option.kind is bool else {"type": FILE, "metavar": "FILE"}
-        if flags:
-            found.append(
-                Grouped(
-                    [*flags, option.name],
-                    section,
-                    listed if option.kind is list else None,
-                    help=option.help + shown,
-                    **attributes,
-                )
-            )
-    return found
+    """Learners that share an option may give it different limits, so each checks its own later."""
+    free = ((option, tuple(flag for flag in option.flags if flag not in taken)) for option in options)
+    offered = (option._replace(flags=flags, keyword=option.name, low=-math.inf) for option, flags in free if flags)
+    return from_options(offered, section)
 
 
 def _words(specification: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The options that several commands have. Most are made from the keywords of the API."""
+"""The options that several commands have. Most are made from the same declarations as the API's keywords."""
 
 import csv
 import math
@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from treecli.api.parameters.options import JOBS, READING, Keyword
+from treecli.api.parameters.options import JOBS, READING
 from treecli.cli.command import FILE, OUTPUT, Grouped, given
+from treecli.learn.options import ClassName, File, Option
 from treecli.support.errors import OptionError
 from treecli.support.threads import limit_threads
 
@@ -17,16 +18,18 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 # These are sections of the help. `given` returns the options of one as keywords.
 OWN, READING_FILES, SHOWING = "Options", "Reading files", "Showing the model"
+METAVARS: dict[object, str] = {int: "N", float: "N", list: "COLUMNS", File: "FILE", ClassName: "LABEL"}
 
 
-def from_keywords(keywords: Iterable[Keyword], section: str = OWN) -> list[click.Parameter]:
+def from_options(options: Iterable[Option], section: str = OWN) -> list[click.Parameter]:
     return [
-        Grouped([*k.flags, k.name], section, listed if k.kind is list else None, **_attributes(k)) for k in keywords
+        Grouped(_declarations(option), section, listed if option.kind is list else None, **_attributes(option))
+        for option in options
     ]
 
 
 def reading_options() -> list[click.Parameter]:
-    return from_keywords(READING, READING_FILES)
+    return from_options(READING, READING_FILES)
 
 
 def reading(ctx: click.Context) -> dict[str, Any]:
@@ -77,19 +80,30 @@ def prepare_plots() -> None:
     import treecli.render.plots  # noqa: F401
 
 
-def _attributes(keyword: Keyword) -> dict[str, Any]:
-    kind = keyword.kind
-    attributes: dict[str, Any] = {"help": keyword.help, "metavar": keyword.metavar or None}
-    if isinstance(kind, tuple):
-        return attributes | {"type": click.Choice(kind)}
-    if kind is bool:
+def _declarations(option: Option) -> list[str]:
+    flags = [f"{option.long_flag}/{option.negation}"] if option.negation else option.flags
+    return [*flags, option.name]
+
+
+def _attributes(option: Option) -> dict[str, Any]:
+    metavar = f"N|{option.word}" if option.word else option.metavar or METAVARS.get(option.kind)
+    attributes: dict[str, Any] = {"help": option.help_with_default, "metavar": metavar}
+    if option.kind is bool:
         return attributes | {"is_flag": True}
-    if kind is list:
-        return attributes | {"multiple": True}
-    if keyword.low == -math.inf:
-        return attributes | {"type": kind}
-    limits: Any = keyword.low, None if keyword.high == math.inf else keyword.high
-    return attributes | {"type": click.IntRange(*limits) if kind is int else click.FloatRange(*limits)}
+    return attributes | {"type": _type(option), "multiple": option.kind is list}
+
+
+def _type(option: Option) -> Any:
+    if option.word:
+        return lambda text: text if text == option.word else int(text)
+    if isinstance(option.kind, tuple):
+        return click.Choice(option.kind)
+    if option.kind not in (int, float):
+        return FILE if option.kind is File else str
+    if option.low == -math.inf:
+        return option.kind
+    limits: Any = option.low, None if option.high == math.inf else option.high
+    return click.IntRange(*limits) if option.kind is int else click.FloatRange(*limits)
 
 
 training_file_option = click.option(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from treecli.data.folds import Fold, cross_validation_folds, percentage_split, unit_count
 from treecli.data.sample import Sample
 from treecli.data.table import Table
+from treecli.evaluate.options import DEFAULT_FOLDS, DEFAULT_SEED, ROLLING_FOLDS
 from treecli.evaluate.rolling import even_shares, rolling_folds
 from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.learn.learner import Learner
@@ -16,15 +17,13 @@ from treecli.support import progress
 from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.threads import in_threads
 
-DEFAULT_FOLDS, ROLLING_FOLDS = 10, 5
-
 
 @dataclass(eq=False, repr=False)
 class Resampling:
     """Cross-validation, unless `split` gives the percentage of rows to train on."""
 
     folds: int | None = None
-    seed: int = 1
+    seed: int = DEFAULT_SEED
     leave_one_out: bool = False
     split: float | None = None
     preserve_order: bool = False

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from treecli.learn.discretize import options as discretize
 from treecli.learn.ensembles import options as ensembles
 from treecli.learn.m5.options import M5
-from treecli.learn.options import ClassName, Option, Settings
+from treecli.learn.options import ClassName, File, Option, Settings
 from treecli.learn.rules import options as rules
 from treecli.learn.tree import options as tree
 from treecli.learn.weka_names import SAME, weka_class, why_not_offered
@@ -130,7 +130,7 @@ WRAPPERS = (
     Option(("--balance",), bool, "Learn and decide as if all classes weighed the same.", needs_classes=True),
     Option(
         ("-m", "--cost-matrix"),
-        str,
+        File,
         "The cost of each mistake: Weka's file, or a CSV with the classes as headings.",
         needs_classes=True,
     ),

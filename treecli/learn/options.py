@@ -1,4 +1,4 @@
-"""How a learner declares an option. The parser, the help, the Python API and the model file all work from these."""
+"""How an option is declared. The parser, the help, the Python API and the model file all work from these."""
 
 import math
 import os
@@ -16,9 +16,13 @@ class ClassName(str):
     """This is the kind of an option that names one of the classes."""
 
 
+class File(str):
+    """This is the kind of an option that names a file. In Python an object with the same content will do."""
+
+
 class Option(NamedTuple):
-    flags: tuple[str, ...]  # The first long one is also the name of the setting.
-    kind: type | tuple[str, ...]  # It is bool, int, float, str for a file, list for columns, or the words to pick from.
+    flags: tuple[str, ...]  # The first long one also names the setting, unless `keyword` does.
+    kind: type | tuple[str, ...]  # It is bool, int, float, str, File, ClassName, list, or the words to pick from.
     help: str
     default: Any = None
     low: float = -math.inf
@@ -30,6 +34,9 @@ class Option(NamedTuple):
     whole_as_int: bool = False  # A whole float is printed and saved as 2, not 2.0.
     needs_classes: bool | tuple[str, ...] = False  # A numeric target refuses the option, or these values of it.
     numeric_default: Any = None  # It takes the place of `default` where the target is numeric.
+    metavar: str = ""  # In the help it stands for the value, if the usual word for the kind would not do.
+    keyword: str = ""
+    negation: str = ""  # This flag turns a switch off.
 
     @property
     def long_flag(self) -> str:
@@ -37,7 +44,11 @@ class Option(NamedTuple):
 
     @property
     def name(self) -> str:
-        return _setting_name(self.flags)
+        return self.keyword or _setting_name(self.flags)
+
+    @property
+    def help_with_default(self) -> str:
+        return self.help if self.default is None or self.kind is bool else f"{self.help}  [default: {self.default}]"
 
     def __str__(self) -> str:
         return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
@@ -58,16 +69,16 @@ class Option(NamedTuple):
             if value not in self.kind:
                 raise OptionError(f"{self} must be one of {', '.join(self.kind)}, not {value!r}")
             return value
-        if self.kind is ClassName:
+        if self.kind in (str, ClassName):
             return str(value)
         if self.kind is list:
             return (value,) if isinstance(value, str) else tuple(value)
-        if self.kind is str and isinstance(value, str | os.PathLike):
+        if self.kind is File and isinstance(value, str | os.PathLike):
             return os.fspath(value)
         if self.kind is bool and value in (True, False):
             return bool(value)
         if self.kind not in (int, float) or not isinstance(value, Integral if self.kind is int else Real):
-            wanted = {str: "the name of a file", bool: "true or false", int: "a whole number", float: "a number"}
+            wanted = {File: "the name of a file", bool: "true or false", int: "a whole number", float: "a number"}
             raise OptionError(f"{self} must be {wanted[self.kind]}, not {value!r}")
         number = int(value) if isinstance(value, Integral) and self.kind is int else float(value)
         if self.whole_as_int and float(number).is_integer():

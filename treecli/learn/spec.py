@@ -20,7 +20,7 @@ from treecli.learn.catalog import (
     unfit_for,
 )
 from treecli.learn.learner import BaseLearner, Learner, Observer
-from treecli.learn.options import Option, resolve
+from treecli.learn.options import File, Option, resolve
 from treecli.learn.reweighting import Reweighted, ThresholdMoving, balancing_factors, cost_factors
 from treecli.learn.wrappers import CostMinimizing, Discretized, Restricted, WithPositive
 from treecli.models.model import Model
@@ -80,7 +80,7 @@ class LearnerSpec(Learner):
     @property
     def paths(self) -> dict[str, str]:
         """The files that the settings name."""
-        return {o.name: self.settings[o.name] for o in self.options if o.kind is str and self.settings[o.name]}
+        return {o.name: self.settings[o.name] for o in self.options if o.kind is File and self.settings[o.name]}
 
     @property
     def learns_from_costs(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from treecli.api.parameters.options import JOBS, Keyword, Keywords
+from treecli.api.parameters.options import JOBS
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError, worded
 from treecli.support.threads import thread_limit
@@ -47,7 +47,7 @@ def _flags() -> re.Pattern[str]:
     return re.compile(rf"{quoted}|(?<![^\s(])(?:-\w+ \(--(?P<bracketed>{flag})\)|--(?P<bare>{flag})(?![\w/]|\.\w))")
 
 
-def take(keywords: Keywords, options: dict[str, Any]) -> dict[str, Any]:
+def take(keywords: Iterable[Option], options: dict[str, Any]) -> dict[str, Any]:
     """Remove these keywords from the options, and check them. None stands for the default."""
     given = {keyword: options.pop(keyword.name) for keyword in keywords if keyword.name in options}
     return {keyword.name: checked(keyword, value) for keyword, value in given.items() if value is not None}
@@ -58,18 +58,13 @@ def refuse_rest(options: dict[str, Any], function: str) -> None:
         raise OptionError(f"{next(iter(options))} is not an option of {function}")
 
 
-def checked(keyword: Keyword, value: Any) -> Any:
-    name, kind = keyword.name, keyword.kind
-    if kind is str:
-        return text(name, value)
-    if kind is list:
-        return texts(name, value)
-    flag = f"--{name.replace('_', '-')}"
-    return Option((flag,), kind, "", low=keyword.low, high=keyword.high).checked(single(name, value))
+def checked(option: Option, value: Any) -> Any:
+    of_shape = text if option.kind is str else texts if option.kind is list else single
+    return option.checked(of_shape(option.name, value))
 
 
 def one_of(name: str, words: tuple[str, ...], value: Any) -> str:
-    return checked(Keyword(name, words, ""), value)
+    return checked(Option((f"--{name.replace('_', '-')}",), words, ""), value)
 
 
 def path(value: Any, name: str = "path") -> str:

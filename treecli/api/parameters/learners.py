@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from treecli.api.parameters import arguments
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
-from treecli.learn.options import Option
+from treecli.learn.options import File, Option
 from treecli.learn.spec import LearnerSpec
 from treecli.learn.weka_names import DEFAULT_BASES
 from treecli.support.errors import OptionError, notice
@@ -77,7 +77,7 @@ def _with_options(
         raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")
     given = {option: value for option, value in shared.items() if option in known} | own
     for option, value in given.items():
-        if known[option].kind is str and not arguments.is_single(value):
+        if known[option].kind is File and not arguments.is_single(value):
             given[option] = _name_for(option, value, objects)
     return name, {option: _checked(known[option], value) for option, value in given.items()}
 

@@ -7,9 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from treecli.api.parameters.arguments import in_keywords
 from treecli.api.parameters.learners import Grid
-from treecli.api.parameters.options import Keyword
 from treecli.learn.catalog import ANY_TARGET, LEARNERS, learners_for, options_of
-from treecli.learn.options import ClassName, Option
+from treecli.learn.options import ClassName, File, Option
 
 
 class Described(NamedTuple):
@@ -25,8 +24,8 @@ TUNING = (
 )
 
 
-def of_keywords(*keywords: Keyword) -> list[Described]:
-    return [Described(k.name, _type(k.kind), k.help) for k in keywords]
+def of_keywords(*keywords: Option) -> list[Described]:
+    return [Described(k.name, _type(k.kind), k.help_with_default) for k in keywords]
 
 
 def of_options(options: Iterable[Option]) -> list[Described]:
@@ -64,7 +63,7 @@ def describe(function: Callable[..., Any], options: Iterable[Described], documen
 
 
 def _annotation(options: list[Option]) -> Any:
-    if options[0].kind is str:  # It is a file, or an object that holds the same.
+    if options[0].kind is File:  # It is a file, or an object that holds the same.
         return Any
     if options[0].kind is ClassName:
         return str | int | float | bool

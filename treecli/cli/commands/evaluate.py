@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 from treecli.api.formats import EVALUATION, EXPERIMENT, format_names
-from treecli.api.parameters.options import CHARTS, RESAMPLING, RUNS
+from treecli.api.parameters.options import CHARTS, RUNS
 from treecli.cli import learning, options
 from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
 from treecli.cli.terminal import complain, emit, screen
 from treecli.evaluate.measures import MEASURES, steering_option
+from treecli.evaluate.options import RESAMPLING
 from treecli.learn.catalog import LEARNERS
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError, notice
@@ -34,8 +35,8 @@ TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
     learners=LEARNERS,
     default="j48",
     params=[
-        *options.from_keywords(RESAMPLING, TEST_ROWS),
-        *options.from_keywords([RUNS], EXPERIMENTS),
+        *options.from_options(RESAMPLING, TEST_ROWS),
+        *options.from_options([RUNS], EXPERIMENTS),
         Grouped(
             ["--metric"],
             EXPERIMENTS,

@@ -18,7 +18,7 @@ from treecli.support.files import check_outputs
     cls=learning.LearnerCommand,
     learners=EXPLAINED,
     default="j48",
-    params=[*options.from_keywords(SHOWING_EXPLANATIONS), *options.reading_options()],
+    params=[*options.from_options(SHOWING_EXPLANATIONS), *options.reading_options()],
     epilog="""
     treecli explain weather.arff
     treecli explain weather.arff --node 1 --attribute humidity --plot humidity.svg

@@ -12,7 +12,7 @@ from treecli.cli.output import show
 @click.command(
     "inspect",
     cls=Command,
-    params=[*options.from_keywords([RANKING]), *options.reading_options()],
+    params=[*options.from_options([RANKING]), *options.reading_options()],
     epilog="""
     treecli inspect customers.csv
     treecli inspect iris.arff --criterion gain-ratio --format json

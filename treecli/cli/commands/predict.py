@@ -14,8 +14,8 @@ from treecli.support.files import check_output
     "predict",
     cls=Command,
     params=[
-        *options.from_keywords((*PREDICTING, POSITIVE, *RANKING_ROWS)),
-        *options.from_keywords(READING_NEW_ROWS, options.READING_FILES),
+        *options.from_options((*PREDICTING, POSITIVE, *RANKING_ROWS)),
+        *options.from_options(READING_NEW_ROWS, options.READING_FILES),
     ],
     epilog="""
     treecli predict churn.json next-month.csv --keep account --probabilities

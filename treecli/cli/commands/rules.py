@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     params=[
         *learning.tuning_options(),
         learning.metric_option(),
-        *options.from_keywords((*SHOWING_RULES, *SHOWING_ANY_MODEL), options.SHOWING),
+        *options.from_options((*SHOWING_RULES, *SHOWING_ANY_MODEL), options.SHOWING),
         *options.reading_options(),
     ],
     epilog="""

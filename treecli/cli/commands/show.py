@@ -12,7 +12,7 @@ from treecli.cli.output import check_png, save_and_show
 @click.command(
     "show",
     cls=Command,
-    params=options.from_keywords((POSITIVE, *SHOWING_MODELS), options.SHOWING),
+    params=options.from_options((POSITIVE, *SHOWING_MODELS), options.SHOWING),
     epilog="""
     treecli show churn.json --depth 3
     treecli show churn.json --format weka

@@ -21,7 +21,7 @@ from treecli.support.memory import give_back
     params=[
         *learning.tuning_options(),
         learning.metric_option(),
-        *options.from_keywords((*SHOWING_TREES, *SHOWING_ANY_MODEL), options.SHOWING),
+        *options.from_options((*SHOWING_TREES, *SHOWING_ANY_MODEL), options.SHOWING),
         *options.reading_options(),
     ],
     epilog="""

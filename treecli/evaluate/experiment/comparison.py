@@ -9,7 +9,7 @@ import numpy as np
 from treecli.evaluate.experiment.run import DatasetResults, Experiment
 from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.metrics import Evaluation, evaluation_of
-from treecli.evaluate.resampling import DEFAULT_FOLDS
+from treecli.evaluate.options import DEFAULT_FOLDS
 from treecli.kernels.arrays import Floats
 from treecli.support.files import name_of
 

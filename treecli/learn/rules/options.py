@@ -1,18 +1,18 @@
 """The options of the rule learners."""
 
-from treecli.learn.options import Option, with_defaults
+from treecli.learn.options import File, Option, with_defaults
 from treecli.learn.tree import options as tree
 
 TREE = (tree.TREE_CHOICE,)
 C45RULES = (
     tree.TREE_CHOICE,
-    Option(("--validation",), str, "Estimate the rules' accuracy on the rows of this file."),
+    Option(("--validation",), File, "Estimate the rules' accuracy on the rows of this file."),
     tree.CONFIDENCE._replace(help="The confidence of the pessimistic estimates.", needs=None, excludes=("validation",)),
     *with_defaults((option for option in tree.J48 if option.name == "prune"), prune="none"),
 )
 PRUNED = (
     tree.TREE_CHOICE,
-    Option(("--validation",), str, "Drop the conditions that do not help on the rows of this file."),
+    Option(("--validation",), File, "Drop the conditions that do not help on the rows of this file."),
     tree.CONFIDENCE._replace(needs=None),
     tree.RANDOM_SEED,
     Option(

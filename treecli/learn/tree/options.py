@@ -1,6 +1,6 @@
 """The options of the tree learners."""
 
-from treecli.learn.options import Option, with_defaults, with_numeric_defaults
+from treecli.learn.options import File, Option, with_defaults, with_numeric_defaults
 
 HELD_OUT = ("prune", ("reduced-error", "cost-complexity"))
 LARGEST = 2**31 - 1
@@ -78,7 +78,7 @@ GREEDY = (
         low=0,
     ),
     Option(
-        ("--attribute-costs",), str, "Prefer attributes that are cheap to measure. The file has lines of name,cost."
+        ("--attribute-costs",), File, "Prefer attributes that are cheap to measure. The file has lines of name,cost."
     ),
     Option(
         ("--prune",),
@@ -105,7 +105,7 @@ GREEDY = (
     ),
     Option(
         ("--validation",),
-        str,
+        File,
         "Prune on the rows of this file.",
         needs=HELD_OUT,
         excludes=("pruning_folds", "holdout", "no_shuffle"),
