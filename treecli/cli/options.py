@@ -18,6 +18,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 # These are sections of the help. `given` returns the options of one as keywords.
 OWN, READING_FILES, SHOWING = "Options", "Reading files", "Showing the model"
+NO_DATA = "name one data file, or - for standard input"
 METAVARS: dict[object, str] = {int: "N", float: "N", list: "COLUMNS", File: "FILE", ClassName: "LABEL"}
 
 
@@ -44,7 +45,7 @@ def listed(values: tuple[str, ...]) -> tuple[str, ...]:
 def one_source(argument: str | None, option: str | None) -> str:
     """Return the data file, which is named either as the argument or by Weka's option."""
     if (argument is None) == (option is None):
-        raise OptionError("name one data file, or - for standard input")
+        raise OptionError(NO_DATA)
     return argument or option or ""
 
 

@@ -1,6 +1,9 @@
 """The options that choose the test rows. Nothing here imports numpy, so that help and completion are quick."""
 
+from collections.abc import Iterable
+
 from treecli.learn.options import Option
+from treecli.support.errors import OptionError
 
 DEFAULT_FOLDS, ROLLING_FOLDS, DEFAULT_SEED = 10, 5, 1
 
@@ -24,3 +27,9 @@ RESAMPLING = (
         metavar="COLUMN",
     ),
 )
+
+
+def refuse_beside(held_out: str, given: Iterable[str]) -> None:
+    """The flag `held_out` settles which rows are tested, so any of the `given` settings would contradict it."""
+    for name in given:
+        raise OptionError(f"{held_out} and --{name.replace('_', '-')} contradict each other")

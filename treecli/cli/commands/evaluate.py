@@ -15,7 +15,7 @@ from treecli.cli.command import FILE, OUTPUT, Grouped, given, refuse
 from treecli.cli.output import save_plot, show
 from treecli.cli.terminal import complain, emit, screen
 from treecli.evaluate.measures import MEASURES, steering_option
-from treecli.evaluate.options import RESAMPLING
+from treecli.evaluate.options import RESAMPLING, refuse_beside
 from treecli.learn.catalog import LEARNERS
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError, notice
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from treecli.learn.spec import LearnerSpec
 
 TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
+NOT_FOR_EXPERIMENTS = "is for one data set and one learner, not for an experiment"
 
 
 @click.command(
@@ -102,18 +103,19 @@ def command(
         raise OptionError("--chart needs --plot")
     if predictions == "-" and format_name not in ("text", "csv"):
         raise OptionError("--format has no effect with --predictions -, which prints only the predictions")
-    held_out = "--model" if model else "--test" if test else ""
-    several = len(data) > 1 or len(specs) > 1 or given(ctx, EXPERIMENTS) or format_name not in EVALUATION.names
-    if held_out and (model or not several) and (rivals := given(ctx, TEST_ROWS) | given(ctx, EXPERIMENTS)):
-        raise OptionError(f"{held_out} and --{next(iter(rivals)).replace('_', '-')} contradict each other")
-    if data and several and not (model and len(data) == len(specs) == 1):
-        cause = "is for one data set and one learner, not for an experiment"
-        refuse(cause, model=model, rows=with_rows)
-        if len(data) == 2 and not test:
-            _check_pair(*data)
+    is_comparison = len(data) > 1 or len(specs) > 1
+    if model:
+        refuse_beside("--model", given(ctx, TEST_ROWS) | given(ctx, EXPERIMENTS))
+        refuse(NOT_FOR_EXPERIMENTS, model=is_comparison)
+        report = _test_saved_model(ctx, model, options.one_source(next(iter(data), None), test), with_rows)
+    elif not data:
+        raise OptionError(options.NO_DATA)
+    elif is_comparison or given(ctx, EXPERIMENTS) or format_name not in EVALUATION.names:
+        refuse(NOT_FOR_EXPERIMENTS, rows=with_rows)
         _experiment(ctx, data, specs, test, predictions, format_name, plot, chart)
         return
-    report = _report(ctx, next(iter(data), None), test, model, specs[0], with_rows)
+    else:
+        report = _test_learner(ctx, specs[0], data[0], test, with_rows)
     lines = list(report.lines(format_name, screen(), {"rows": with_rows}))
     if plot:
         save_plot(report.plot(chart), plot)
@@ -137,21 +139,20 @@ def _is_named_as_test(path: str) -> bool:
     return bool(re.search(r"(?<![a-z])(test|holdout|valid)|Test|TEST", os.path.basename(path)))
 
 
-def _report(
-    ctx: click.Context, data: str | None, test: str | None, model: str | None, spec: "LearnerSpec", with_rows: bool
-) -> "Report":
+def _test_saved_model(ctx: click.Context, model: str, data: str, with_rows: bool) -> "Report":
+    from treecli.api.classifier import load
+
+    learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix", "positive"})
+    return load(model).evaluate(data, rows=with_rows, **learning.shared(ctx), **options.reading(ctx))
+
+
+def _test_learner(ctx: click.Context, spec: "LearnerSpec", data: str, test: str | None, with_rows: bool) -> "Report":
     from treecli.api.evaluation import cross_validate, train_and_test
 
-    reading = options.reading(ctx)
-    if model:
-        from treecli.api.classifier import load
-
-        data = options.one_source(data, test)
-        learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix", "positive"})
-        return load(model).evaluate(data, rows=with_rows, **learning.shared(ctx), **reading)
-    if test:
-        return train_and_test(options.one_source(data, None), test, spec, rows=with_rows, **reading)
-    return cross_validate(options.one_source(data, None), spec, **given(ctx, TEST_ROWS), **reading)
+    if not test:
+        return cross_validate(data, spec, **given(ctx, TEST_ROWS), **options.reading(ctx))
+    refuse_beside("--test", given(ctx, TEST_ROWS))
+    return train_and_test(data, test, spec, rows=with_rows, **options.reading(ctx))
 
 
 def _experiment(
@@ -166,6 +167,8 @@ def _experiment(
 ) -> None:
     from treecli.api.experiments import NoResults, experiment
 
+    if len(data) == 2 and not test:
+        _check_pair(*data)
     EXPERIMENT.check(format_name, View())
     chosen = given(ctx, EXPERIMENTS) | given(ctx, TEST_ROWS) | options.reading(ctx)
     try:

@@ -2,6 +2,7 @@
 
 from treecli.evaluate.experiment.run import Experiment
 from treecli.evaluate.measures import check_needs
+from treecli.evaluate.options import refuse_beside
 from treecli.evaluate.resampling import Resampling
 from treecli.support.errors import OptionError, notice
 
@@ -26,10 +27,12 @@ def check_experiment(experiment: Experiment, results: str | None) -> None:
 
 
 def _check_test_file(experiment: Experiment) -> None:
-    seed = experiment.resampling.seed if experiment.learning_curve else 1  # It then picks the rows of each share.
-    for name, default in vars(Resampling(seed=seed)).items():
-        if getattr(experiment.resampling, name) != default:
-            raise OptionError(f"--test and --{name.replace('_', '-')} contradict each other")
+    chosen = {name: value for name, value in vars(experiment.resampling).items() if value != getattr(Resampling, name)}
+    if experiment.learning_curve:  # The seed then picks the rows of each share, and may differ from run to run.
+        chosen.pop("seed", None)
+    elif experiment.runs > 1:
+        chosen["runs"] = experiment.runs
+    refuse_beside("--test", chosen)
     if experiment.test == "-" and len(experiment.paths) > 1:
         raise OptionError("--test is read once for each data set, so it cannot be standard input")
 
@@ -37,8 +40,6 @@ def _check_test_file(experiment: Experiment) -> None:
 def _check_runs(experiment: Experiment) -> None:
     if experiment.runs == 1 or experiment.learning_curve:
         return
-    if experiment.test is not None:
-        raise OptionError("--test and --runs contradict each other")
     resampling = experiment.resampling
     if resampling.preserve_order or resampling.leave_one_out or resampling.time is not None:
         raise OptionError(f"--runs would repeat the same {'split' if resampling.split else 'folds'}")
