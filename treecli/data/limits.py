@@ -43,10 +43,3 @@ def check_target_range(values: Floats, name: str, lines: Any, source: str) -> No
         found = "infinite" if abs(values[bad[0]]) >= np.finfo(np.float64).max else f"{values[bad[0]]:g}"
         cause = f"the target {name!r} is {found} here, but must be from -1e100 to 1e100"
         raise DataError(f"{cause}; correct it, or name it with --missing", source, lines[bad[0]])
-
-
-def checked_weights(weights: Floats, lines: Any, source: str) -> Floats:
-    if len(bad := np.flatnonzero(~((weights >= 0) & (weights < 1e15)))):
-        found = "missing" if np.isnan(weights[bad[0]]) else f"{weights[bad[0]]:g}"
-        raise DataError(f"a weight must be from 0 to 1e15, not {found}", source, lines[bad[0]])
-    return weights

@@ -9,9 +9,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from treecli.data.formats.arrow.columns import value_text
-from treecli.data.limits import MAX_CLASSES, check_limit, check_target_range, checked_weights
-from treecli.data.reading.roles import scaled_weights
+from treecli.data.limits import MAX_CLASSES, check_limit, check_target_range
 from treecli.data.schema import Attribute, Kind
+from treecli.data.weights import checked_weights, scaled_weights
 from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.sklearn.inputs import Matrix
 from treecli.support.errors import DataError

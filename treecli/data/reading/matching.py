@@ -9,7 +9,7 @@ import numpy as np
 
 from treecli.data.formats.opening import Source, open_reader
 from treecli.data.formats.reader import Block, Column, Reader, TextColumn
-from treecli.data.limits import MAX_CLASSES, check_limit, check_size, check_target_range, checked_weights
+from treecli.data.limits import MAX_CLASSES, check_limit, check_size, check_target_range
 from treecli.data.options import ReadOptions
 from treecli.data.parsing.dates import order_of, read_java_dates
 from treecli.data.parsing.numbers import number_text
@@ -17,10 +17,10 @@ from treecli.data.parsing.text import MISSING_NUMBERS, loosely
 from treecli.data.reading.buffers import ColumnBuffer
 from treecli.data.reading.column_names import ColumnNames
 from treecli.data.reading.notices import ColumnNotice, report, rows_text
-from treecli.data.reading.roles import scaled_weights
 from treecli.data.reading.text_cells import TextCells, options_by_column, without_missing_numbers
 from treecli.data.schema import Attribute, Kind, Schema
 from treecli.data.table import MISSING_CODE, Columns, Table
+from treecli.data.weights import checked_weights, scaled_weights
 from treecli.kernels.arrays import Floats, Ints
 from treecli.support import progress
 from treecli.support.errors import DataError, notice

@@ -9,9 +9,9 @@ import numpy as np
 from treecli.data.formats.arff.header import foreign_comment, read_header
 from treecli.data.formats.reader import LARGEST, Block, Cells, Column, Reader, TextColumn
 from treecli.data.formats.text_file import Chunk, TextFile
-from treecli.data.limits import checked_weights
 from treecli.data.parsing.dates import java_date_text, read_iso_dates, read_java_dates
 from treecli.data.schema import Attribute, Kind
+from treecli.data.weights import checked_weights
 from treecli.kernels.arrays import Floats, IntGrid, Ints
 from treecli.kernels.table.arff import NominalValues, Rows
 from treecli.kernels.table.constants import (
