@@ -6,16 +6,15 @@ Run as a module, this is the command line with those settings.
 import sys
 
 from treecli.cli.main import main
-from treecli.learn.distilled import compact, distillation, segments
-from treecli.learn.rules import pruned
+from treecli.learn.distilled import compact, pruned, segments, teacher
 
 
 def apply(set_attribute):
     set_attribute(segments, "MADE_UP_ROWS", (200, 400))
     for module in compact, pruned:
         set_attribute(module, "MADE_UP_ROWS", module.MADE_UP_ROWS._replace(fewest=200, most=400))
-    set_attribute(distillation, "FEWEST_TREES", 8)
-    set_attribute(distillation, "FOREST_ROWS", 0)
+    set_attribute(teacher, "FEWEST_TREES", 8)
+    set_attribute(teacher, "FOREST_ROWS", 0)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from treecli.data.schema import Attribute
-from treecli.kernels.arrays import Floats, Ints, NDArray
+from treecli.kernels.arrays import FloatGrid, Floats, Ints, NDArray
 from treecli.kernels.table.shuffle import group_by_class
 
 
@@ -47,6 +47,10 @@ class Target(ABC):
         """A key for each row, by which to sort rows before taking every so many as a fair sample."""
 
     @abstractmethod
+    def true_scores(self, rows: Ints) -> FloatGrid:
+        """Return the scores that a faultless model would give labelled rows."""
+
+    @abstractmethod
     def scaling(self, rows: Ints) -> Scaling:
         """Return the scaling that suits the given labelled rows."""
 
@@ -79,6 +83,9 @@ class NominalTarget(Target):
     def strata(self, rows: Ints) -> Ints:
         return self.classes[rows]
 
+    def true_scores(self, rows: Ints) -> FloatGrid:
+        return (self.classes[rows, None] == np.arange(self.class_count)).astype(np.float64)
+
     def scaling(self, rows: Ints) -> Scaling:
         return Scaling()
 
@@ -105,6 +112,9 @@ class NumericTarget(Target):
 
     def strata(self, rows: Ints) -> Floats:
         return self.values[rows]
+
+    def true_scores(self, rows: Ints) -> FloatGrid:
+        return self.values[rows, None]
 
     def scaling(self, rows: Ints) -> Scaling:
         """The median stays among most rows whatever the outliers, and dividing by a power of two is exact."""

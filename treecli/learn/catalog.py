@@ -96,7 +96,7 @@ LEARNERS = {
         is_explained=True,
     ),
     "pruned": LearnerEntry(
-        "rules", "rules.pruned:pruned", "a few rules that vote, learned from a forest", rules.PRUNED
+        "rules", "distilled.pruned:pruned", "a few rules that vote, learned from a forest", rules.PRUNED
     ),
     "part": LearnerEntry("rules", "rules.part:part", "Weka's PART", rules.PART),
     "ripper": LearnerEntry("rules", "rules.ripper:ripper", "Weka's JRip", rules.RIPPER),

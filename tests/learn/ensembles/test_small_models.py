@@ -8,7 +8,8 @@ from helpers import random_table, table_of, train, with_numeric_target
 
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
-from treecli.learn.distilled.augmentation import Augmentation, augmented, without_noise
+from treecli.learn.distilled.augmentation import Augmentation, augmented
+from treecli.learn.distilled.noise_filter import without_noise
 
 
 def noisy(seed, rows, values):

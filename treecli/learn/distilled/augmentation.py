@@ -1,14 +1,13 @@
 """The rows that `compact` and `pruned` learn from: the real ones, and more that a forest has labelled."""
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from treecli.data.sample import Sample
-from treecli.kernels.arrays import FloatGrid, Ints
-from treecli.learn.distilled.distillation import MANY_VALUES, Distilled, distil, teacher
+from treecli.kernels.arrays import FloatGrid
+from treecli.learn.distilled.teacher import ScoredRows, scored_rows, teacher
 
 TREES = 60
 REAL_SHARE = 0.3  # The real rows have at least this share of the weight.
@@ -19,7 +18,6 @@ MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled a
 MOST_TRUST = 10  # On a clean table, the real rows weigh up to so many times more.
 SHARPNESS = 3  # The forest's probabilities are raised to this power, since it is right more often than they say.
 LEAST_PROBABILITY = 0.03
-STANDARD_ERRORS = 3  # An attribute with many values must explain this much more than chance would.
 
 
 class Augmentation(NamedTuple):
@@ -56,7 +54,7 @@ def augmented(sample: Sample, wanted: Augmentation, seed: int) -> Augmented:
     teaching = scaled.select(np.sort(by_target[evenly_spaced]))
     if len(rows) * len(table.codes) > MOST_REAL_CELLS:
         return Augmented(scaled.select(rows), count, min(teacher(teaching, seed, TREES)[1], 1))
-    made_up = distil(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=wanted.candidates)
+    made_up = scored_rows(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=wanted.candidates)
 
     scores = made_up.scores
     if table.target.kind == "nominal":
@@ -70,48 +68,8 @@ def augmented(sample: Sample, wanted: Augmentation, seed: int) -> Augmented:
         codes=np.concatenate([table.codes.take(rows, axis=1), made_up.table.codes], axis=1),
         weights=np.concatenate([real_weights, made_up.table.weights]),
     )
-    distilled = Distilled(both, np.concatenate([_true_scores(sample, rows), scores]), made_up.unexplained)
-    return Augmented(distilled.soft_sample(seed), count, min(made_up.unexplained, 1))
-
-
-def without_noise(sample: Sample) -> Sample:
-    """Leave out the attributes with many values that say no more of the target than chance would.
-
-    Some subset of their values fits any target, and the made-up rows would make that fit look real.
-    """
-    attributes = list(sample.schema.attributes)
-    for position in sample.schema.inputs:
-        if len(attributes[position].values) > MANY_VALUES and not _beats_chance(sample, position):
-            attributes[position] = attributes[position]._replace(left_out="noise")
-    schema = replace(sample.schema, attributes=tuple(attributes))
-    return replace(sample, table=replace(sample.table, schema=schema))
-
-
-def _beats_chance(sample: Sample, position: int) -> bool:
-    """An analysis of variance, in which each value past the first explains one row's worth by chance."""
-    rows = sample.labelled
-    counts = np.ones(len(rows)) if sample.instances is None else sample.instances[rows].astype(np.float64)
-    scores = _true_scores(sample, rows)
-    scores -= counts @ scores / counts.sum()
-    _, groups = np.unique(sample.table.codes[position, rows], return_inverse=True)
-    sizes, variances = np.bincount(groups, counts), counts @ scores**2
-    explained = sum(float((np.bincount(groups, counts * column) ** 2 / sizes.clip(1)).sum()) for column in scores.T)
-    if not variances.any():
-        return False
-    # With many classes the chance share is a mean of several, and so varies less.
-    dimensions = max(variances.sum() ** 2 / (variances**2).sum() - 1, 1)
-    chance = len(sizes) - 1
-    needed = chance + STANDARD_ERRORS * math.sqrt(2 * chance / dimensions)
-    return bool(explained / variances.sum() * (counts.sum() - 1) > needed)
-
-
-def _true_scores(sample: Sample, rows: Ints) -> FloatGrid:
-    """What a faultless forest would give the rows."""
-    target = sample.target
-    if target.kind == "nominal":
-        return (target.classes[rows, None] == np.arange(target.class_count)).astype(np.float64)
-    assert sample.schema.target is not None
-    return sample.table.column(sample.schema.target, rows)[:, None]
+    scored = ScoredRows(both, np.concatenate([table.target.true_scores(rows), scores]), made_up.unexplained)
+    return Augmented(scored.soft_sample(seed), count, min(made_up.unexplained, 1))
 
 
 def _normalized(scores: FloatGrid) -> FloatGrid:

@@ -15,12 +15,14 @@ from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.prune.error_estimate import ErrorEstimate
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented, without_noise
+from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented
+from treecli.learn.distilled.greedy import GREEDY, RANKING_BITS, prepare_greedy
+from treecli.learn.distilled.noise_filter import without_noise
 from treecli.learn.distilled.recounting import leaf_losses, recount_with_shares, without_small_leaves
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings, resolve
 from treecli.learn.tree import pruning
-from treecli.learn.tree.context import TrainingContext, prepare
+from treecli.learn.tree.context import TrainingContext
 from treecli.learn.tree.cost_complexity import cut_to
 from treecli.learn.tree.growth import grow
 from treecli.learn.tree.induction import Grown, Induction, Pruned
@@ -28,14 +30,13 @@ from treecli.learn.tree.lookahead import NodeRows, cheapest_subtree, look_ahead
 from treecli.learn.tree.options import J48
 from treecli.models.tree import Tree, predictor_of
 
-GREEDY = {"criterion": "gain-ratio", "splits": "subset", "min_leaf": 2, "no_mdl": False, "midpoints": True}
 CONFIDENCE = 0.15
 MADE_UP_ROWS = Augmentation(fewest=8_000, most=40_000, candidates=8, clean=0.01)
 LEAST_ALPHA, ALPHA_PER_NOISE = 0.3, 0.95  # These are in errors on real rows,
 NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
 NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
 MOST_PASSES, MOST_CELLS = 8, 12_000_000  # Looking ahead visits no more than this, so a huge table goes without.
-RANKING_BITS, RANKING_SHARE = 12, 0.02  # A leaf that only ranks must save so many bits, and this share of the root's.
+RANKING_SHARE = 0.02  # A leaf that only ranks must also save this share of the root's log loss.
 
 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
@@ -55,14 +56,6 @@ def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
             cut_to(nodes, nodes.losses() + RANKING_SHARE * leaf_losses(nodes), max_leaves)
     _report(nodes, real, settings, observer)
     return real.tree(nodes, settings["laplace"])
-
-
-def prepare_greedy(sample: Sample, settings: Settings, like: TrainingContext | None = None) -> TrainingContext:
-    """The target is scaled as in the context that this is to be `like`."""
-    context = prepare(sample, {**GREEDY, **settings}, sample.target.kind == "nominal", like.scaling if like else None)
-    context.config.penalize_subsets = True
-    context.config.by_ratio &= not context.columns.numeric_target
-    return context
 
 
 def _alpha(more: Augmented, real: TrainingContext) -> float:

@@ -16,8 +16,8 @@ from treecli.data.target import Scaling
 from treecli.kernels.constants import EPSILON, LEAF
 from treecli.kernels.tree import subtrees
 from treecli.kernels.tree.nodes import Nodes
-from treecli.learn.distilled.distillation import MOST_TREES, distil, teacher
 from treecli.learn.distilled.recounting import leaf_losses, recount, shrunk, without_small_leaves
+from treecli.learn.distilled.teacher import MOST_TREES, scored_rows, teacher
 from treecli.learn.learner import Observer
 from treecli.learn.options import Settings
 from treecli.learn.tree.context import prepare
@@ -59,9 +59,9 @@ def _segments(sample: Sample, settings: Settings, least_unexplained: float) -> T
     """If attributes were picked for their fit, a forest on them looks too good. `least_unexplained` corrects that."""
     missing, seed = MissingBranches(sample), settings["learner_seed"]
     filled = missing.filled()
-    distilled = distil(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)
-    unexplained = max(distilled.unexplained, least_unexplained)
-    real, made_up = map(missing.with_second_columns, (filled, distilled.soft_sample(seed)))
+    scored = scored_rows(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)
+    unexplained = max(scored.unexplained, least_unexplained)
+    real, made_up = map(missing.with_second_columns, (filled, scored.soft_sample(seed)))
     context = prepare(sample, GROWTH, c45=False)
     scaling = context.scaling
     rows = sample.weight if sample.table.counted else len(sample.labelled)

@@ -21,10 +21,11 @@ from treecli.kernels.arrays import Ints
 from treecli.kernels.rules.points import ClassScores
 from treecli.kernels.rules.simplification import places_of, simplify
 from treecli.kernels.tree.grower import Grower
-from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented, without_noise
-from treecli.learn.distilled.compact import RANKING_BITS, prepare_greedy
-from treecli.learn.distilled.distillation import generator
+from treecli.learn.distilled.augmentation import Augmentation, Augmented, augmented
+from treecli.learn.distilled.greedy import RANKING_BITS, prepare_greedy
+from treecli.learn.distilled.noise_filter import without_noise
 from treecli.learn.distilled.recounting import leaf_losses
+from treecli.learn.distilled.synthetic import generator
 from treecli.learn.learner import Observer, TreeAlgorithm
 from treecli.learn.options import Settings
 from treecli.learn.rules.bitsets import Bitsets
