@@ -1,4 +1,4 @@
-"""The attribute to predict. All that differs between a class and a number, as far as the rows go, is asked of it."""
+"""The attribute to predict. It answers for the rows wherever a class and a number differ."""
 
 import math
 from abc import ABC, abstractmethod
@@ -47,6 +47,10 @@ class Target(ABC):
         """A key for each row, by which to sort rows before taking every so many as a fair sample."""
 
     @abstractmethod
+    def bands(self, rows: Ints, count: int) -> Ints:
+        """Number the runs of like targets in rows that are sorted by `strata`: classes, or so many quantile ranges."""
+
+    @abstractmethod
     def true_scores(self, rows: Ints) -> FloatGrid:
         """Return the scores that a faultless model would give labelled rows."""
 
@@ -83,6 +87,9 @@ class NominalTarget(Target):
     def strata(self, rows: Ints) -> Ints:
         return self.classes[rows]
 
+    def bands(self, rows: Ints, count: int) -> Ints:
+        return self.classes[rows]
+
     def true_scores(self, rows: Ints) -> FloatGrid:
         return (self.classes[rows, None] == np.arange(self.class_count)).astype(np.float64)
 
@@ -112,6 +119,9 @@ class NumericTarget(Target):
 
     def strata(self, rows: Ints) -> Floats:
         return self.values[rows]
+
+    def bands(self, rows: Ints, count: int) -> Ints:
+        return (np.arange(len(rows)) * count // len(rows)).astype(np.int32)
 
     def true_scores(self, rows: Ints) -> FloatGrid:
         return self.values[rows, None]

@@ -5,14 +5,14 @@ from helpers import DATASETS, dataset, random_table, table_of, train, with_numer
 
 from treecli.data.sample import Sample
 from treecli.kernels.constants import LEAF
-from treecli.learn.distilled import distillation, segments
+from treecli.learn.distilled import segments, synthetic, teacher
 from treecli.render.tree.outline import Outline
 
 
 @pytest.fixture(autouse=True)
 def few_made_up_rows(monkeypatch):
     monkeypatch.setattr(segments, "MADE_UP_ROWS", (2000, 40_000))
-    monkeypatch.setattr(distillation, "MOST_TREES", 30)
+    monkeypatch.setattr(teacher, "MOST_TREES", 30)
 
 
 def drawn(rates, seed=0):
@@ -110,10 +110,10 @@ def test_a_saved_model_predicts_and_reads_the_same(tmp_path, cli):
 def test_made_up_rows_follow_the_weights_and_borrow_within_their_class():
     x = np.arange(40)
     table = table_of([x, x], classes=x >= 20, weights=np.where(x >= 20, 3, 1))
-    made_up = distillation.smeared(Sample.of(table), 4000, np.random.default_rng(0))
+    made_up = synthetic.synthetic_rows(Sample.of(table), 4000, np.random.default_rng(0))
     assert made_up.classes.sum() == 3000
     assert ((made_up.column(0) >= 20) == made_up.classes).all()
-    kept = 1 - distillation.BORROWED
+    kept = 1 - synthetic.BORROWED["nominal"]
     assert (made_up.column(0) == made_up.column(1)).mean() == pytest.approx(kept**2 + (1 - kept) ** 2, abs=0.04)
 
 
@@ -121,7 +121,7 @@ def test_the_nearest_of_more_candidates_lends_nearer_values():
     """Of n points drawn around a circle of length 1, the nearest is 1 / (2n + 2) away on average. A line adds a bit."""
     x = np.arange(1000)
     sample = Sample.of(table_of([x, x], classes=x % 2))
-    made_up = distillation.smeared(sample, 8000, np.random.default_rng(0), candidates=8)
+    made_up = synthetic.synthetic_rows(sample, 8000, np.random.default_rng(0), candidates=8)
     gaps = np.abs(made_up.column(0) - made_up.column(1))
     assert 1000 / 18 < gaps[gaps > 0].mean() < 1.2 * 1000 / 18
 
@@ -131,13 +131,15 @@ def test_rows_outside_the_sample_do_not_sway_the_made_up_ones():
     numbers[0, 100:] = np.linspace(0, 0.1, 200)
     part = Sample.of(table_of(numbers, classes=classes)).select(np.arange(100, dtype=np.int32))
     alone = Sample.of(table_of(numbers[:, :100], classes=classes[:100]))
-    first, second = (distillation.smeared(own, 500, np.random.default_rng(0), candidates=8) for own in (part, alone))
+    first, second = (
+        synthetic.synthetic_rows(own, 500, np.random.default_rng(0), candidates=8) for own in (part, alone)
+    )
     assert all((first.column(position) == second.column(position)).all() for position in range(3))
 
 
 def test_soft_rows_weigh_each_class_by_its_probability():
     table = table_of([np.zeros(3000)], classes=np.arange(3000) % 3)
-    soft = distillation.Distilled(table, np.tile([0.2, 0.5, 0.3], (3000, 1)), 1.0).soft_sample(1)
+    soft = teacher.ScoredRows(table, np.tile([0.2, 0.5, 0.3], (3000, 1)), 1.0).soft_sample(1)
     assert soft.class_weights / 3000 == pytest.approx([0.2, 0.5, 0.3], abs=0.015)
 
 

@@ -7,6 +7,8 @@
 docs/compact.md says how the constants were chosen.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from treecli.data.sample import Sample
@@ -40,46 +42,65 @@ RANKING_SHARE = 0.02  # A leaf that only ranks must also save this share of the 
 
 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
-    sample, max_leaves = without_noise(sample), settings["max_leaves"]
+    sample = without_noise(sample)
     real = prepare_greedy(sample, settings)
     more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
     context = prepare_greedy(more.sample, {**settings, "min_leaf": max(more.row_weight / 2, 2)}, real)
-    nodes = _search(context, _alpha(more, real), max_leaves)
-    if real.columns.numeric_target:
-        least = NUMERIC_MIN_LEAF * sample.weight / more.rows - EPSILON
-        nodes = without_small_leaves(nodes, sample, real.scaling, least)
-        recount_with_shares(nodes, sample, real.scaling)
-    else:
-        pruning.prune_pessimistically(nodes, real, ErrorEstimate(1, 0, 0), raising=True)
-        nodes = _split_to_rank(nodes.compacted()[0], sample, settings, more.rows)
-        if max_leaves and nodes.size >= 2 * max_leaves:
-            cut_to(nodes, nodes.losses() + RANKING_SHARE * leaf_losses(nodes), max_leaves)
+    learn = _classification_tree if sample.target.kind == "nominal" else _regression_tree
+    nodes = learn(real, more, context, settings)
     _report(nodes, real, settings, observer)
     return real.tree(nodes, settings["laplace"])
 
 
-def _alpha(more: Augmented, real: TrainingContext) -> float:
-    """The loss that a leaf must save. Noise can fake more on a larger table, and a clean table needs every leaf."""
-    noise: float = more.unexplained * more.rows**0.25
-    if not real.columns.numeric_target:
-        return more.row_weight * (LEAST_ALPHA + ALPHA_PER_NOISE * more.unexplained * noise)
+def _classification_tree(real: TrainingContext, more: Augmented, context: TrainingContext, settings: Settings) -> Nodes:
+    def prune(nodes: Nodes, alpha: float) -> None:
+        pruning.prune_pessimistically(nodes, context, pruning.error_estimate(CONFIDENCE, alpha), raising=True)
+
+    max_leaves = settings["max_leaves"]
+    alpha = more.row_weight * (LEAST_ALPHA + ALPHA_PER_NOISE * more.unexplained * _noise(more))
+    nodes = _search(context, alpha, max_leaves, pruning.error_estimate(CONFIDENCE).of_each, prune)
+    pruning.prune_pessimistically(nodes, real, ErrorEstimate(1, 0, 0), raising=True)
+    nodes = _split_to_rank(nodes.compacted()[0], real.sample, settings, more.rows)
+    if max_leaves and nodes.size >= 2 * max_leaves:
+        cut_to(nodes, nodes.losses() + RANKING_SHARE * leaf_losses(nodes), max_leaves)
+    return nodes
+
+
+def _regression_tree(real: TrainingContext, more: Augmented, context: TrainingContext, settings: Settings) -> Nodes:
     targets = np.asarray(real.columns.targets)[real.rows]
     variance = np.average((targets - np.average(targets, weights=real.weights)) ** 2, weights=real.weights)
-    return float(more.row_weight * variance * NUMERIC_ALPHA * noise) + EPSILON
+    alpha = float(more.row_weight * variance * NUMERIC_ALPHA * _noise(more)) + EPSILON
+    nodes = _search(context, alpha, settings["max_leaves"], Nodes.losses)
+    least = NUMERIC_MIN_LEAF * real.sample.weight / more.rows - EPSILON
+    nodes = without_small_leaves(nodes, real.sample, real.scaling, least)
+    recount_with_shares(nodes, real.sample, real.scaling)
+    return nodes
 
 
-def _search(context: TrainingContext, alpha: float, max_leaves: int | None) -> Nodes:
-    workspace, numeric = context.workspace(), context.columns.numeric_target
+def _noise(more: Augmented) -> float:
+    """This scales what a leaf must save. Noise can fake more on a larger table, and a clean one needs every leaf."""
+    return more.unexplained * more.rows**0.25
+
+
+def _search(
+    context: TrainingContext,
+    alpha: float,
+    max_leaves: int | None,
+    losses: Callable[[Nodes], Floats],
+    prune: Callable[[Nodes, float], None] | None = None,
+) -> Nodes:
+    """Find a tree that is cheap by its leaves' `losses` and alpha for each leaf."""
+    workspace = context.workspace()
     passes = min(MOST_CELLS // (len(context.rows) * max(len(context.columns.inputs), 1)), MOST_PASSES)
 
     def costs(nodes: Nodes, alpha: float) -> Floats:
-        return (nodes.losses() if numeric else pruning.error_estimate(CONFIDENCE).of_each(nodes)) + alpha
+        return losses(nodes) + alpha
 
     def search_at(alpha: float) -> Nodes:
         context.config.min_loss = max(alpha, EPSILON)  # A split cannot save more loss than there is.
         nodes = look_ahead(context, workspace, lambda nodes: costs(nodes, alpha), passes=passes)
-        if not numeric:
-            pruning.prune_pessimistically(nodes, context, pruning.error_estimate(CONFIDENCE, alpha), raising=True)
+        if prune:
+            prune(nodes, alpha)
         return nodes.compacted()[0]
 
     nodes = search_at(alpha)
@@ -123,6 +144,6 @@ def _report(nodes: Nodes, real: TrainingContext, settings: Settings, observer: O
     """The search has no stages to report, so its final tree is set beside what a greedy search finds."""
     if observer:
         greedy = resolve(J48, {"unpruned": True}, "j48") | GREEDY | dict(settings)
-        induction = Induction(real.sample, greedy, c45=not real.columns.numeric_target)
+        induction = Induction(real.sample, greedy, c45=real.sample.target.kind == "nominal")
         observer(Grown(induction, real, real.weights, nodes, is_greedy=False))
         observer(Pruned(nodes, [], None))

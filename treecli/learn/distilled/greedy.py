@@ -10,7 +10,8 @@ RANKING_BITS = 12  # A leaf that only ranks must save so many bits.
 
 def prepare_greedy(sample: Sample, settings: Settings, like: TrainingContext | None = None) -> TrainingContext:
     """The target is scaled as in the context that this is to be `like`."""
-    context = prepare(sample, {**GREEDY, **settings}, sample.target.kind == "nominal", like.scaling if like else None)
+    has_classes = sample.target.kind == "nominal"
+    context = prepare(sample, {**GREEDY, **settings}, has_classes, like.scaling if like else None)
     context.config.penalize_subsets = True
-    context.config.by_ratio &= not context.columns.numeric_target
+    context.config.by_ratio &= has_classes
     return context

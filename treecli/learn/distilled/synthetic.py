@@ -8,7 +8,7 @@ from treecli.data.sample import Sample
 from treecli.data.table import Table
 from treecli.kernels.arrays import IntGrid, Ints
 
-BORROWED = 0.3  # This share of a made-up row's values comes from another row, and a third of it for numbers.
+BORROWED = {"nominal": 0.3, "numeric": 0.3 / 3}  # By the kind of target, this share of the values is another row's.
 NUMERIC_STRATA = 32  # For a numeric target, that other row is from the same one of this many quantile ranges.
 MANY_VALUES = 20  # A nominal attribute with more values than this might tell the rows apart.
 
@@ -17,7 +17,9 @@ def generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
-def synthetic_rows(sample: Sample, size: int, random: np.random.Generator, most_values: int, candidates: int) -> Table:
+def synthetic_rows(
+    sample: Sample, size: int, random: np.random.Generator, most_values: int = MANY_VALUES, candidates: int = 1
+) -> Table:
     """Copies of the rows, as many of each as its weight earns, that take some values from a row of the same class.
 
     That row is the nearest of some `candidates`, drawn at random. An attribute with over `most_values` values takes
@@ -28,7 +30,7 @@ def synthetic_rows(sample: Sample, size: int, random: np.random.Generator, most_
     rows = rows[np.argsort(target.strata(rows), kind="stable")]
     cumulative = np.cumsum(sample.weights[rows])
     originals: Ints = rows[np.searchsorted(cumulative, (np.arange(size) + 0.5) / size * cumulative[-1])]
-    strata = target.classes[originals] if target.kind == "nominal" else np.arange(size) * NUMERIC_STRATA // size
+    strata = target.bands(originals, NUMERIC_STRATA)
     sizes = np.bincount(strata)
     drawn = random.integers(sizes[strata], size=(candidates, size))
     partners = _nearest(table, originals, originals[(np.cumsum(sizes) - sizes)[strata] + drawn])
@@ -37,7 +39,7 @@ def synthetic_rows(sample: Sample, size: int, random: np.random.Generator, most_
         if len(table.schema.attributes[position].values) > most_values:
             codes[position] = random.permutation(codes[position])
         else:
-            borrowed = random.random(size) < (BORROWED if target.kind == "nominal" else BORROWED / 3)
+            borrowed = random.random(size) < BORROWED[target.kind]
             codes[position, borrowed] = table.codes[position, partners[borrowed]]
     return replace(table, codes=codes, weights=np.ones(size), groups=None, counted=False)
 
