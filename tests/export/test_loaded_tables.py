@@ -11,7 +11,6 @@ import pytest
 from exports import by_python, by_treecli, check_rows, everything, exported, in_duckdb, in_sqlite
 from helpers import DATASETS, dataset, train
 
-from treecli.api.parameters.options import DIALECTS as DIALECT_NAMES
 from treecli.data.options import ReadOptions
 from treecli.data.reading.training import read_table
 from treecli.export.sql.dialects import DIALECTS
@@ -222,5 +221,4 @@ def test_options_that_cannot_be_met_are_refused(cli, data, options, cause):
     ],
 )
 def test_each_dialect_quotes_text_in_its_own_way(dialect, literal, name):
-    assert tuple(DIALECTS) == DIALECT_NAMES
     assert (DIALECTS[dialect].literal("a'\\\"`]"), DIALECTS[dialect].name("a'\\\"`]")) == (literal, name)

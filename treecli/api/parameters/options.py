@@ -3,6 +3,7 @@
 Nothing here imports numpy, so that help and completion are quick.
 """
 
+from treecli.export.sql.dialects import DIALECTS
 from treecli.learn.options import Option
 from treecli.render.view import View
 
@@ -50,8 +51,6 @@ RANKING_ROWS = (
     Option(("--top",), str, "Keep only the rows that are likeliest to be positive, highest first.", metavar="N|N%"),
 )
 
-DIALECTS = ("portable", "sqlite", "duckdb", "postgresql", "mysql", "spark", "bigquery", "snowflake", "sqlserver")
-
 # These are fields of `View`.
 SHOWING_TREES = (
     Option(("--depth",), int, "Show the tree only down to this depth.", low=0),
@@ -79,7 +78,7 @@ SHOWING_ANY_MODEL = (
     Option(("--importance",), bool, "Also chart how much each attribute matters."),
     Option(("--table",), str, "The table that SQL reads.", View.table, metavar="NAME"),
     Option(("--keep",), list, "The columns that SQL passes on."),
-    Option(("--dialect",), DIALECTS, "The engine that runs the SQL.", View.dialect),
+    Option(("--dialect",), tuple(DIALECTS), "The engine that runs the SQL.", View.dialect),
     Option(("--probabilities",), bool, "Give SQL a column p_CLASS for each class."),
     Option(("--segment",), bool, "Give SQL a column with the number of the deciding rule."),
     Option(

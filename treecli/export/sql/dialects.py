@@ -1,7 +1,9 @@
-"""All that differs between the SQL engines, as templates."""
+"""All that differs between the SQL engines, as templates. The help lists their names, so this stays light."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
 from treecli.support.errors import DataError
 
@@ -19,8 +21,7 @@ IS_NUMBER = (
 BACKSLASHES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"}
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     """In the templates a *cell* is a column of the user's table, and its *text* is trimmed and in lower case."""
 
     # The double in a cell, or else `fail`. Going by the text gives a 32-bit real the digits that it was loaded from.
@@ -42,20 +43,20 @@ class Dialect:
     rtrim: str = "RTRIM({0}, '{1}')"
     remainder: str = "({0} % {1})"
     string: str = "'{0}'"
-    string_escapes: dict[str, str] = field(default_factory=lambda: {"'": "''"})
+    string_escapes: Mapping[str, str] = MappingProxyType({"'": "''"})
     quotes: str = '"{0}"'
-    name_escapes: dict[str, str] = field(default_factory=lambda: {'"': '""'})
+    name_escapes: Mapping[str, str] = MappingProxyType({'"': '""'})
     not_in_names: str = "\0"
 
     def name(self, text: str) -> str:
         if found := re.search(self.not_in_names, text):
             raise DataError(f"this dialect of SQL cannot hold {found[0]!r} in the name {text[:40]!r}")
-        return self.quotes.format(text.translate(str.maketrans(self.name_escapes)))
+        return self.quotes.format(text.translate(str.maketrans(dict(self.name_escapes))))
 
     def literal(self, text: str) -> str:
         if "\0" in text:
             raise DataError(f"SQL cannot hold the NUL character in {text[:40]!r}")
-        return self.string.format(text.translate(str.maketrans(self.string_escapes)))
+        return self.string.format(text.translate(str.maketrans(dict(self.string_escapes))))
 
     def failure(self, message: str, text: str) -> str:
         """An expression that stops the query with the message and the text, as far as the engine shows them."""

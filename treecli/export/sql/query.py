@@ -39,8 +39,6 @@ def lines(
     probabilities: bool = False,
     segment: bool = False,
 ) -> Iterator[str]:
-    if dialect not in DIALECTS:
-        raise OptionError(f"there is no --dialect {dialect}; choose from {', '.join(DIALECTS)}")
     if probabilities and not model.schema.classes:
         raise OptionError(f"--probabilities needs classes, but {model.schema.class_attribute.name!r} is numeric")
     return Query(Scoring(model), table, keep, dialect, probabilities, segment).lines(title)
