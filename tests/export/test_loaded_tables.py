@@ -129,14 +129,18 @@ def test_a_cell_that_cannot_be_read_stops_the_query(tmp_path, load, cells, stray
 
 
 IMPOSSIBLE_DAYS = ["2020-13-01", "2020-00-10", "2020-01-32", "2020-04-31", "2021-02-29", "1900-02-29", "2020-1--01"]
-IMPOSSIBLE_CLOCKS = ["24:00", "10:60", "10:10:61", "10:101", "10:10:10.1.2", "10:10+99:99", "10:10+"]
+NOT_ISO = ["2020-01-01x10:10", "2020-W01-1"]
+IMPOSSIBLE_CLOCKS = ["24:00", "10:60", "10:10:61", "10:101", "10:10:10.1.2", "10:10+99:99", "10:10+", "10:10.5", "10"]
 
 
 @pytest.mark.parametrize(
     ("cells", "strays"),
     [
-        (["2020-01-01", "2021-01-01"], [*IMPOSSIBLE_DAYS, *(f"2020-01-01T{clock}" for clock in IMPOSSIBLE_CLOCKS)]),
-        (["08:30", "09:30"], ["08:60", "08:30:60", "08:301", "08:30.5", "08:30:10.1.2", "13:00 pm", "1-2 days"]),
+        (
+            ["2020-01-01", "2021-01-01"],
+            [*IMPOSSIBLE_DAYS, *NOT_ISO, *(f"2020-01-01T{clock}" for clock in IMPOSSIBLE_CLOCKS)],
+        ),
+        (["08:30", "09:30"], ["08:60", "08:30:60", "08:301", "08:30.5", "08:30:10.1.2", "13:00 pm", "1-2 days", "8"]),
     ],
 )
 def test_a_date_or_time_that_does_not_exist_stops_the_export(tmp_path, cells, strays):

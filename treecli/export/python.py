@@ -19,7 +19,7 @@ def lines(model: Model, title: str) -> Iterator[str]:
     kinds, binned = {own.attribute.kind for own in inputs}, any(own.bins for own in inputs)
     yield '"""A model exported by treecli. `predict(row)` takes a dict with the keys in COLUMNS."""'
     yield f"#\n# {printable(title)}"  # It is not on the second line, where a comment can name an encoding.
-    yield from ["import re"] * (Kind.TIME in kinds)
+    yield from ["import re"] * (Kind.DATE in kinds or Kind.TIME in kinds)
     yield from ["from bisect import bisect_left"] * binned
     yield from ["from datetime import datetime, timedelta, timezone"] * (Kind.DATE in kinds)
     yield from ("from math import exp", "from operator import ge, gt, le, lt", "from sys import float_info", "")
@@ -58,6 +58,7 @@ def _input_tables(scoring: Scoring) -> Iterator[str]:
     yield f"MORE_MISSING = {more!r}"
     if dates := [name for name, own in inputs.items() if own.attribute.kind is Kind.DATE]:
         yield f"DATES = {_set(dates)}  # These are compared as milliseconds since the epoch."
+        yield f"DATE = {source.DATE!r}"
         yield "EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)"
     if times := [name for name, own in inputs.items() if own.attribute.kind is Kind.TIME]:
         yield from (f"TIMES = {_set(times)}  # These are compared as milliseconds.", f"TIME = {TIME!r}")

@@ -104,16 +104,19 @@ def _value(row, name):
         return next((form for form in (str(value), str(value).strip()) if form in exact), by_text.get(text))
     if text in MISSING or text in MORE_MISSING.get(name, ()):
         return None"""
+DATE = r"\d{8}|\d{4}-\d\d-\d\d(?:[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|[-+]\d\d(?::?\d\d)?)?)?"
 READ_DATE = """\
     if name in DATES and not isinstance(value, (int, float)):
+        if not re.fullmatch(DATE, str(value).strip()):  # Python would also take any letter for the T, and more.
+            raise ValueError(f"{name} is not an ISO date: {value!r}")
         moment = datetime.fromisoformat(str(value).strip())
         value = (moment.replace(tzinfo=moment.tzinfo or timezone.utc) - EPOCH) // timedelta(milliseconds=1)"""
 READ_TIME = """\
     if name in TIMES and not isinstance(value, (int, float)):
         found = re.fullmatch(TIME, str(value), re.ASCII | re.IGNORECASE)
-        if not found or (found["half"] and int(found["hours"]) > 12):
+        days, sign, hours, minutes, seconds, fraction, half = found.groups("") if found else [""] * 7
+        if not (minutes or half) or (half and (days or sign or int(hours) > 12)):
             raise ValueError(f"{name} is not a time: {value!r}")
-        days, sign, hours, minutes, seconds, fraction, half = found.groups("")
         hours = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
         value = ((hours * 60 + int(minutes or 0)) * 60 + int(seconds or 0)) * 1000 + int(fraction[:3].ljust(3, "0"))
         value = -value if sign == "-" else value + int(days or 0) * 86400000"""
