@@ -113,12 +113,12 @@ def experiment(
 def _data_sets(data: Any) -> tuple[list[str], dict[str, Source]]:
     """Return a path or a name for each data set, and the data sets that go by names."""
     if isinstance(data, Mapping):
-        return list(map(str, data)), {str(name): source(own) for name, own in data.items()}
+        return list(map(str, data)), {str(name): source(data_set) for name, data_set in data.items()}
     paths, named = [], {}
-    for number, own in enumerate(data if isinstance(data, list | tuple | Iterator) else [data], 1):
-        if not isinstance(own, str | os.PathLike):
-            named[f"data {number}"], own = source(own), f"data {number}"
-        paths.append(os.fspath(own))
+    for number, data_set in enumerate(data if isinstance(data, list | tuple | Iterator) else [data], 1):
+        if not isinstance(data_set, str | os.PathLike):
+            named[f"data {number}"], data_set = source(data_set), f"data {number}"
+        paths.append(os.fspath(data_set))
     return paths, named
 
 
@@ -137,7 +137,7 @@ def _run(planned: Experiment, results: str | None, predictions: str | None, sche
             writer = ColumnWriter(stack.enter_context(output_file(predictions)))
             planned.on_predictions = partial(_write_fold, writer, guard, len(planned.paths) == 1)
         planned.run(execute)
-        if all(own.error for own in planned.results):
+        if all(outcome.error for outcome in planned.results):
             raise NoResults(planned.results[0].error)
 
 

@@ -130,14 +130,14 @@ def _folds_of_instances(sample: Sample, folds: int, seed: int) -> Iterator[Fold]
     assert sample.instances is not None
     random, left, rows = np.random.default_rng(seed % 2**32), sample.instances.copy(), np.sort(sample.rows)
     classes = sample.target.classes[rows]
-    by_class = [rows[classes == own] for own in distinct_values(classes)]
-    ends = np.cumsum([0, *(left[own].sum() for own in by_class)])
+    by_class = [rows[classes == code] for code in distinct_values(classes)]
+    ends = np.cumsum([0, *(left[of_class].sum() for of_class in by_class)])
     for index in range(folds):
         # With the classes one after the other, every `folds`th instance falls to this fold.
         sizes = np.diff((ends + folds - 1 - index) // folds)
         test = np.zeros_like(left)
-        for own, size in zip(by_class, sizes.tolist(), strict=True):
-            test[own] = _drawn(left[own], size, random) if index < folds - 1 else left[own]
+        for of_class, size in zip(by_class, sizes.tolist(), strict=True):
+            test[of_class] = _drawn(left[of_class], size, random) if index < folds - 1 else left[of_class]
         left -= test
         yield _shared(sample, test)
 

@@ -15,7 +15,7 @@ def positive_class(schema: Schema, name: str) -> int:
     if name in classes:
         return classes.index(name)
     number = read_number(name, ".")
-    alike = [own for own in classes if own.casefold() == name.casefold() or read_number(own, ".") == number]
+    alike = [label for label in classes if label.casefold() == name.casefold() or read_number(label, ".") == number]
     if len(alike) != 1:
         listed = ", ".join(map(repr, classes[:MOST_LISTED])) + ", ..." * (len(classes) > MOST_LISTED)
         raise OptionError(f"--positive must be a class of {target!r}, not {name!r}; choose from {listed}")

@@ -47,8 +47,8 @@ class Tuned(Learner):
             task.advance()
             return run_fold(*job)
 
-        def score(own: list[FoldPredictions]) -> tuple[float, float]:
-            evaluation = evaluation_of(sample.table, own, mistake_costs=self.mistake_costs)
+        def score(tested: list[FoldPredictions]) -> tuple[float, float]:
+            evaluation = evaluation_of(sample.table, tested, mistake_costs=self.mistake_costs)
             if not self.metric:
                 return evaluation.loss, evaluation.size
             measure = MEASURES[self.metric]

@@ -16,7 +16,7 @@ from treecli.support.text import printable
 def lines(model: Model, title: str) -> Iterator[str]:
     scoring = Scoring(model)
     inputs, decision = scoring.inputs.values(), scoring.decision
-    kinds, binned = {own.attribute.kind for own in inputs}, any(own.bins for own in inputs)
+    kinds, binned = {column.attribute.kind for column in inputs}, any(column.bins for column in inputs)
     yield '"""A model exported by treecli. `predict(row)` takes a dict with the keys in COLUMNS."""'
     yield f"#\n# {printable(title)}"  # It is not on the second line, where a comment can name an encoding.
     yield from ["import re"] * (Kind.DATE in kinds or Kind.TIME in kinds)
@@ -45,24 +45,28 @@ def lines(model: Model, title: str) -> Iterator[str]:
 
 
 def _input_tables(scoring: Scoring) -> Iterator[str]:
-    inputs = {own.attribute.name: own for own in scoring.inputs.values()}
+    inputs = {column.attribute.name: column for column in scoring.inputs.values()}
     yield f"COLUMNS = {list(inputs)!r}"
     yield "# Each nominal column has the values that must be spelled exactly, and the others by their lower-case text."
-    yield from _table("VALUES", {n: (own.exact, own.by_text) for n, own in inputs.items() if own.attribute.is_nominal})
+    yield from _table(
+        "VALUES", {n: (column.exact, column.by_text) for n, column in inputs.items() if column.attribute.is_nominal}
+    )
     yield f"MISSING = {_set(sorted(MISSING_NUMBERS))}"
     more = {
-        name: [*(text for text in own.missing_texts if text not in MISSING_NUMBERS), *own.missing_numbers]
-        for name, own in inputs.items()
-        if own.attribute.is_number and own.attribute.missing
+        name: [*(text for text in column.missing_texts if text not in MISSING_NUMBERS), *column.missing_numbers]
+        for name, column in inputs.items()
+        if column.attribute.is_number and column.attribute.missing
     }
     yield f"MORE_MISSING = {more!r}"
-    if dates := [name for name, own in inputs.items() if own.attribute.kind is Kind.DATE]:
+    if dates := [name for name, column in inputs.items() if column.attribute.kind is Kind.DATE]:
         yield f"DATES = {_set(dates)}  # These are compared as milliseconds since the epoch."
         yield f"DATE = {source.DATE!r}"
         yield "EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)"
-    if times := [name for name, own in inputs.items() if own.attribute.kind is Kind.TIME]:
+    if times := [name for name, column in inputs.items() if column.attribute.kind is Kind.TIME]:
         yield from (f"TIMES = {_set(times)}  # These are compared as milliseconds.", f"TIME = {TIME!r}")
-    if cuts := {name: (own.bins.cuts.tolist(), own.bins.labels()) for name, own in inputs.items() if own.bins}:
+    if cuts := {
+        name: (column.bins.cuts.tolist(), column.bins.labels()) for name, column in inputs.items() if column.bins
+    }:
         yield from _table("CUTS", cuts)
 
 

@@ -166,11 +166,11 @@ def learner_name(spelling: str) -> str:
 @cache
 def options_of(learner: str, tree: str | None = None, target: str = "nominal") -> tuple[Option, ...]:
     """A learner with the option --tree also takes the options of the tree learner that it names."""
-    own = LEARNERS[learner].options
+    declared = LEARNERS[learner].options
     base = _base_learner(learner, tree, target)
-    names = {option.name for option in own}
+    names = {option.name for option in declared}
     inherited = (option for option in LEARNERS[base].options if option.name not in names) if base else ()
-    return tuple(option.for_target(target) for option in (*own, *inherited, *WRAPPERS))
+    return tuple(option.for_target(target) for option in (*declared, *inherited, *WRAPPERS))
 
 
 def learners_in(*families: str) -> list[str]:

@@ -117,7 +117,7 @@ class LearnerSpec(Learner):
         from treecli.learn.setting_files import content_of
 
         given = {name: self.objects.get(path, path) for name, path in self.paths.items()}
-        files = {name: content_of(name, own, table.schema, reading) for name, own in given.items()}
+        files = {name: content_of(name, source, table.schema, reading) for name, source in given.items()}
         return replace(self, files=files, objects={})
 
     def build(self) -> Learner:

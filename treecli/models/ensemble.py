@@ -63,7 +63,7 @@ class Ensemble(Hypothesis):
         return self.out_of_bag is None and not self.out_of_bag_withheld
 
     def committee(self) -> tuple[Sequence[RuleBased], Floats | None]:
-        return [own for member in self.members for own in member.committee()[0]], self.votes
+        return [tree for member in self.members for tree in member.committee()[0]], self.votes
 
     def tested(self) -> set[int]:
         return set().union(*(member.tested() for member in self.members))

@@ -314,9 +314,9 @@ def outcomes_of(target: Target, statistics: FloatGrid, scaling: Scaling, laplace
 
 def outcome_of_rows(target: Target, rows: Ints, weights: Floats) -> Outcomes:
     """Return the outcome of one place that all the given labelled rows reach. `weights` go by the table's rows."""
-    scaling, own = target.scaling(rows), weights.take(rows)
-    sums = np.bincount(target.classes.take(rows), own, target.class_count).astype(np.float64)
+    scaling, of_rows = target.scaling(rows), weights.take(rows)
+    sums = np.bincount(target.classes.take(rows), of_rows, target.class_count).astype(np.float64)
     if len(scaled := target.scaled(scaling)):
         scaled = scaled.take(rows)
-        sums = np.append(sums, [(own * scaled).sum(), (own * scaled**2).sum()])
+        sums = np.append(sums, [(of_rows * scaled).sum(), (of_rows * scaled**2).sum()])
     return outcomes_of(target, sums[None], scaling)

@@ -59,7 +59,9 @@ class RuleSet(RuleBased):
         return self.conditions[place]
 
     def tested(self) -> set[int]:
-        return {condition.attribute for own in self.conditions for condition in own} | self.outcomes.attributes()
+        return {
+            condition.attribute for of_rule in self.conditions for condition in of_rule
+        } | self.outcomes.attributes()
 
     def importance(self, attributes: int) -> Floats:
         """The weight that is covered by the rules that test each attribute."""
@@ -121,7 +123,7 @@ class RuleSet(RuleBased):
     @cached_property
     def _partial(self) -> tuple[Ints, Ints, Floats]:
         """The conditions that a missing value passes in part: where each rule's start, their attributes and shares."""
-        partial = [[condition for condition in own if 0 < condition.share < 1] for own in self.conditions]
+        partial = [[condition for condition in of_rule if 0 < condition.share < 1] for of_rule in self.conditions]
         flat = [condition for conditions in partial for condition in conditions]
         starts = np.cumsum([0, *map(len, partial)]).astype(np.int32)
         return starts, np.array([c.attribute for c in flat], np.int32), np.array([c.share for c in flat], np.float64)

@@ -64,18 +64,18 @@ def training_spec(learner: LearnerChoice, options: Mapping[str, Any]) -> Learner
 def _with_options(
     learner: LearnerChoice, shared: Mapping[str, Any], objects: dict[str, Any]
 ) -> tuple[str | None, dict[str, Any]]:
-    own = dict(learner) if isinstance(learner, Mapping) else {"learner": learner}
-    if not isinstance(name := own.pop("learner", None), str | None):
+    individual = dict(learner) if isinstance(learner, Mapping) else {"learner": learner}
+    if not isinstance(name := individual.pop("learner", None), str | None):
         remedy = "give one table that holds the class too, and name that column with target="
         raise OptionError(f"learner must be a name such as 'j48', not {arguments.described(name)}; {remedy}")
-    tree = arguments.single("tree", {**shared, **own}.get("tree"))
+    tree = arguments.single("tree", {**shared, **individual}.get("tree"))
     candidates = DEFAULT_LEARNERS.values() if name is None else [learner_name(name)]
     if name and not tree and name.lower() not in DEFAULT_BASES and (base := DEFAULT_BASES.get(learner_name(name))):
         notice(f"without --tree the base learner is j48, or cart for a numeric target, and not {base} as in Weka")
     known = {option.name: option for candidate in candidates for option in options_of(candidate, tree)}
-    if unknown := [option for option in own if option not in known]:
+    if unknown := [option for option in individual if option not in known]:
         raise OptionError(f"{name or DEFAULT} has no option {unknown[0]}")
-    given = {option: value for option, value in shared.items() if option in known} | own
+    given = {option: value for option, value in shared.items() if option in known} | individual
     for option, value in given.items():
         if known[option].kind is File and not arguments.is_single(value):
             given[option] = _name_for(option, value, objects)

@@ -33,7 +33,7 @@ def of_options(options: Iterable[Option]) -> list[Described]:
     by_name: dict[str, list[Option]] = {}
     for option in options:
         by_name.setdefault(option.name, []).append(option)
-    return [Described(name, _annotation(own), own[0].help) for name, own in by_name.items()]
+    return [Described(name, _annotation(alike), alike[0].help) for name, alike in by_name.items()]
 
 
 def learner_options(targets: Iterable[str] = ANY_TARGET, learners: Container[str] = LEARNERS) -> list[Described]:
@@ -51,11 +51,11 @@ def learner_options(targets: Iterable[str] = ANY_TARGET, learners: Container[str
 def describe(function: Callable[..., Any], options: Iterable[Described], documented: Any = None) -> None:
     """Spell out a function's `**options`, and list them in its docstring or in that of `documented`."""
     signature = inspect.signature(function)
-    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+    declared = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
     added = {option.name: option for option in options if option.name not in signature.parameters}.values()
     only = inspect.Parameter.KEYWORD_ONLY
     spelled = [inspect.Parameter(o.name, only, default=None, annotation=o.annotation | None) for o in added]
-    function.__signature__ = signature.replace(parameters=[*own, *spelled])  # type: ignore[attr-defined]
+    function.__signature__ = signature.replace(parameters=[*declared, *spelled])  # type: ignore[attr-defined]
     listed = "\n".join(f"{option.name}\n{textwrap.indent(in_keywords(option.help), '    ')}" for option in added)
     documented = documented or function
     heading = "In these keywords, None stands for the default.\n\nParameters\n----------"  # scikit-learn parses it.

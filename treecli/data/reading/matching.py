@@ -102,8 +102,10 @@ class Matching:
         found |= {position: self.column_names.by_name(schema.attributes[position].name) for position in optional}
         self.columns = {position: column for position, column in found.items() if column is not None}
         for position, column in self.columns.items():
-            own = self.column_options[column]
-            self.column_options[column] = replace(own, missing=(*own.missing, *schema.attributes[position].missing))
+            of_column = self.column_options[column]
+            self.column_options[column] = replace(
+                of_column, missing=(*of_column.missing, *schema.attributes[position].missing)
+            )
         self.weight = None
         if schema.target in needed:
             self.weight = self._weight_column(options.weight) if options.weight else reader.weight
@@ -147,12 +149,12 @@ class Matching:
 
     def _ignored(self) -> set[int]:
         """A column that is ignored counts as missing throughout, and the file need not have it."""
-        own = ColumnNames(list(self.schema.positions), "")
+        of_model = ColumnNames(list(self.schema.positions), "")
         names = list(self.options.ignore)
         if self.scoring:
-            others = [choice for choice in names if own.by_name(choice) is None]
+            others = [choice for choice in names if of_model.by_name(choice) is None]
             names += [self.column_names.names[column] for column in self.column_names.several(others, "--ignore")]
-        return {position for position in map(own.by_name, names) if position is not None} - {self.schema.target}
+        return {position for position in map(of_model.by_name, names) if position is not None} - {self.schema.target}
 
     def _check_usable(self) -> None:
         for position in sorted(self._unusable):
@@ -196,13 +198,15 @@ class Matching:
         names = [attribute.name for attribute in self.reader.attributes]
         if len(self.reader.unnamed) < len(names):
             return names
-        own = [attribute.name for attribute in self.schema.attributes]
-        if len(names) == len(own) - 1 and self.schema.target is not None:
-            del own[self.schema.target]
-        if len(names) != len(own):
-            cause = f"without a header it needs the model's {len(own)} columns in order, but it has {len(names)}"
+        model_names = [attribute.name for attribute in self.schema.attributes]
+        if len(names) == len(model_names) - 1 and self.schema.target is not None:
+            del model_names[self.schema.target]
+        if len(names) != len(model_names):
+            cause = (
+                f"without a header it needs the model's {len(model_names)} columns in order, but it has {len(names)}"
+            )
             raise DataError(cause, self.reader.source)
-        return own
+        return model_names
 
     def _table(self, block: Block) -> Table:
         schema, rows = self.schema, len(block.lines)
@@ -230,7 +234,7 @@ class Matching:
         return TextCells(self.reader, self.column_options[column], name, _as_text(block.columns[column]), block.lines)
 
     def _numbers(self, position: int, column: int, block: Block) -> Floats:
-        attribute, content, own = (
+        attribute, content, column_options = (
             self.schema.attributes[position],
             block.columns[column],
             self.reader.attributes[column],
@@ -240,8 +244,8 @@ class Matching:
         cells = self._cells(attribute.name, column, block)
         if attribute.kind is Kind.NUMERIC:
             return without_missing_numbers(cells.numbers(), cells.options)
-        if self.reader.declared and own.date_format:
-            dates: Floats = content.spread(read_java_dates(content.texts, own, self.reader.source), np.nan)
+        if self.reader.declared and column_options.date_format:
+            dates: Floats = content.spread(read_java_dates(content.texts, column_options, self.reader.source), np.nan)
             return dates
         if attribute.kind is Kind.TIME:
             return cells.times()

@@ -67,7 +67,9 @@ class Comparison:
         """Each learner's significant wins, ties and losses against the first."""
         order = ("v", "", "*") if MEASURES[self.measure].higher_is_better else ("*", "", "v")
         marks = [[row.cells[learner].mark for row in self.rows] for learner in range(len(self.learners))]
-        return [(own.count(order[0]), own.count(order[1]), own.count(order[2])) for own in marks]
+        return [
+            (of_learner.count(order[0]), of_learner.count(order[1]), of_learner.count(order[2])) for of_learner in marks
+        ]
 
     @property
     def mean_ranks(self) -> list[float]:
@@ -143,12 +145,12 @@ def _row(results: DatasetResults, measure: str, is_tested: bool) -> Row:
     training_rows = sum(fold.training_rows for fold in by_learner[0])
     test_share = sum(fold.test_rows for fold in by_learner[0]) / training_rows
     cells = []
-    for learner, (folds, own) in enumerate(zip(by_learner, scores, strict=True)):
-        differences, own = (values[~np.isnan(values)] for values in (own - scores[0], own))
+    for learner, (folds, figures) in enumerate(zip(by_learner, scores, strict=True)):
+        differences, figures = (values[~np.isnan(values)] for values in (figures - scores[0], figures))
         p_value = corrected_t_test(differences, test_share) if learner and is_tested else math.nan
         mark = "" if not p_value <= SIGNIFICANCE else "v" if differences.mean() > 0 else "*"
-        mean = float(own.mean()) if len(own) else math.nan
-        deviation = float(own.std(ddof=1)) if len(own) > 1 else math.nan
+        mean = float(figures.mean()) if len(figures) else math.nan
+        deviation = float(figures.std(ddof=1)) if len(figures) > 1 else math.nan
         size, seconds = np.mean([(fold.scores["size"], fold.seconds) for fold in folds], axis=0).tolist()
         cells.append(Cell(mean, deviation, size, seconds, p_value, mark))
     return Row(results.dataset, cells, results.percent, training_rows / len(by_learner[0]))

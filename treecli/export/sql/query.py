@@ -80,11 +80,11 @@ class Query:
         """The first rule that matches decides, so one CASE does it all."""
         votes = [votes_at(self.hypothesis, rule.place) for rule in self.rules]
         if self.classes:
-            scores = self.hypothesis.outcomes.finish(np.array([own.constants for own in votes]))
-            votes = [Votes(own, ()) for own in scores]
+            scores = self.hypothesis.outcomes.finish(np.array([of_rule.constants for of_rule in votes]))
+            votes = [Votes(row, ()) for row in scores]
             predicted = [self.classes[code] for code in self.scoring.model.decide(scores)]
         else:
-            predicted = [self.spell.vote(own, 0) for own in votes]
+            predicted = [self.spell.vote(of_rule, 0) for of_rule in votes]
         tests = [self.spell.matches(rule.conditions) for rule in self.rules[:-1]]
 
         def by_rule(values: Sequence[str], whens: Sequence[str], of: str = "", lines: bool = False) -> str:
@@ -99,8 +99,8 @@ class Query:
         codes = range(len(self.classes) * self.with_probabilities)
         return Results(
             by_rule(predicted, keys[:-1], rule, lines=not self.classes),
-            [by_rule([self.spell.vote(own, code) for own in votes], keys[:-1], rule) for code in codes],
-            rule if all(own.number for own in self.rules) else case([(f"{rule} > 0", rule)]),
+            [by_rule([self.spell.vote(of_rule, code) for of_rule in votes], keys[:-1], rule) for code in codes],
+            rule if all(listed.number for listed in self.rules) else case([(f"{rule} > 0", rule)]),
         )
 
     def _blended(self) -> Results:
@@ -123,19 +123,19 @@ class Query:
     def _probabilities(self, points: Sequence[str]) -> list[str]:
         most = self.stages.largest(points)
         # PostgreSQL fails where EXP would round to 0.
-        exponents = [f"({own} - {most}) / {real(POINTS_PER_NAT)}" for own in points]
-        return self._normalized([case([(f"{own} > -700", f"EXP({own})")], "0") for own in exponents])
+        exponents = [f"({total} - {most}) / {real(POINTS_PER_NAT)}" for total in points]
+        return self._normalized([case([(f"{power} > -700", f"EXP({power})")], "0") for power in exponents])
 
     def _unweighted(self, scores: list[str]) -> list[str]:
         if (factors := self.scoring.class_factors) is None:
             return scores
-        return self._normalized([f"{own} / {real(f)}" for own, f in zip(scores, factors.tolist(), strict=True)])
+        return self._normalized([f"{score} / {real(f)}" for score, f in zip(scores, factors.tolist(), strict=True)])
 
     def _normalized(self, expressions: Sequence[str]) -> list[str]:
-        odds = {self.stages.fresh("odds"): own for own in expressions}
+        odds = {self.stages.fresh("odds"): expression for expression in expressions}
         self.stages.add("odds", odds)
         self.stages.add("totals", {(whole := self.stages.fresh("total")): total(list(odds))})
-        return [f"{own} / {whole}" for own in odds]
+        return [f"{column} / {whole}" for column in odds]
 
     def _strongest(self, points: Sequence[str]) -> str:
         """Where all rules vote, the deciding one gives the most points to the class that has the most."""

@@ -44,9 +44,9 @@ class Bagged(Learner):
 
         models, scores = [], OutOfBagScores(sample, rows, sample.target.class_count)
         with progress.task("Bagging", count) as task:
-            for model, places, own in filter(None, in_threads(fit_bag, range(count))):
+            for model, places, of_member in filter(None, in_threads(fit_bag, range(count))):
                 models.append(model)
-                scores.add(places, own)
+                scores.add(places, of_member)
                 task.advance()
         if not models:
             raise DataError("no bag has a row with a target; raise -I (--trees) or -P", sample.table.source)

@@ -29,8 +29,8 @@ def to_document(ensemble: Ensemble) -> dict[str, Any]:
 
 
 def from_document(document: Any, schema: Schema) -> Ensemble:
-    def read_member(own: Any) -> Hypothesis:
-        tree = hypothesis_storage.from_document(own, schema, MEMBER_CODECS)
+    def read_member(stored: Any) -> Hypothesis:
+        tree = hypothesis_storage.from_document(stored, schema, MEMBER_CODECS)
         assert isinstance(tree, Tree)
         return replace(tree)  # The copy is without the arrays that validation cached.
 
@@ -41,9 +41,9 @@ def from_document(document: Any, schema: Schema) -> Ensemble:
         require(schema.class_attribute.is_nominal, "members cannot vote on a numeric target")
         votes = numbers(document, "votes", len(members), 0, LARGEST_VOTE)
         require(votes.all(), "a member has no vote")
-    if (own := document.get("out_of_bag")) is not None:
-        score = number(own, "score", 0, 1 if schema.class_attribute.is_nominal else np.inf)
-        estimate = OutOfBag(integers({"rows": [own.get("rows")]}, "rows", 1, 1, 2**31 - 1).item(), score)
+    if (judged := document.get("out_of_bag")) is not None:
+        score = number(judged, "score", 0, 1 if schema.class_attribute.is_nominal else np.inf)
+        estimate = OutOfBag(integers({"rows": [judged.get("rows")]}, "rows", 1, 1, 2**31 - 1).item(), score)
     if document.get("permutation_importance") is not None:
         importance = numbers(document, "permutation_importance", len(schema.attributes), -1e300, 1e300)
     withheld = "out_of_bag_withheld" in document and member(document, "out_of_bag_withheld", bool)

@@ -19,7 +19,7 @@ def to_document(rules: RuleSet) -> dict[str, Any]:
     """People read a rule's class and points beside its conditions, so those move out of the outcomes' lists."""
     outcomes = outcomes_storage.to_document(rules.outcomes)
     flagged = [scheme for scheme, flag in SCHEMES.items() if flag and outcomes.pop(flag, False)]
-    listed: list[dict[str, Any]] = [{"if": list(map(_condition_document, own))} for own in rules.conditions]
+    listed: list[dict[str, Any]] = [{"if": list(map(_condition_document, of_rule))} for of_rule in rules.conditions]
     if "then" in outcomes:
         for rule, named, points in zip(listed, outcomes.pop("then"), outcomes.pop("points", repeat(0)), strict=False):
             rule |= {"then": named, "points": points}
@@ -32,7 +32,7 @@ def from_document(document: Any, schema: Schema) -> RuleSet:
     require((scheme == "points") == (document.get("outcomes") == "points"), "its scheme does not suit its outcomes")
     conditions = tuple(tuple(_read_condition(c, schema, inputs) for c in member(rule, "if", list)) for rule in rules)
     require(conditions and not conditions[-1], "the last rule is not a default")
-    whole = all(condition.share in (0, 1) for own in conditions for condition in own)
+    whole = all(condition.share in (0, 1) for of_rule in conditions for condition in of_rule)
     require(whole or document.get("outcomes") != "linear", "a row can reach several linear models")
     outcomes = document | {flag: name == scheme for name, flag in SCHEMES.items() if flag}
     if schema.classes:

@@ -36,17 +36,17 @@ def centres(parents: Sequence[int], breadths: Sequence[float]) -> list[float]:
     offsets = [0.0] * len(parents)  # Each is from the box's parent.
     contours: dict[int, _Contour] = {}
     for box in reversed(range(len(parents))):
-        own = children[box]
-        contour = contours.pop(own[0]) if own else _Contour([])
-        for child in own[1:]:
+        below = children[box]
+        contour = contours.pop(below[0]) if below else _Contour([])
+        for child in below[1:]:
             after = contours.pop(child)
             offsets[child] = contour.distance_to(after)
             after.shift += offsets[child]
             contour = contour.joined(after)
-        middle = offsets[own[-1]] / 2 if own else 0
+        middle = offsets[below[-1]] / 2 if below else 0
         # An edge that is nearly straight looks crooked, so it is made quite straight.
-        middle = next((offsets[child] for child in own if abs(offsets[child] - middle) < NEARLY_STRAIGHT), middle)
-        for child in own:
+        middle = next((offsets[child] for child in below if abs(offsets[child] - middle) < NEARLY_STRAIGHT), middle)
+        for child in below:
             offsets[child] -= middle
         contour.shift -= middle
         contour.levels.append((-breadths[box] / 2 - contour.shift, breadths[box] / 2 - contour.shift))

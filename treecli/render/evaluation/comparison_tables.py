@@ -29,10 +29,10 @@ def tables(comparison: Comparison) -> Iterator[ReportTable]:
     if has_row_per_learner(comparison):
         yield _by_learner(comparison)
         return
-    for own in comparison.by_measure:  # The sizes and the times are the same for all, and follow the last.
-        is_last = own is comparison.by_measure[-1]
+    for measured in comparison.by_measure:  # The sizes and the times are the same for all, and follow the last.
+        is_last = measured is comparison.by_measure[-1]
         yield from _of_one_measure(
-            replace(own, learners=comparison.learners), _other_columns(comparison) if is_last else {}
+            replace(measured, learners=comparison.learners), _other_columns(comparison) if is_last else {}
         )
 
 
@@ -57,12 +57,12 @@ def legend(comparison: Comparison) -> list[str]:
 
 def _by_learner(comparison: Comparison) -> ReportTable:
     (row,), columns = comparison.rows, _other_columns(comparison)
-    scores = [_scores(own, own.rows[0]) for own in comparison.by_measure]
+    scores = [_scores(measured, measured.rows[0]) for measured in comparison.by_measure]
     rows = [
         [learner, *figures, *(text(cell) for text in columns.values())]
         for learner, cell, *figures in zip(comparison.learners, row.cells, *scores, strict=True)
     ]
-    headings = ["Learner", *(own.title for own in comparison.by_measure), *columns]
+    headings = ["Learner", *(measured.title for measured in comparison.by_measure), *columns]
     return ReportTable(_title(comparison, f" on {row.dataset}", "Measures" * bool(comparison.others)), headings, rows)
 
 
@@ -84,7 +84,7 @@ def _title(comparison: Comparison, subject: str, name: str = "") -> str:
 
 def _other_columns(comparison: Comparison) -> Columns:
     columns: Columns = {}
-    if all(own.measure != "size" for own in comparison.by_measure):
+    if all(measured.measure != "size" for measured in comparison.by_measure):
         columns["Leaves or rules"] = lambda cell: f"{cell.size:.{1 if comparison.averaged_over else 0}f}"
     if comparison.timed:
         columns["Seconds"] = lambda cell: f"{cell.seconds:.4f}"

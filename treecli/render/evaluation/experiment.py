@@ -63,15 +63,15 @@ def as_csv(comparison: Comparison, view: View) -> Iterator[str]:
     def cell(value: str | float) -> str:
         return value if isinstance(value, str) else "" if math.isnan(value) else f"{value:.10g}"
 
-    records = [record for own in comparison.by_measure for record in _records(own, metric=own.measure)]
+    records = [record for measured in comparison.by_measure for record in _records(measured, metric=measured.measure)]
     return csv_lines([list(records[0]), *(list(map(cell, record.values())) for record in records)], view.screen)
 
 
 def as_json(comparison: Comparison, view: View) -> list[str]:
     results = [
         {name: value if isinstance(value, str) else plain(float(value)) for name, value in record.items()}
-        for own in comparison.by_measure
-        for record in _records(own, **({"metric": own.measure} if comparison.others else {}))
+        for measured in comparison.by_measure
+        for record in _records(measured, **({"metric": measured.measure} if comparison.others else {}))
     ]
     learners = [
         {"learner": learner, "wins": wins, "ties": ties, "losses": losses, "mean_rank": rank}

@@ -26,16 +26,16 @@ def positive_name(evaluation: ClassEvaluation) -> str:
 
 def headline(evaluation: ClassEvaluation) -> Section:
     """The baseline gives every row the rate of its training rows, and so cannot rank."""
-    own, prior = evaluation.ranking, evaluation.prior_ranking
+    ranking, prior = evaluation.ranking, evaluation.prior_ranking
     rows = [
         ["", "Model", "Baseline"],
-        ["ROC area", figure(own.curve.roc_area, 4), figure(0.5, 4)],
-        ["Average precision", figure(own.curve.prc_area, 4), figure(own.rate, 4)],
-        ["Log loss", figure(own.log_loss, 4), figure(prior.log_loss, 4)],
-        ["Brier score", figure(own.brier, 4), figure(prior.brier, 4)],
-        ["Lift of the top tenth", figure(own.lift, 2), figure(1, 2)],
+        ["ROC area", figure(ranking.curve.roc_area, 4), figure(0.5, 4)],
+        ["Average precision", figure(ranking.curve.prc_area, 4), figure(ranking.rate, 4)],
+        ["Log loss", figure(ranking.log_loss, 4), figure(prior.log_loss, 4)],
+        ["Brier score", figure(ranking.brier, 4), figure(prior.brier, 4)],
+        ["Lift of the top tenth", figure(ranking.lift, 2), figure(1, 2)],
     ]
-    counts = f"{amount(own.positives)} of {amount(own.total)} rows, {_share(own.rate)}"
+    counts = f"{amount(ranking.positives)} of {amount(ranking.total)} rows, {_share(ranking.rate)}"
     return Section(f"{positive_name(evaluation)}: {counts}", rows)
 
 
@@ -75,8 +75,8 @@ def drift_sections(evaluation: Evaluation, mean_text: Callable[[float], str]) ->
     name = "Mean" if not model.schema.classes else "Correct" if model.positive is None else "Rate"
     spell = _share if model.schema.classes else mean_text
     rows = [["Segment", "Share then", "Share now", f"{name} then", f"{name} now", "Rows now"]]
-    for own in found:
-        figures = _share(own.training_share), _share(own.share), spell(own.training_value), spell(own.value)
-        rows.append([f"#{own.rule.number}", *figures, amount(own.rows)])
+    for entry in found:
+        figures = _share(entry.training_share), _share(entry.share), spell(entry.training_value), spell(entry.value)
+        rows.append([f"#{entry.rule.number}", *figures, amount(entry.rows)])
     which = f"The {len(found)} largest of {size:,} segments" if len(found) < size else "Segments"
     return [Section(f"{which} in training (then) and in this file (now)", rows)]

@@ -45,8 +45,8 @@ class Choice:
         self.has_penalties = any(candidate.penalty for candidate in self.candidates)
         self.has_missing = any(candidate.known < 1 - EPSILON for candidate in self.candidates)
         # The tests of `compact` need not be among the candidates.
-        own = int(explainer.tree.attribute[node]) if explainer.trace.is_greedy else None
-        self.chosen, self.mark = (self.search.winner, "best") if advising else (own, "chosen")
+        tested = int(explainer.tree.attribute[node]) if explainer.trace.is_greedy else None
+        self.chosen, self.mark = (self.search.winner, "best") if advising else (tested, "chosen")
 
     def table(self, least_need: int = 0) -> list[list[str]]:
         """Return the candidates under a heading. The last column has the verdicts."""
@@ -76,7 +76,7 @@ class Choice:
         return grid(rows, screen, lambda row, _: row_paints[row], spacing, least_name_width=12)
 
     def _columns(self) -> Iterator[Column]:
-        own, figure, by_ratio = self.search.criterion, self.figure, 2 * bool(self.config.by_ratio)
+        learned_by, figure, by_ratio = self.search.criterion, self.figure, 2 * bool(self.config.by_ratio)
 
         def gain(criterion: TextbookCriterion, need: int) -> Column:
             return Column(capitalized(criterion.gain_name), lambda c: figure(c.gain(criterion)), need)
@@ -89,13 +89,13 @@ class Choice:
             yield Column("Known", lambda c: percent(c.known), 0)
             yield Column("Before", lambda c: figure(c.before), 0)
         yield Column("After", lambda c: figure(c.after), 0 if self.has_missing else 1)  # It misleads without those.
-        yield gain(own, 2)
+        yield gain(learned_by, 2)
         if self.has_penalties:
             yield Column("Penalty", lambda c: figure(c.penalty))
-        if own is ENTROPY:
+        if learned_by is ENTROPY:
             yield Column("Split info", lambda c: figure(c.split_information), by_ratio)
             yield Column("Ratio", if_allowed(lambda c: figure(c.ratio)), by_ratio)
-        yield from (gain(criterion, 0) for criterion in self.search.criteria if criterion is not own)
+        yield from (gain(criterion, 0) for criterion in self.search.criteria if criterion is not learned_by)
         if self.config.has_costs:
             yield Column("Cost", lambda c: f"{self.costs[c.position]:g}", 1)
             yield Column("Worth", if_allowed(lambda c: self._score(c.worth)))
