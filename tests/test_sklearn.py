@@ -1,6 +1,6 @@
 import pickle
 
-import few_made_up_rows
+import few_synthetic_rows
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -33,7 +33,7 @@ WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{layout}_data" for layout 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("estimator", [*ESTIMATORS, *map(Discretizer, METHODS)], ids=repr)
 def test_scikit_learns_own_checks(estimator, monkeypatch):
-    few_made_up_rows.apply(monkeypatch.setattr)
+    few_synthetic_rows.apply(monkeypatch.setattr)
     learner = getattr(estimator, "learner", None)
     draws_rows = learner in DRAW_ROWS or (learner == "tree" and isinstance(estimator, TreeRegressor))
     check_estimator(estimator, expected_failed_checks=dict.fromkeys(WEIGHT_CHECKS * draws_rows, "It draws rows."))

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import few_made_up_rows
+import few_synthetic_rows
 import pytest
 from helpers import DATASETS, ROOT
 
@@ -42,12 +42,12 @@ def test_the_split_search_agrees_with_its_slow_twin(uncompiled):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_gives_the_same_model(cli, uncompiled, monkeypatch, learner):
-    few_made_up_rows.apply(monkeypatch.setattr)
+    few_synthetic_rows.apply(monkeypatch.setattr)
     family = LEARNERS[learner].family
     data = "labor.arff" if "nominal" in LEARNERS[learner].targets else "cpu.arff"
     arguments = "rules" if family == "rules" else "train", DATASETS / data, "--learner", learner, "-o", "-"
     arguments += ("--trees", 5) * (family == "ensemble")
-    assert uncompiled("few_made_up_rows", *arguments).stdout == cli(*arguments).out != ""
+    assert uncompiled("few_synthetic_rows", *arguments).stdout == cli(*arguments).out != ""
 
 
 def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):

@@ -43,11 +43,11 @@ def cross_validation_folds(sample: Sample, folds: int, seed: int) -> Iterator[Fo
         yield from _folds_of_instances(sample, folds, seed)
         return
     random = JavaRandom(seed)
-    rows, homes = _deal(sample, shuffled(sample.rows, random), folds)
+    rows, fold_of_row = _deal(sample, shuffled(sample.rows, random), folds)
     for index in range(folds):
-        training = rows[homes != index]
+        training = rows[fold_of_row != index]
         random.shuffle(training)
-        yield Fold(sample.select(training), sample.select(rows[homes == index]))
+        yield Fold(sample.select(training), sample.select(rows[fold_of_row == index]))
 
 
 def percentage_split(sample: Sample, percent: float, seed: int | None) -> Fold:
@@ -75,8 +75,8 @@ def held_out_fold(sample: Sample, folds: int, seed: int | None) -> Sample:
     sample = sample.select(sample.labelled)
     if sample.instances is not None:
         return next(_folds_of_instances(sample, folds, seed or 0)).test
-    rows, homes = _deal(sample, _in_order(sample.rows, seed), folds)
-    return sample.select(rows[homes == folds - 1])
+    rows, fold_of_row = _deal(sample, _in_order(sample.rows, seed), folds)
+    return sample.select(rows[fold_of_row == folds - 1])
 
 
 def held_out_share(sample: Sample, percent: float, seed: int | None) -> Sample:
@@ -119,11 +119,11 @@ def _deal(sample: Sample, rows: Ints, folds: int) -> tuple[Ints, Ints]:
 def _folds_of_groups(groups: Ints, classes: Ints, folds: int) -> Ints:
     """Each group goes to the fold that is smallest so far: large groups first, and those of a size class by class."""
     _, firsts, of_row, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
-    homes, loads = np.zeros(len(sizes), np.int32), [(0, fold) for fold in range(folds)]
+    fold_of_group, loads = np.zeros(len(sizes), np.int32), [(0, fold) for fold in range(folds)]
     for group in np.lexsort((firsts, classes[firsts], -sizes)).tolist():
-        load, homes[group] = loads[0]
+        load, fold_of_group[group] = loads[0]
         heapq.heapreplace(loads, (load + sizes.item(group), loads[0][1]))
-    return homes[of_row]
+    return fold_of_group[of_row]
 
 
 def _folds_of_instances(sample: Sample, folds: int, seed: int) -> Iterator[Fold]:

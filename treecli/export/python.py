@@ -87,19 +87,19 @@ def _decision_tables(scoring: Scoring) -> Iterator[str]:
 
 
 def _members(scoring: Scoring) -> Iterator[str]:
-    yield "# A member is (how its rules combine, {fork: branches}). A branch is (conditions, then), where `then` is"
-    yield "# another fork or {score: vote}. A condition is (column, operator, operand, what passes of a missing value)."
+    yield "# A member is (how its rules combine, {node: branches}). A branch is (conditions, then), where `then` is"
+    yield "# another node or {score: vote}. A condition is (column, operator, operand, what passes of a missing value)."
     yield "MEMBERS = ["
     for member in scoring.members:
         yield f"    ({member.combination.value!r}, {{"
-        yield from _forks(member, scoring.schema)
+        yield from _nodes(member, scoring.schema)
         yield "    }),"
     yield "]"
 
 
-def _forks(member: RuleBased, schema: Schema) -> Iterator[str]:
-    for fork, branches in member.forks(schema):
-        yield f"        {fork}: ["
+def _nodes(member: RuleBased, schema: Schema) -> Iterator[str]:
+    for node, branches in member.branches_by_node(schema):
+        yield f"        {node}: ["
         for conditions, place, is_final in branches:
             tests = ", ".join(test for condition in conditions for test in _tests(schema, condition))
             yield f"            ([{tests}], {_votes(schema, votes_at(member, place)) if is_final else place}),"

@@ -49,12 +49,12 @@ def _scores(values):
     return _softmax(totals)
 '''
 MEMBER_SCORES = f'''
-def _member_scores(combination, forks, values):
+def _member_scores(combination, nodes, values):
     """A row takes each branch in its coverage. In a list, a rule gets only what those before it left."""
     scores, in_turn, waiting = [0.0] * WIDTH, combination in ("list", "partial"), [(0, 1.0)]
     while waiting:
-        fork, part = waiting.pop()
-        for conditions, then in forks[fork]:
+        node, part = waiting.pop()
+        for conditions, then in nodes[node]:
             coverage = 1.0
             for name, operator, operand, share in conditions:
                 coverage *= share if values[name] is None else TESTS[operator](values[name], operand)

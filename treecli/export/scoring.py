@@ -44,7 +44,7 @@ class Scoring:
         self.schema = model.binned_schema()  # The conditions refer to its attributes.
         self.classes = model.schema.classes  # A numeric target has none.
         self.inputs: dict[int, Input] = inputs_of(model)
-        self.members, self.member_votes = model.hypothesis.committee()
+        self.members, self.member_votes = model.hypothesis.members_and_votes()
         self.class_factors = model.hypothesis.class_factors
         positive = None if model.threshold is None else model.positive
         costs = model.relative_costs

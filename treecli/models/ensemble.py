@@ -62,8 +62,8 @@ class Ensemble(Hypothesis):
         """Trees of bags fit their rows far better than new ones, so their score on those would only mislead."""
         return self.out_of_bag is None and not self.out_of_bag_withheld
 
-    def committee(self) -> tuple[Sequence[RuleBased], Floats | None]:
-        return [tree for member in self.members for tree in member.committee()[0]], self.votes
+    def members_and_votes(self) -> tuple[Sequence[RuleBased], Floats | None]:
+        return [tree for member in self.members for tree in member.members_and_votes()[0]], self.votes
 
     def tested(self) -> set[int]:
         return set().union(*(member.tested() for member in self.members))

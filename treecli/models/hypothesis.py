@@ -44,7 +44,7 @@ class Hypothesis(ABC):
         """Return how much each of the schema's attributes matters, in any unit."""
 
     @abstractmethod
-    def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+    def members_and_votes(self) -> "tuple[Sequence[RuleBased], Floats | None]":
         """Its members, and their votes unless their scores are averaged. A tree or a rule set is its only member."""
 
     @property
@@ -84,7 +84,7 @@ class Rule(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """A step from a fork. It leads to a place's outcome if it is final, and otherwise to the fork at that place."""
+    """A step from a node. It leads to a place's outcome if it is final, and otherwise to the node at that place."""
 
     conditions: Sequence[Condition]
     place: int
@@ -116,7 +116,7 @@ class RuleBased(Hypothesis):
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         """Add labelled rows to the statistics of the places that they reach."""
 
-    def committee(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+    def members_and_votes(self) -> "tuple[Sequence[RuleBased], Floats | None]":
         return [self], None
 
     @property
@@ -127,10 +127,8 @@ class RuleBased(Hypothesis):
         assert isinstance(self.outcomes, Distributions)
         return replace(self, outcomes=self.outcomes.with_factors(factors))  # type: ignore[type-var]
 
-    def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
-        """Yield the `rules` as forks by place, from place 0, so that rules which begin alike can share their first
-        tests.
-        """
+    def branches_by_node(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
+        """Yield the `rules` node by node, from place 0, so that rules which begin alike can share their first tests."""
         yield 0, [Branch(rule.conditions, rule.place, True) for rule in self.rules(schema)]
 
     def learned_conditions(self, place: int) -> Sequence[Condition]:

@@ -218,9 +218,9 @@ class Distributions(Outcomes):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class MEstimates(Distributions):
-    """Each place adds m made-up rows to its training rows before it takes their class frequencies (Cestnik)."""
+    """Each place adds m virtual rows to its training rows before it takes their class frequencies (Cestnik)."""
 
-    prior: FloatGrid  # This is the weight of those made-up rows, by [place, class].
+    prior: FloatGrid  # This is the weight of those virtual rows, by [place, class].
 
     @cached_property
     def votes(self) -> FloatGrid:

@@ -241,10 +241,10 @@ class Tree(RuleBased):
             return Rule(list(self.path_to(place).values()), place, self._leaf_numbers.item(place))
         return Rule(list(with_condition(self.path_to(place), self._empty_branches_at(place)).values()), place, None)
 
-    def forks(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
+    def branches_by_node(self, schema: Schema) -> Iterator[tuple[int, list[Branch]]]:
         is_leaf, empty = (self.kind == LEAF).tolist(), self.empty_branches(schema)
         if is_leaf[0]:
-            yield from super().forks(schema)
+            yield from super().branches_by_node(schema)
         for node in self.preorder[self.kind[self.preorder] != LEAF].tolist():
             branches = [Branch([self.condition_into(child)], child, is_leaf[child]) for child in self.children(node)]
             yield node, branches + ([Branch([self._empty_branches_at(node)], node, True)] if empty[node] else [])

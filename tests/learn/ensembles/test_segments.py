@@ -10,8 +10,8 @@ from treecli.render.tree.outline import Outline
 
 
 @pytest.fixture(autouse=True)
-def few_made_up_rows(monkeypatch):
-    monkeypatch.setattr(segments, "MADE_UP_ROWS", (2000, 40_000))
+def few_synthetic_rows(monkeypatch):
+    monkeypatch.setattr(segments, "SYNTHETIC_ROWS", (2000, 40_000))
     monkeypatch.setattr(teacher, "MOST_TREES", 30)
 
 
@@ -107,26 +107,26 @@ def test_a_saved_model_predicts_and_reads_the_same(tmp_path, cli):
     assert cli("show", tmp_path / "model.json").out == shown
 
 
-def test_made_up_rows_follow_the_weights_and_borrow_within_their_class():
+def test_synthetic_rows_follow_the_weights_and_borrow_within_their_class():
     x = np.arange(40)
     table = table_of([x, x], classes=x >= 20, weights=np.where(x >= 20, 3, 1))
-    made_up = synthetic.synthetic_rows(Sample.of(table), 4000, np.random.default_rng(0))
-    assert made_up.classes.sum() == 3000
-    assert ((made_up.column(0) >= 20) == made_up.classes).all()
+    copies = synthetic.synthetic_rows(Sample.of(table), 4000, np.random.default_rng(0))
+    assert copies.classes.sum() == 3000
+    assert ((copies.column(0) >= 20) == copies.classes).all()
     kept = 1 - synthetic.BORROWED["nominal"]
-    assert (made_up.column(0) == made_up.column(1)).mean() == pytest.approx(kept**2 + (1 - kept) ** 2, abs=0.04)
+    assert (copies.column(0) == copies.column(1)).mean() == pytest.approx(kept**2 + (1 - kept) ** 2, abs=0.04)
 
 
 def test_the_nearest_of_more_candidates_lends_nearer_values():
     """Of n points drawn around a circle of length 1, the nearest is 1 / (2n + 2) away on average. A line adds a bit."""
     x = np.arange(1000)
     sample = Sample.of(table_of([x, x], classes=x % 2))
-    made_up = synthetic.synthetic_rows(sample, 8000, np.random.default_rng(0), candidates=8)
-    gaps = np.abs(made_up.column(0) - made_up.column(1))
+    copies = synthetic.synthetic_rows(sample, 8000, np.random.default_rng(0), candidates=8)
+    gaps = np.abs(copies.column(0) - copies.column(1))
     assert 1000 / 18 < gaps[gaps > 0].mean() < 1.2 * 1000 / 18
 
 
-def test_rows_outside_the_sample_do_not_sway_the_made_up_ones():
+def test_rows_outside_the_sample_do_not_sway_the_synthetic_ones():
     numbers, classes = np.random.default_rng(0).normal(size=(3, 300)), np.arange(300) % 2
     numbers[0, 100:] = np.linspace(0, 0.1, 200)
     part = Sample.of(table_of(numbers, classes=classes)).select(np.arange(100, dtype=np.int32))

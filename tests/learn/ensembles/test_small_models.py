@@ -121,7 +121,7 @@ def test_a_numeric_leaf_has_the_mean_of_its_real_rows(seed):
 
 
 @pytest.mark.parametrize("learner", ["compact", "pruned"])
-def test_a_table_too_large_for_made_up_rows_is_learned_from_its_own(monkeypatch, learner):
+def test_a_table_too_large_for_synthetic_rows_is_learned_from_its_own(monkeypatch, learner):
     monkeypatch.setattr("treecli.learn.distilled.augmentation.MOST_REAL_CELLS", 0)
     x, y, noise = np.random.default_rng(0).integers(10, size=(3, 600))
     classes = ((x > 3) & (y > 5)).astype(int)

@@ -11,17 +11,17 @@ from treecli.learn.distilled.teacher import ScoredRows, scored_rows, teacher
 
 TREES = 60
 REAL_SHARE = 0.3  # The real rows have at least this share of the weight.
-MOST_MADE_UP_CELLS = 1_500_000
-MOST_REAL_CELLS = 20 * MOST_MADE_UP_CELLS  # Beside more, the made-up rows would not be worth a copy of the table.
+MOST_SYNTHETIC_CELLS = 1_500_000
+MOST_REAL_CELLS = 20 * MOST_SYNTHETIC_CELLS  # Beside more, the synthetic rows would not be worth a copy of the table.
 MOST_FOREST_ROWS = 50_000  # The forest of a larger table learns from so many of its rows.
-MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled among the made-up rows.
+MOST_COPIED_VALUES = 50  # An attribute with more values than this is shuffled among the synthetic rows.
 MOST_TRUST = 10  # On a clean table, the real rows weigh up to so many times more.
 SHARPNESS = 3  # The forest's probabilities are raised to this power, since it is right more often than they say.
 LEAST_PROBABILITY = 0.03
 
 
 class Augmentation(NamedTuple):
-    """What a learner asks of its made-up rows."""
+    """What a learner asks of its synthetic rows."""
 
     fewest: int
     most: int
@@ -30,7 +30,7 @@ class Augmentation(NamedTuple):
 
 
 class Augmented(NamedTuple):
-    sample: Sample  # A made-up row weighs 1 here.
+    sample: Sample  # A synthetic row weighs 1 here.
     rows: float  # This is the number of real rows, or their total weight if the weights count rows.
     unexplained: float  # This is the share of the target's variance that the forest leaves, out of bag.
 
@@ -41,11 +41,11 @@ class Augmented(NamedTuple):
 
 
 def augmented(sample: Sample, wanted: Augmentation, seed: int) -> Augmented:
-    """Add made-up rows, unless the table is too wide or too large for that."""
+    """Add synthetic rows, unless the table is too wide or too large for that."""
     table, rows = sample.table, np.sort(sample.labelled)
     rows = rows[sample.weights[rows] > 0]
     size = min(max(round(len(rows) / REAL_SHARE) - len(rows), wanted.fewest), wanted.most)
-    size = max(min(size, MOST_MADE_UP_CELLS // len(table.codes)), 1)
+    size = max(min(size, MOST_SYNTHETIC_CELLS // len(table.codes)), 1)
     evenly_spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_FOREST_ROWS)).round().astype(np.int32)
     by_target = rows[np.argsort(sample.target.strata(rows), kind="stable")]
     # Whole weights count rows, as they do for J48. Other weights have no unit, and are scaled to a mean of 1.
@@ -54,22 +54,22 @@ def augmented(sample: Sample, wanted: Augmentation, seed: int) -> Augmented:
     teaching = scaled.select(np.sort(by_target[evenly_spaced]))
     if len(rows) * len(table.codes) > MOST_REAL_CELLS:
         return Augmented(scaled.select(rows), count, min(teacher(teaching, seed, TREES)[1], 1))
-    made_up = scored_rows(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=wanted.candidates)
+    added = scored_rows(teaching, size, seed, TREES, most_values=MOST_COPIED_VALUES, candidates=wanted.candidates)
 
-    scores = made_up.scores
+    scores = added.scores
     if table.target.kind == "nominal":
         scores = _normalized(scores**SHARPNESS)
         scores = _normalized(scores * (scores >= LEAST_PROBABILITY * scores.max(axis=1, keepdims=True)))
     real_weights = scaled.weights[rows] * max(REAL_SHARE / (1 - REAL_SHARE) * size / count, 1)
     # The less noise a table has, the more a few real rows must outweigh the forest's guesses.
-    real_weights *= max(wanted.clean / max(made_up.unexplained, wanted.clean / MOST_TRUST), 1)
+    real_weights *= max(wanted.clean / max(added.unexplained, wanted.clean / MOST_TRUST), 1)
     both = replace(
-        made_up.table,
-        codes=np.concatenate([table.codes.take(rows, axis=1), made_up.table.codes], axis=1),
-        weights=np.concatenate([real_weights, made_up.table.weights]),
+        added.table,
+        codes=np.concatenate([table.codes.take(rows, axis=1), added.table.codes], axis=1),
+        weights=np.concatenate([real_weights, added.table.weights]),
     )
-    scored = ScoredRows(both, np.concatenate([table.target.true_scores(rows), scores]), made_up.unexplained)
-    return Augmented(scored.soft_sample(seed), count, min(made_up.unexplained, 1))
+    scored = ScoredRows(both, np.concatenate([table.target.true_scores(rows), scores]), added.unexplained)
+    return Augmented(scored.soft_sample(seed), count, min(added.unexplained, 1))
 
 
 def _normalized(scores: FloatGrid) -> FloatGrid:

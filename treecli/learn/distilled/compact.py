@@ -1,6 +1,6 @@
 """A small, accurate tree.
 
-1. Grow it on the real rows and on made-up ones that a forest has labelled, and prune it with alpha for each leaf.
+1. Grow it on the real rows and on synthetic ones that a forest has labelled, and prune it with alpha for each leaf.
 2. Count the real rows alone, and undo the splits that do nothing for them.
 3. Split further where that clearly changes the class rates, so that the tree can rank rows by a rare class.
 
@@ -33,7 +33,7 @@ from treecli.learn.tree.options import J48
 from treecli.models.tree import Tree, predictor_of
 
 CONFIDENCE = 0.15
-MADE_UP_ROWS = Augmentation(fewest=8_000, most=40_000, candidates=8, clean=0.01)
+SYNTHETIC_ROWS = Augmentation(fewest=8_000, most=40_000, candidates=8, clean=0.01)
 LEAST_ALPHA, ALPHA_PER_NOISE = 0.3, 0.95  # These are in errors on real rows,
 NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
 NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
@@ -44,7 +44,7 @@ RANKING_SHARE = 0.02  # A leaf that only ranks must also save this share of the 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
     sample = without_noise(sample)
     real = prepare_greedy(sample, settings)
-    more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
+    more = augmented(sample, SYNTHETIC_ROWS, settings["learner_seed"])
     context = prepare_greedy(more.sample, {**settings, "min_leaf": max(more.row_weight / 2, 2)}, real)
     learn = _classification_tree if sample.target.kind == "nominal" else _regression_tree
     nodes = learn(real, more, context, settings)

@@ -14,7 +14,7 @@ STANDARD_ERRORS = 3  # An attribute with many values must explain this much more
 def without_noise(sample: Sample) -> Sample:
     """Leave out the attributes with many values that say no more of the target than chance would.
 
-    Some subset of their values fits any target, and the made-up rows would make that fit look real.
+    Some subset of their values fits any target, and the synthetic rows would make that fit look real.
     """
     attributes = list(sample.schema.attributes)
     for position in sample.schema.inputs:

@@ -1,6 +1,6 @@
 """A few rules that vote.
 
-1. Simplify the paths of a few trees, most of them grown on the real rows and on made-up ones that a forest labelled.
+1. Simplify the paths of a few trees, most of them grown on the real rows and on synthetic ones that a forest labelled.
 2. Keep the rules that pay for their description on all of those rows.
 3. Fit their points to the real rows alone.
 
@@ -39,7 +39,7 @@ from treecli.models.tree import Tree
 from treecli.support import progress
 from treecli.support.threads import in_threads
 
-MADE_UP_ROWS = Augmentation(fewest=3_000, most=6_000, candidates=1, clean=0.3)
+SYNTHETIC_ROWS = Augmentation(fewest=3_000, most=6_000, candidates=1, clean=0.3)
 MORE_TREES, DRAWN_SHARE = 4, 0.4  # All but the first choose each test among this share of the attributes.
 MOST_TREE_ROWS = 15_000  # Each of them grows on about so many rows at most.
 TREE_ALPHA = 0.2  # Each of their leaves must save this many real rows' worth of errors.
@@ -65,7 +65,7 @@ class Candidate(NamedTuple):
 
 def pruned(learn_tree: TreeAlgorithm, sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     sample = without_noise(sample)
-    more = augmented(sample, MADE_UP_ROWS, settings["learner_seed"])
+    more = augmented(sample, SYNTHETIC_ROWS, settings["learner_seed"])
     real = Bitsets(_weighing(sample, more.rows))
     judging = Bitsets(sample.validation) if sample.validation else real
     expected = error_estimate(settings["confidence"])

@@ -1,4 +1,4 @@
-"""Bringing a tree that was grown on made-up rows back to the real ones."""
+"""Bringing a tree that was grown on synthetic rows back to the real ones."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ MOST_RECOUNTS = 50
 
 
 def without_small_leaves(nodes: Nodes, real: Sample, scaling: Scaling, least: float) -> Nodes:
-    """Made-up rows can fill a branch that has few real ones. Then the other branch takes its parent's place."""
+    """Synthetic rows can fill a branch that has few real ones. Then the other branch takes its parent's place."""
     while True:
         recount(nodes, real, scaling)
         smallest = int(nodes.weights().argmin())

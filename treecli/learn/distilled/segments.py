@@ -1,6 +1,6 @@
 """Segments: a tree of a few leaves whose rates, or means, hold on new rows.
 
-1. Grow a tree on made-up rows that a forest has scored, looking ahead at each node.
+1. Grow a tree on synthetic rows that a forest has scored, looking ahead at each node.
 2. Keep its best subtree of at most `max_leaves` leaves, each of which has enough real rows.
 3. Count the real rows in each node, and shrink its rate or mean toward the forest's.
 
@@ -29,7 +29,7 @@ from treecli.models.outcomes import outcomes_of
 from treecli.models.tree import Tree
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
-MADE_UP_ROWS = 15_000, 40_000  # These are the fewest and the most.
+SYNTHETIC_ROWS = 15_000, 40_000  # These are the fewest and the most.
 MOST_INPUTS = 250  # A wider table is cut down to so many of its attributes.
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
 LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
@@ -44,7 +44,7 @@ def segments(sample: Sample, settings: Settings, observer: Observer) -> Tree:
 
 
 def _of_wide_table(sample: Sample, settings: Settings) -> Tree:
-    """Made-up rows with every attribute would fill the memory, so keep those that a first forest finds important."""
+    """Synthetic rows with every attribute would fill the memory, so keep those that a first forest finds important."""
     schema = sample.schema
     forest, unexplained = teacher(sample, settings["learner_seed"], MOST_TREES)
     inputs = np.array(schema.inputs)
@@ -59,19 +59,19 @@ def _segments(sample: Sample, settings: Settings, least_unexplained: float) -> T
     """If attributes were picked for their fit, a forest on them looks too good. `least_unexplained` corrects that."""
     missing, seed = MissingBranches(sample), settings["learner_seed"]
     filled = missing.filled()
-    scored = scored_rows(filled, int(np.clip(len(sample.labelled), *MADE_UP_ROWS)), seed)
+    scored = scored_rows(filled, int(np.clip(len(sample.labelled), *SYNTHETIC_ROWS)), seed)
     unexplained = max(scored.unexplained, least_unexplained)
-    real, made_up = map(missing.with_second_columns, (filled, scored.soft_sample(seed)))
+    real, synthetic = map(missing.with_second_columns, (filled, scored.soft_sample(seed)))
     context = prepare(sample, GROWTH, c45=False)
     scaling = context.scaling
     rows = sample.weight if sample.table.counted else len(sample.labelled)
-    # A table of noise gets one leaf, however sure of its made-up rows the forest is.
+    # A table of noise gets one leaf, however sure of its synthetic rows the forest is.
     leaves = min(settings["max_leaves"], 1 + int(max(1 - unexplained, 0) * rows / ROWS_PER_LEAF))
 
     nodes = without_small_leaves(
-        _search(made_up, scaling, leaves, settings["max_depth"]), real, scaling, LEAST_SHARE * real.weight
+        _search(synthetic, scaling, leaves, settings["max_depth"]), real, scaling, LEAST_SHARE * real.weight
     )
-    recount(nodes, made_up, scaling)
+    recount(nodes, synthetic, scaling)
     losses = leaf_losses(nodes)
     gained = losses[0] - losses[np.asarray(nodes.kind)[: nodes.size] == LEAF].sum()
     left = max(losses[0] - gained, unexplained * losses[0])
@@ -91,10 +91,10 @@ def _segments(sample: Sample, settings: Settings, least_unexplained: float) -> T
     )
 
 
-def _search(made_up: Sample, scaling: Scaling, leaves: int, max_depth: int | None) -> Nodes:
+def _search(synthetic: Sample, scaling: Scaling, leaves: int, max_depth: int | None) -> Nodes:
     """A tree with a few more leaves than are wanted."""
-    limits = {"min_leaf": LEAST_SHARE * made_up.weight, "max_depth": max_depth}
-    context = prepare(made_up, GROWTH | limits, c45=False, scaling=scaling)
+    limits = {"min_leaf": LEAST_SHARE * synthetic.weight, "max_depth": max_depth}
+    context = prepare(synthetic, GROWTH | limits, c45=False, scaling=scaling)
     context.config.penalize_subsets = True
     workspace = context.workspace()
     greedy = grow(context, workspace.select(context.weights))

@@ -1,7 +1,7 @@
-"""Learning from a forest: made-up rows that look like the real ones, with the forest's scores in place of a target.
+"""Learning from a forest: synthetic rows that look like the real ones, with the forest's scores in place of a target.
 
-A small tree that is grown on the real rows chooses its deeper tests from very few of them. There can be as many made-up
-rows as it needs, and the forest's scores have far less noise than the target has.
+A small tree that is grown on the real rows chooses its deeper tests from very few of them. There can be as many
+synthetic rows as it needs, and the forest's scores have far less noise than the target has.
 """
 
 from dataclasses import replace
@@ -21,12 +21,12 @@ MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large
 
 
 class ScoredRows(NamedTuple):
-    table: Table  # These are the made-up rows. Each has the target of the row that it was copied from.
+    table: Table  # These are the synthetic rows. Each has the target of the row that it was copied from.
     scores: FloatGrid  # These are the forest's: a probability for each class, or one number.
     unexplained: float  # This is the forest's out-of-bag squared error, over that of a single leaf.
 
     def soft_sample(self, seed: int) -> Sample:
-        """The made-up rows with the scores as their target.
+        """The synthetic rows with the scores as their target.
 
         For classes each row stands twice: with its likeliest class and that probability as its weight, and with the
         rest of the weight and one of the other classes, drawn by their probabilities. With two classes this is exact.
@@ -62,7 +62,7 @@ def scored_rows(
     most_values: int = MANY_VALUES,
     candidates: int = 1,
 ) -> ScoredRows:
-    """Make up `size` rows that weigh 1 each, and have a forest score them."""
+    """Synthesize `size` rows that weigh 1 each, and have a forest score them."""
     forest, unexplained = teacher(sample, seed, most_trees)
     table = synthetic_rows(sample, size, generator(seed), most_values, candidates)
     blocks = np.array_split(table.all_rows(), thread_count())

@@ -36,7 +36,7 @@ def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     order = shuffled(np.arange(len(weights), dtype=np.int32), JavaRandom(random.int32()))
     order = order[weka_order(weights[order].tolist())]
     classes = sample.table.classes[labelled]
-    turns = np.argsort(order).astype(np.int16)[classes]
+    class_ranks = np.argsort(order).astype(np.int16)[classes]
     groups = None if sample.table.groups is None else sample.table.groups[labelled]
     ranked = list(in_threads(partial(_ranks, sample), range(len(schema.attributes))))
     ranks = np.array([ranks for ranks, _ in ranked], np.int32).reshape(len(ranked), len(labelled))
@@ -48,11 +48,11 @@ def ripper(sample: Sample, settings: Settings, observer: Observer) -> RuleSet:
     possible_tests = float((sizes * (2.0 - nominal)).sum())
     rows, rules, named = np.arange(len(labelled), dtype=np.int32), [], []
     with progress.task("Finding rules", len(order) - 1) as task:
-        for turn, rule_class in enumerate(order[:-1].tolist()):
+        for class_rank, rule_class in enumerate(order[:-1].tolist()):
             coverage.positive_class = rule_class
-            of_class = ClassRules(coverage, rows, turns, turn, groups, random, settings)
+            of_class = ClassRules(coverage, rows, class_ranks, class_rank, groups, random, settings)
             if of_class.positive >= EPSILON:
-                rows = of_class.learn(possible_tests, weights[rule_class] / weights[order[turn:]].sum())
+                rows = of_class.learn(possible_tests, weights[rule_class] / weights[order[class_rank:]].sum())
                 rules += [_conditions(tests, sample, values) for tests in of_class.rules]
                 named += [rule_class] * len(of_class.rules)
             task.advance()

@@ -22,15 +22,21 @@ class ClassRules:
         self,
         coverage: RuleCoverage,
         rows: Ints,
-        turns: NDArray[np.int16],
-        turn: int,
+        class_ranks: NDArray[np.int16],
+        class_rank: int,
         groups: Ints | None,
         random: JavaRandom,
         settings: Settings,
     ) -> None:
-        """`rows` are those that no earlier class's rule covers. `turns` gives each row its class's turn."""
-        self.turn, self.groups = turn, groups
-        self.coverage, self.rows, self.turns, self.random, self.settings = coverage, rows, turns, random, settings
+        """`rows` are those that no earlier class's rule covers. Classes are learned in the order of their ranks."""
+        self.class_rank, self.groups = class_rank, groups
+        self.coverage, self.rows, self.class_ranks, self.random, self.settings = (
+            coverage,
+            rows,
+            class_ranks,
+            random,
+            settings,
+        )
         self.total, self.positive = coverage.prefix_weights(rows, ())[0]
         self.rules: list[Tests] = []
         self._searches = [TestSearch(coverage) for _ in range(thread_count())]
@@ -158,7 +164,7 @@ class ClassRules:
         return self.description.at_best(credits, position + 1) + self.description.of_rule(credits[position].tests)
 
     def _credited(self, rules: list[Tests]) -> CreditedRules:
-        return CreditedRules(self.coverage, self._covered_by, len(self.turns)).followed_by(rules)
+        return CreditedRules(self.coverage, self._covered_by, len(self.class_ranks)).followed_by(rules)
 
     def _covered_by(self, rule: Tests) -> Ints:
         if rule not in self._covered:
@@ -169,10 +175,10 @@ class ClassRules:
         return self.description.totals(credited.credits).false_negative > EPSILON
 
     def _deal(self, rows: Ints) -> Ints:
-        turns = self.turns.take(rows)
-        grouped = rows.take(np.argsort(turns, kind="stable"))
+        class_ranks = self.class_ranks.take(rows)
+        grouped = rows.take(np.argsort(class_ranks, kind="stable"))
         start = 0
-        for size in np.bincount(turns).tolist():
+        for size in np.bincount(class_ranks).tolist():
             self.random.shuffle(grouped[start : start + size])
             start += size
         return dealt(grouped, self.settings["pruning_folds"])
@@ -181,7 +187,7 @@ class ClassRules:
         """Return the rows to grow on and to prune on. A group on both sides would confirm its own quirks."""
         folds = self.settings["pruning_folds"]
         if self.groups is not None:
-            prunes = held_out_groups(self.groups[rows], self.turns[rows] == self.turn, folds)
+            prunes = held_out_groups(self.groups[rows], self.class_ranks[rows] == self.class_rank, folds)
             return self._for_sums(rows[~prunes]), self._for_sums(rows[prunes])
         size = len(rows) * (folds - 1) // folds
         return self._for_sums(rows[:size]), self._for_sums(rows[size:])

@@ -10,9 +10,9 @@ from treecli.learn.distilled import compact, pruned, segments, teacher
 
 
 def apply(set_attribute):
-    set_attribute(segments, "MADE_UP_ROWS", (200, 400))
+    set_attribute(segments, "SYNTHETIC_ROWS", (200, 400))
     for module in compact, pruned:
-        set_attribute(module, "MADE_UP_ROWS", module.MADE_UP_ROWS._replace(fewest=200, most=400))
+        set_attribute(module, "SYNTHETIC_ROWS", module.SYNTHETIC_ROWS._replace(fewest=200, most=400))
     set_attribute(teacher, "FEWEST_TREES", 8)
     set_attribute(teacher, "FOREST_ROWS", 0)
 
