@@ -32,14 +32,16 @@ class LearnerCommand(Command):
         super().__init__(*arguments, **attributes)
         self.default = default
         self.names = list(learners)
-        for_numbers = f", or {DEFAULT_LEARNERS['numeric']} for a number" * (default == DEFAULT_LEARNERS["nominal"])
+        shown = default
+        if default == DEFAULT_LEARNERS["nominal"]:
+            shown += f", or {DEFAULT_LEARNERS['numeric']} for a number"
         choice = click.Option(
             ["--learner"],
             metavar="NAME",
             multiple=True,
             expose_value=False,
             shell_complete=lambda ctx, param, typed: [name for name in self.names if name.startswith(typed)],
-            help=f"The learner to use.  [default: {default}{for_numbers}]",
+            help=f"The learner to use.  [default: {shown}]",
         )
         self.params.insert(0, choice)
 

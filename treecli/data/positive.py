@@ -17,6 +17,6 @@ def positive_class(schema: Schema, name: str) -> int:
     number = read_number(name, ".")
     alike = [label for label in classes if label.casefold() == name.casefold() or read_number(label, ".") == number]
     if len(alike) != 1:
-        listed = ", ".join(map(repr, classes[:MOST_LISTED])) + ", ..." * (len(classes) > MOST_LISTED)
+        listed = ", ".join(map(repr, classes[:MOST_LISTED])) + (", ..." if len(classes) > MOST_LISTED else "")
         raise OptionError(f"--positive must be a class of {target!r}, not {name!r}; choose from {listed}")
     return classes.index(alike[0])

@@ -88,7 +88,7 @@ class Resampling:
             units = _units(table) if table.counted else "rows"
             return f"trained on {self.split:g}% of the {units} and tested on the rest, {order}"
         count = self.fold_count(table)
-        stratified = "stratified " * (table.target.class_count > 1)
+        stratified = "stratified " if table.target.class_count > 1 else ""
         if table.counted:
             return f"{stratified}{count}-fold cross-validation of the {_units(table)}, seed {self.seed}"
         if count == len(table):

@@ -37,10 +37,9 @@ def rolling_folds(sample: Sample, shares: Sequence[float]) -> list[Fold]:
         raise DataError(f"{cause}; fill those in, or remove them", table.source)
     if len(changes) < len(shares):
         cause = f"--time needs {len(shares) + 1} different values of {name!r}, and there are {len(changes) + 1}"
-        raise DataError(
-            cause + f"; use -x {len(changes)}" * (len(changes) > 1) + "; use --split" * (len(changes) == 1),
-            table.source,
-        )
+        if len(changes):
+            cause += f"; use -x {len(changes)}" if len(changes) > 1 else "; use --split"
+        raise DataError(cause, table.source)
     sizes = np.cumsum(np.ones(len(rows)) if sample.instances is None else sample.instances[rows])
     cuts = changes[_nearest(sizes[changes - 1] / sizes[-1], shares)].tolist()
     return [

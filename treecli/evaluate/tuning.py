@@ -78,7 +78,8 @@ class TunedSpec(LearnerSpec):
 
     def __str__(self) -> str:
         grid = " ".join(f"{axis.key}={axis.values}" for axis in grid_axes(self, self.grid))
-        return f"{super().__str__()} --tune '{grid}'" + f" --metric {self.metric}" * bool(self.metric)
+        metric = f" --metric {self.metric}" if self.metric else ""
+        return f"{super().__str__()} --tune '{grid}'{metric}"
 
     @property
     def learns_from_costs(self) -> bool:

@@ -19,28 +19,38 @@ def lines(model: Model, title: str) -> Iterator[str]:
     kinds, binned = {column.attribute.kind for column in inputs}, any(column.bins for column in inputs)
     yield '"""A model exported by treecli. `predict(row)` takes a dict with the keys in COLUMNS."""'
     yield f"#\n# {printable(title)}"  # It is not on the second line, where a comment can name an encoding.
-    yield from ["import re"] * (Kind.DATE in kinds or Kind.TIME in kinds)
-    yield from ["from bisect import bisect_left"] * binned
-    yield from ["from datetime import datetime, timedelta, timezone"] * (Kind.DATE in kinds)
+    if Kind.DATE in kinds or Kind.TIME in kinds:
+        yield "import re"
+    if binned:
+        yield "from bisect import bisect_left"
+    if Kind.DATE in kinds:
+        yield "from datetime import datetime, timedelta, timezone"
     yield from ("from math import exp", "from operator import ge, gt, le, lt", "from sys import float_info", "")
     yield from _input_tables(scoring)
     yield from _decision_tables(scoring)
     yield ""
-    yield from [source.LINEAR] * any(member.outcomes.attributes() for member in scoring.members)
+    if any(member.outcomes.attributes() for member in scoring.members):
+        yield source.LINEAR
     yield from _members(scoring)
     yield ""
     if scoring.classes:
         yield source.PROBABILITIES if scoring.class_factors is None else source.UNWEIGHTED_PROBABILITIES
         yield source.PREDICT_CLASS
-        yield from [source.BY_THRESHOLD] * (decision.positive is not None)
-        yield from [source.BY_COSTS] * bool(decision.costs)
-        yield from [source.WITHOUT_POSITIVE] * (decision.positive is not None)
+        if decision.positive is not None:
+            yield source.BY_THRESHOLD
+        if decision.costs:
+            yield source.BY_COSTS
+        if decision.positive is not None:
+            yield source.WITHOUT_POSITIVE
         yield source.FIRST_BEST
     else:
         yield source.PREDICT_NUMBER
     yield source.AVERAGE if scoring.member_votes is None else source.WEIGHTED_VOTE
     yield from (source.MEMBER_SCORES, source.READ_VALUE)
-    yield from [source.READ_DATE] * (Kind.DATE in kinds) + [source.READ_TIME] * (Kind.TIME in kinds)
+    if Kind.DATE in kinds:
+        yield source.READ_DATE
+    if Kind.TIME in kinds:
+        yield source.READ_TIME
     yield from [source.READ_NUMBER, *[source.READ_BIN] * binned, "    return value"]
 
 
@@ -72,7 +82,8 @@ def _input_tables(scoring: Scoring) -> Iterator[str]:
 
 def _decision_tables(scoring: Scoring) -> Iterator[str]:
     classes, (_, costs, positive, threshold) = scoring.classes, scoring.decision
-    yield from [f"CLASSES = {list(classes)!r}"] * bool(classes)
+    if classes:
+        yield f"CLASSES = {list(classes)!r}"
     yield f"WIDTH = {len(classes) or 1}  # A row has this many scores."
     if positive is not None:
         yield f"POSITIVE, THRESHOLD = {classes[positive]!r}, {threshold!r}"
@@ -113,7 +124,7 @@ def _tests(schema: Schema, condition: Condition) -> Iterator[str]:
         yield f"({attribute.name!r}, {'not in' if condition.negated else 'in'!r}, {values}, {share!r})"
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
-            yield repr((attribute.name, sign + "=" * bound.inclusive, bound.value, share))
+            yield repr((attribute.name, sign + ("=" if bound.inclusive else ""), bound.value, share))
             share = 1.0  # The share is that of both bounds together.
 
 

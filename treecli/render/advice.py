@@ -18,7 +18,9 @@ def of_model(model: Model) -> list[str]:
     predicted = outcome_texts(model, model.training.prior).predictions[0]
     if model.schema.classes and not model.is_segments:
         weighting = "--balance" if model.mistake_costs is None else "--cost-sensitive"
-        remedy = "try `train --learner segments` for rates" + f", or {weighting}" * (model.class_factors is None)
+        remedy = "try `train --learner segments` for rates"
+        if model.class_factors is None:
+            remedy += f", or {weighting}"
     else:
         remedy = "`evaluate --learner forest` shows whether there is anything to find"
     return [f"This is no better than always predicting {predicted}; {remedy}."]
@@ -31,7 +33,8 @@ def _smaller(model: Model, is_tree: bool) -> str:
         return "--learner segments" if is_tree else "a larger -M, or --min-support to show fewer"
     if is_tree:
         return "--learner segments, or --max-leaves" if model.learner == "compact" else "--learner segments or compact"
-    return "--learner pruned, or " * (model.learner != "pruned") + "--min-support to show fewer"
+    remedy = "--min-support to show fewer"
+    return remedy if model.learner == "pruned" else f"--learner pruned, or {remedy}"
 
 
 def _is_baseline(model: Model) -> bool:

@@ -39,7 +39,8 @@ class _Layout:
 
     def tree(self, tree: Tree) -> Iterator[str]:
         yield f"{self.title} tree:"
-        yield from ["(using smoothed linear models)"] * self.smoothed
+        if self.smoothed:
+            yield "(using smoothed linear models)"
         leaves = []
         for node in tree.preorder.tolist():
             text = ""
@@ -100,12 +101,12 @@ class _Layout:
     def _name(self, position: int, first: int) -> str:
         attribute = self.schema.attributes[position]
         values = ",".join(name_text(attribute.values[code]) for code in self._order(position)[first:])
-        return name_text(attribute.name) + f"={values}" * bool(first)
+        return name_text(attribute.name) + (f"={values}" if first else "")
 
     def _model(self, place: int) -> Iterator[str]:
         yield f"{name_text(self.schema.class_attribute.name)} = "
         for position, (coefficient, term) in enumerate(self.models.terms_at(place)):
-            sign = ("- " if coefficient < 0 else "+ ") if position else "-" * (coefficient < 0)
+            sign = ("- " if coefficient < 0 else "+ ") if position else ("-" if coefficient < 0 else "")
             yield f"\t{sign}{self._number(abs(coefficient), typical_size(term))} * {self.names[term]} "
         intercept = self.models.intercept.item(place)
         yield f"\t{'-' if intercept < 0 else '+'} {self._number(abs(intercept))}"

@@ -69,7 +69,7 @@ def _table(rows: Sequence[Sequence[str]], words: int) -> str:
 
     if len(rest := rows[1 + OPEN_ROWS :]) == 0:
         return table(rows[1:])
-    left_out = f"<p>Print it to see the other {len(rest) - MOST_ROWS:,}.</p>" * (len(rest) > MOST_ROWS)
+    left_out = f"<p>Print it to see the other {len(rest) - MOST_ROWS:,}.</p>" if len(rest) > MOST_ROWS else ""
     return table(rows[1 : 1 + OPEN_ROWS]) + _folded(f"{len(rest):,} more", table(rest[:MOST_ROWS]) + left_out)
 
 

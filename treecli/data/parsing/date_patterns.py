@@ -55,7 +55,9 @@ class DatePattern:
         self.fields = [part for part in self.parts if part.letter]
         letters = "".join(field.letter for field in self.fields)
         if unknown := [letter for letter in letters if letter not in _RANGES]:
-            raise ValueError(f"it has the letter {unknown[0]}" + ", and a year is written yyyy" * (unknown[0] == "Y"))
+            raise ValueError(
+                f"it has the letter {unknown[0]}" + (", and a year is written yyyy" if unknown[0] == "Y" else "")
+            )
         rivals = (*letters, "HkKh", "zZX", "Eu", "Dd", "DM")
         if not letters or any(sum(map(letters.count, group)) > 1 for group in rivals):
             raise ValueError("it has no field, or one twice")
@@ -117,7 +119,7 @@ def _expression(part: Part, following: Part) -> str:
         # After a blank that is not in the pattern, Java reads GMT and drops its offset.
         return rf"(?![ \t]+GMT[-+])[ \t]*+((?>{_ISO_ZONES[len(part.text) - 1] if part.letter == 'X' else _ZONE}))"
     if following.is_digits:  # Only here does the count of letters limit the count of digits.
-        return rf"(\d{{{min(len(part.text), 9)}}})" + "(?!)" * (len(part.text) > 9)
+        return rf"(\d{{{min(len(part.text), 9)}}})" + ("(?!)" if len(part.text) > 9 else "")
     return r"[ \t]*+(\d{1,9}+)(?!(?u:\d)|E-?(?u:\d))"  # Java would read on, even into an exponent.
 
 

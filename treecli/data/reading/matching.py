@@ -96,7 +96,7 @@ class Matching:
         found = {position: self.column_names.by_name(schema.attributes[position].name) for position in sorted(needed)}
         if absent := [repr(schema.attributes[position].name) for position, column in found.items() if column is None]:
             cause = (
-                f"the model needs the column{'s' * (len(absent) > 1)} {', '.join(absent[:10])}, which this file lacks"
+                f"the model needs the column{'s' if absent[1:] else ''} {', '.join(absent[:10])}, which this file lacks"
             )
             raise DataError(cause, reader.source)
         found |= {position: self.column_names.by_name(schema.attributes[position].name) for position in optional}
@@ -163,7 +163,7 @@ class Matching:
             remedy = "correct the file" if is_class else "correct the file, or go on without the column with --ignore"
             if unseen >= (1 if is_class else ENOUGH_UNSEEN):
                 place, text = self._first_unseen[position]
-                known = ", ".join(map(repr, attribute.values[:5])) + ", …" * (len(attribute.values) > 5)
+                known = ", ".join(map(repr, attribute.values[:5])) + (", …" if len(attribute.values) > 5 else "")
                 cause = f"no value of {attribute.name!r} in {rows_text(unseen)} was seen in training"
                 raise DataError(f"{cause}: this is {text!r}, and the model has {known}; {remedy}", place)
             if self.scoring and not is_class and self._rows - unseen >= ENOUGH_BLANK:

@@ -22,8 +22,8 @@ def report(notices: Iterable[ColumnNotice]) -> None:
         topics.setdefault(note.topic, []).append(note)
     for first, *others in topics.values():
         named = ", ".join(f"{note.column!r}{_count(note)}" for note in others[:MOST_NAMED])
-        more = f" and {len(others) - MOST_NAMED:,} more" * (len(others) > MOST_NAMED)
-        notice(f"{first.message}{_count(first)}" + f". Likewise {named}{more}" * bool(others))
+        more = f" and {len(others) - MOST_NAMED:,} more" if len(others) > MOST_NAMED else ""
+        notice(f"{first.message}{_count(first)}" + (f". Likewise {named}{more}" if others else ""))
 
 
 def rows_text(count: int) -> str:

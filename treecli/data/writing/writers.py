@@ -84,7 +84,7 @@ def arff_column(attribute: Attribute, values: Floats) -> tuple[Attribute, TextCo
     if attribute.kind is Kind.NUMERIC:
         return attribute, number_texts(values)
     fractions, is_time = bool(np.nansum(values % 1000)), attribute.kind is Kind.TIME
-    pattern = ("HH:mm:ss" if is_time else DEFAULT_DATE_FORMAT) + ".SSS" * fractions
+    pattern = ("HH:mm:ss" if is_time else DEFAULT_DATE_FORMAT) + (".SSS" if fractions else "")
 
     def spell(milliseconds: float) -> str:
         text = date_text(milliseconds)

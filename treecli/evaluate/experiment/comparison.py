@@ -111,7 +111,7 @@ def _description(experiment: Experiment, runs: int) -> str:
     resampling = experiment.resampling
     seeds = f"seed {resampling.seed}" if runs == 1 else f"seeds {resampling.seed} to {resampling.seed + runs - 1}"
     if experiment.test is not None:
-        return f"tested on {name_of(experiment.test)}" + f", {seeds}" * experiment.learning_curve
+        return f"tested on {name_of(experiment.test)}" + (f", {seeds}" if experiment.learning_curve else "")
     if resampling.time is not None:
         return resampling.time_description
     if resampling.split:

@@ -97,7 +97,7 @@ class RuleExpressions:
         if condition.values is None:
             signs = ((">", condition.low), ("<", condition.high))
             return " AND ".join(
-                f"{column} {sign}{'=' * bound.inclusive} {threshold(attribute.kind, bound.value)}"
+                f"{column} {sign}{'=' if bound.inclusive else ''} {threshold(attribute.kind, bound.value)}"
                 for sign, bound in signs
                 if bound
             )

@@ -36,7 +36,7 @@ class Stages:
         kept = [column for column in self.columns if column not in gone]
         carried = "".join(f" {column}," for column in (["*"] if kept and kept == self.columns else kept))
         name = self.fresh(word)
-        opening = f"{name} AS (SELECT{carried}" + f"  -- {comment}" * bool(comment)
+        opening = f"{name} AS (SELECT{carried}" + (f"  -- {comment}" if comment else "")
         ending = f"  FROM {self._from} {self.dialect.barrier}".rstrip()
         self._stages.append([opening, *_listed(columns), ending])
         self.columns, self._from = [*kept, *columns], name
@@ -56,9 +56,10 @@ class Stages:
         # The title is not first, since a shell would take a query that begins with -- for an option.
         yield f"{'WITH' if self._stages else 'SELECT'}  -- {title}"
         for index, (opening, *body) in enumerate(self._stages):
-            yield "), " * bool(index) + opening
+            yield ("), " if index else "") + opening
             yield from body
-        yield from [") SELECT"] * bool(self._stages)
+        if self._stages:
+            yield ") SELECT"
         yield from _listed(results)
         yield f"FROM {self._from}"
 
@@ -78,4 +79,4 @@ def leads(terms: Sequence[str], slack: str = "") -> list[str]:
 
 def _listed(columns: Mapping[str, str]) -> list[str]:
     items = [f"{expression} AS {name}" for name, expression in columns.items()]
-    return [f"    {item}{',' * (index < len(items))}" for index, item in enumerate(items, 1)]
+    return [f"    {item}{',' if index < len(items) else ''}" for index, item in enumerate(items, 1)]

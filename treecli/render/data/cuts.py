@@ -31,7 +31,8 @@ def lines(cuts: Cuts, table: Table, screen: Screen, positive: int | None = None)
             cells = [[share_text(rate, 1), figure(weight, 3)] for rate, weight in zip(*found[:2], strict=True)]
             rows = [row + more for row, more in zip(rows, [["rate", "WoE"], *cells], strict=True)]
             value = [f"  Information value {figure(found.information_value, 4)}"]
-        yield from [""] * (index > 0)
+        if index > 0:
+            yield ""
         yield from (*grid(rows if counts[-1].any() else rows[:-1], screen, screen.bold_heading()), *value)
     if positive is not None:
         target = f"{name_text(table.schema.class_attribute.name)} = {name_text(classes[positive])}"

@@ -93,7 +93,7 @@ def _values(attribute: Attribute, facts: dict[str, Any]) -> str:
         return " to ".join(value_text(attribute, facts[end]) for end in ("min", "max")) + _moments(attribute, facts)
     counts = zip(attribute.values[:MOST_VALUES], facts.get("histogram", ()), strict=False)
     listed = ", ".join(f"{name_text(value)} ({count:,})" for value, count in counts)
-    return listed + ", …" * (len(attribute.values) > MOST_VALUES) or "none"
+    return listed + (", …" if len(attribute.values) > MOST_VALUES else "") or "none"
 
 
 def _moments(attribute: Attribute, facts: dict[str, Any]) -> str:

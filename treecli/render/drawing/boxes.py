@@ -41,8 +41,8 @@ class TreeBoxes:
         self.names = [name_text(attribute.name) for attribute in self.outline.schema.attributes]
 
     def caption(self) -> str:
-        empty = " No training row took a dashed branch." * bool(self.outline.empty_branches.any())
-        numbers = " # is a leaf's number." * self.style.texts.numbers_leaves
+        empty = " No training row took a dashed branch." if self.outline.empty_branches.any() else ""
+        numbers = " # is a leaf's number." if self.style.texts.numbers_leaves else ""
         return f"{self.style.caption()} {counted_rows(self.outline.model)}{numbers}{empty}"
 
     def down_to(self, depth: int | None = None) -> list[Box]:

@@ -10,14 +10,15 @@ from treecli.render.view import View
 
 def lines(model: Model, view: View) -> Iterator[str]:
     yield "digraph tree {"
-    yield from ["  rankdir=LR"] * (view.direction == "right")
+    if view.direction == "right":
+        yield "  rankdir=LR"
     yield '  node [shape=box, fontname="Helvetica"]'
     yield '  edge [fontname="Helvetica"]'
     tree = TreeBoxes(model)
     for index, box in enumerate(tree.down_to(view.depth)):
         definition = tree.style.definition(box.node) if box.tint else []
         style = f', style="rounded,filled", fillcolor="{on_paper(*box.tint)}"' if box.tint else ""
-        style += ', style="rounded,dashed"' * (box.node == EMPTY)
+        style += ', style="rounded,dashed"' if box.node == EMPTY else ""
         yield f"  n{index} [label={_quoted(box.title, *box.lines, *definition)}{style}]"
         if index:
             yield f"  n{box.parent} -> n{index} [label={_quoted(' ' + box.test)}]"

@@ -111,11 +111,11 @@ class ClassMix(Style):
         weights, classes = self.model.training.class_weights, self.model.schema.classes
         largest = np.argsort(-weights, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(weights))]
         more = np.count_nonzero(weights) - len(largest)
-        title = self.target + f" (without its {more:,} smallest classes)" * bool(more)
+        title = self.target + (f" (without its {more:,} smallest classes)" if more else "")
         return Key(title, [(colour_of(code), name_text(classes[code])) for code in sorted(largest.tolist())])
 
     def caption(self) -> str:
-        cheapest = " A leaf predicts the class of least expected cost." * (self.model.mistake_costs is not None)
+        cheapest = " A leaf predicts the class of least expected cost." if self.model.mistake_costs is not None else ""
         return " ".join([f"A bar is the class mix.{cheapest}", *self.texts.footnotes()])
 
 
@@ -154,7 +154,7 @@ class Rate(Scale):
         if not is_leaf:
             return f"rate {self.prediction(place)}"
         is_implied = self.model.is_segments and self.model.predicts_likeliest
-        return f"lift {self.fit(place)}" + f" → {self.texts.predictions[place]}" * (not is_implied)
+        return f"lift {self.fit(place)}" + (f" → {self.texts.predictions[place]}" if not is_implied else "")
 
     def bar(self, place: int) -> list[tuple[str, float]]:
         return [(SCALE_COLOUR, self.values.item(place))]
@@ -221,7 +221,9 @@ def counted_rows(model: Model, subject: str = "Counts and shares") -> str:
         return f"{subject} are of the {rows:,} training rows, as they were resampled or reweighted for this tree."
     if abs(whole - rows) > 1e-6 * rows:
         return f"{subject} are by weight: the {rows:,} training rows weigh {amount(whole)}."
-    shared = " A row with a missing value is shared among branches." * bool(
-        (abs(weights - weights.round()) > 0.005).any()
+    shared = (
+        " A row with a missing value is shared among branches."
+        if (abs(weights - weights.round()) > 0.005).any()
+        else ""
     )
     return f"{subject} are of the {rows:,} training rows.{shared}"

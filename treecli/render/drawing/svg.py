@@ -33,9 +33,11 @@ def _element(shape: Shape) -> str:
         )
     place = f'x="{shape.x:.1f}" y="{shape.y:.1f}"'
     if isinstance(shape, Rectangle):
-        frame = f' stroke="{shape.stroke}"' * bool(shape.stroke) + f' rx="{shape.radius}"' * bool(shape.radius)
+        frame = f' stroke="{shape.stroke}"' if shape.stroke else ""
+        frame += f' rx="{shape.radius}"' if shape.radius else ""
         size = f'width="{shape.width:.1f}" height="{shape.height:.1f}"'
         return f'<rect {place} {size} fill="{shape.fill}"{frame}{DASHED * shape.is_dashed}/>'
-    style = f' fill="{shape.colour}"' * (shape.colour != INK) + ' font-weight="bold"' * shape.is_bold
-    style += ' text-anchor="start"' * (not shape.is_centred)
+    style = f' fill="{shape.colour}"' if shape.colour != INK else ""
+    style += ' font-weight="bold"' if shape.is_bold else ""
+    style += ' text-anchor="start"' if not shape.is_centred else ""
     return f'<text {place} font-size="{shape.size}"{style}>{escape(shape.text)}</text>'

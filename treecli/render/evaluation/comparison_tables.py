@@ -63,7 +63,9 @@ def _by_learner(comparison: Comparison) -> ReportTable:
         for learner, cell, *figures in zip(comparison.learners, row.cells, *scores, strict=True)
     ]
     headings = ["Learner", *(measured.title for measured in comparison.by_measure), *columns]
-    return ReportTable(_title(comparison, f" on {row.dataset}", "Measures" * bool(comparison.others)), headings, rows)
+    return ReportTable(
+        _title(comparison, f" on {row.dataset}", "Measures" if comparison.others else ""), headings, rows
+    )
 
 
 def _by_row(

@@ -26,7 +26,8 @@ def as_text(comparison: Comparison, view: View) -> Iterator[str]:
         def paint(row: int, column: int, rows: list[list[str]] = rows) -> Paint:
             return marked.get(rows[row - 1][column][-1:], str) if row and column else str if row else bold
 
-        yield from [""] * (index > 0)
+        if index > 0:
+            yield ""
         yield from map(bold, screen.wrapped(printable(title)))
         cells = [
             [printable(name), *(cell if cell[-1:] in marked else f"{cell}  " for cell in row)] for name, *row in rows
@@ -34,7 +35,8 @@ def as_text(comparison: Comparison, view: View) -> Iterator[str]:
         yield from grid([[headings[0], *(f"{printable(text)}  " for text in headings[1:])], *cells], screen, paint)
     notes = [f"{number} {name}" for number, name in zip(learners, comparison.learners, strict=True) if numbered]
     notes += legend(comparison)
-    yield from [""] * bool(notes)
+    if notes:
+        yield ""
     for note in notes:
         yield from screen.wrapped(printable(note))
 

@@ -94,7 +94,7 @@ class AttributeAtNode:
         left, right, allowed = explainer.texts_of(found.left), explainer.texts_of(found.right), found.allowed
         shown, has_boundaries = np.arange(len(middles)), bool(found.changes_class.any())
         notes = [f"Each side is given as {left.cell_heading()}."]
-        notes[0] += " No threshold gains more than the best class boundary." * has_boundaries
+        notes[0] += " No threshold gains more than the best class boundary." if has_boundaries else ""
         if screen.width and len(shown) > MOST_ON_A_TERMINAL:
             shown = np.union1d(np.linspace(0, len(shown) - 1, MOST_ON_A_TERMINAL - 1).astype(int), [found.best or 0])
             notes.append(f"These are {len(shown)} of {len(middles):,} midpoints; redirect the output to get them all.")
@@ -108,7 +108,7 @@ class AttributeAtNode:
         rows = [[f"{explainer.name(self.position)} <=", *headings, ""]]
         for i in shown.tolist():
             cells = [left.cell(i), right.cell(i), self.figure(found.after[i]), self.figure(found.gains[i])]
-            cells += ["yes" * bool(found.changes_class[i])] * has_boundaries
+            cells += ["yes" if found.changes_class[i] else ""] * has_boundaries
             remark = "best" if i == found.best else "tied" if found.tied[i] else "" if allowed[i] else "not allowed"
             rows.append([value_text(self.attribute, middles[i]), *cells, remark])
         if found.too_small.any():

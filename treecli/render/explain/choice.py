@@ -128,8 +128,7 @@ class Choice:
             yield (
                 f"Where values are missing, the {criterion.gain_name} is that of the {rows} whose value is known, "
                 "times their share of all: Known x (Before - After)."
-                + " The split information counts the rest as a branch."
-                * (criterion is ENTROPY)
+                + (" The split information counts the rest as a branch." if criterion is ENTROPY else "")
             )
         if self.has_penalties and self.config.subsets:
             yield "Penalty is what the best of an attribute's tests would gain by chance. It is taken off the gain."
@@ -142,7 +141,7 @@ class Choice:
             net = "(Gain - Penalty)" if self.has_penalties else "Gain"
             yield f"The gain ratio is {net} / Split info."
         if self.config.has_costs:
-            share = " as a share of the node's variance" * criterion.has_target_unit
+            share = " as a share of the node's variance" if criterion.has_target_unit else ""
             yield f"Worth = (2^g - 1) / (1 + Cost), where g is the {self._net_gain_name}{share}."
 
     def _average(self) -> Iterator[str]:
@@ -153,7 +152,8 @@ class Choice:
             yield f"The average leaves out {listed(aside)}, for having so many values."
         terms = [candidate.worth for candidate in self.candidates if candidate.averaged]
         if not terms:
-            yield from ["No other test is allowed, so there is no average to reach."] * bool(aside)
+            if aside:
+                yield "No other test is allowed, so there is no average to reach."
             return
         mean = self.search.grower.candidates.mean_gain
         total = f"({' + '.join(map(self._score, terms))})" if len(terms) <= MOST_TERMS else self._score(sum(terms))
@@ -186,7 +186,8 @@ class Choice:
 
     @property
     def _net_gain_name(self) -> str:
-        return self.search.criterion.gain_name + " less penalty" * any(c.penalty and c.allowed for c in self.candidates)
+        name = self.search.criterion.gain_name
+        return f"{name} less penalty" if any(c.penalty and c.allowed for c in self.candidates) else name
 
     def _score(self, score: float) -> str:
         """Write one of the grower's scores. High costs make them too small for three decimals."""

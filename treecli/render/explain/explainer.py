@@ -40,14 +40,15 @@ class TreeExplainer:
         """Describe a node's rows, as in `14 rows (yes 9, no 5): entropy 0.940 bits, Gini impurity 0.459`."""
         figure = self.figures(self._impurities[self.criterion][node])
         impurities = [
-            f"{c.impurity_name} {figure(self._impurities[c][node])}{' bits' * (c is ENTROPY)}" for c in self.criteria
+            f"{c.impurity_name} {figure(self._impurities[c][node])}{' bits' if c is ENTROPY else ''}"
+            for c in self.criteria
         ]
         return f"{self.size(self.tree.weight[node])} ({self.outcomes.summary(node)}): {', '.join(impurities)}"
 
     def size(self, weight: float) -> str:
         """Write `5 rows`, or `weight 5` where rows have weights."""
         figure = amount(weight) if weight >= 0.1 else f"{weight:g}"
-        return f"weight {figure}" if self.is_weighted else f"{figure} row{'s' * (figure != '1')}"
+        return f"weight {figure}" if self.is_weighted else f"{figure} row{'' if figure == '1' else 's'}"
 
     def figures(self, impurity: float) -> Callable[[float], str]:
         """Return the format of impurities and gains at a node.

@@ -42,7 +42,7 @@ def verdicts(explainer: TreeExplainer) -> Iterator[Verdict]:
             "collapsed" if decision.outcome == "collapsed" else explainer.trace.settings["prune"]
         ]
         figures = dict(zip(headings, _figures(explainer, decision), strict=False))
-        remark = " after raising" * (decision.node in seen)
+        remark = " after raising" if decision.node in seen else ""
         yield Verdict(
             decision.node, method.format(losses=explainer.outcomes.loss_name), figures, decision.outcome, remark
         )

@@ -103,7 +103,13 @@ def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
         for step in _steps(rule, texts):
             name = f"  without {step.without}" if step.without else "What is left" if rows[1:] else "The whole rule"
             rows.append(
-                [name, amount(step.coverage), amount(step.errors), percent(step.accuracy), "drop" * step.dropped]
+                [
+                    name,
+                    amount(step.coverage),
+                    amount(step.errors),
+                    percent(step.accuracy),
+                    "drop" if step.dropped else "",
+                ]
             )
         yield Section(f"Leaf {number}: IF {texts.joined(rule.path)} THEN {classes[rule.rule_class]}", rows)
     rows = [["Leaf", "Estimate", "Rows left", "Errors", ""]]
@@ -115,8 +121,11 @@ def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
     yield Section(
         "The rules are put in order of their estimates, and then of their coverage. One is kept if its class is the "
         "majority among its training rows that no earlier rule has taken."
-        + f" Only {most} of the {len(rules):,} are shown here and above; redirect the output to get them all."
-        * (len(rules) > most),
+        + (
+            f" Only {most} of the {len(rules):,} are shown here and above; redirect the output to get them all."
+            if len(rules) > most
+            else ""
+        ),
         rows if rules else [],
     )
     ((counts, default),) = trace.events(Defaulted)
@@ -142,7 +151,7 @@ def _one_attribute(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
             if own.any()
         ]
         more = [["…", "", "", ""]] if screen.width and len(rows) > MOST_ON_A_TERMINAL else []
-        chosen = ", the fewest" * (attribute.position in trace.final.tested())
+        chosen = ", the fewest" if attribute.position in trace.final.tested() else ""
         yield Section(
             f"{name}: {amount(attribute.errors)} errors in {amount(counts.sum())} rows{chosen}",
             [["", "Predicts", "Rows", "Errors"], *(rows[:MOST_ON_A_TERMINAL] if more else rows), *more],

@@ -60,12 +60,16 @@ class LinearTexts(MeanTexts):
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         rows = "test" if on_test_rows else "training"
         notes = [f"RMSE is each model's root mean squared error on its {rows} rows; sd is their standard deviation."]
-        notes += ["A condition in [ ] is 1 if it holds, and otherwise 0."] * any(t.first for t in self.outcomes.terms)
+        if any(t.first for t in self.outcomes.terms):
+            notes.append("A condition in [ ] is 1 if it holds, and otherwise 0.")
         top = 'The top values have the highest mean target; the model file lists them last in "orders".'
-        notes += [top] * any(map(self._is_too_long, self.outcomes.terms))
+        if any(map(self._is_too_long, self.outcomes.terms)):
+            notes.append(top)
         kinds = {self.model.schema.attributes[term.attribute].kind for term in self.outcomes.terms if not term.first}
-        notes += ["In a model, a date is in milliseconds since 1970."] * (Kind.DATE in kinds)
-        notes += ["In a model, a time is in milliseconds."] * (Kind.TIME in kinds)
+        if Kind.DATE in kinds:
+            notes.append("In a model, a date is in milliseconds since 1970.")
+        if Kind.TIME in kinds:
+            notes.append("In a model, a time is in milliseconds.")
         return [" ".join([*notes, MISSING])]
 
     def how_to_read(self, usual: str) -> str:

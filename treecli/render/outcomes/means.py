@@ -52,7 +52,7 @@ class MeanTexts(OutcomeTexts):
         return {name: array[place].tolist() for name, array in arrays.items()}
 
     def cell(self, place: int, with_rows: bool = True) -> str:
-        return f"{amount(self.outcomes.weight[place])}/" * with_rows + str(self.means[place])
+        return (f"{amount(self.outcomes.weight[place])}/" if with_rows else "") + str(self.means[place])
 
     def cell_heading(self, with_rows: bool = True) -> str:
         return "rows/mean" if with_rows else "Mean"
@@ -72,7 +72,7 @@ class MeanTexts(OutcomeTexts):
         return self.predictions[rule.place], rule.measures["rmse"] ** 2
 
     def weka_evidence(self, coverage: float, loss: float) -> str:
-        return f"({java.full(float(amount(coverage)))}{f'/{self.digits.squared(loss)}' * (coverage > 0)})"
+        return f"({java.full(float(amount(coverage)))}{f'/{self.digits.squared(loss)}' if coverage > 0 else ''})"
 
     def colour(self, place: int) -> str:
         return colour_of(0)
@@ -124,5 +124,5 @@ class ShrunkMeanTexts(MeanTexts):
     numbers_leaves = True
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
-        rest = "The mean, sd and RMSE beside each are of the test rows. " * on_test_rows
+        rest = "The mean, sd and RMSE beside each are of the test rows. " if on_test_rows else ""
         return [shrinkage_note("Predictions", "the training rows' means"), f"{rest}sd is the rows' standard deviation."]

@@ -25,7 +25,9 @@ class ExplainedNodes(TreeNodes):
         self.largest_first: list[int] = np.argsort(-trace.grown.weight, kind="stable").tolist()
 
     def about(self) -> str:
-        removed = " Faded, dashed nodes were grown and then removed." * (len(self.trace.grown) > len(self.boxes.tree))
+        removed = (
+            " Faded, dashed nodes were grown and then removed." if len(self.trace.grown) > len(self.boxes.tree) else ""
+        )
         return f"{super().about()}{removed} Choose a node to see why it has its test."
 
     def nodes(self) -> list[Node]:

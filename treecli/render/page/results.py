@@ -30,7 +30,8 @@ def with_results(content: Page, evaluation: Evaluation) -> Page:
             results.append(section("Confusion matrix", rows, "matrix", notes=[MATRIX_KEY]))
         else:
             key = [sentence for heading, sentence in ABBREVIATIONS.items() if heading in rows[0]]
-            key += ["A ? is a figure that is undefined."] * any("?" in row[1:] for row in rows)
+            if any("?" in row[1:] for row in rows):
+                key.append("A ? is a figure that is undefined.")
             results.append(section(title, rows, notes=[" ".join(key)] * bool(key)))
     results += _by_prediction(evaluation) if isinstance(evaluation, NumericEvaluation) else []
     is_own = len(evaluation.folds) == 1 and len(evaluation.folds[0].rows) == len(evaluation.table)

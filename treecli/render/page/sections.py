@@ -51,10 +51,12 @@ def rules(model: Model, view: View) -> Page:
     colours = [texts.colour(rule.place) for rule in listing.rules] if (classes := model.schema.classes) else []
     whose = "the training rows" if view.test is None else source_name(view.test)
     notes = [listing.how_to_read, f"Coverage is the number of rows that a rule is credited with, in {whose}."]
-    notes += ["Confidence is the share of those that have its class, and lift is that over the class's own share."] * (
-        "confidence" in listing.figure_names
-    )
-    notes += ["The class of least expected cost is predicted."] * (model.mistake_costs is not None)
+    if "confidence" in listing.figure_names:
+        notes.append(
+            "Confidence is the share of those that have its class, and lift is that over the class's own share."
+        )
+    if model.mistake_costs is not None:
+        notes.append("The class of least expected cost is predicted.")
     notes += texts.footnotes(view.test is not None)
     return section("Rules", rows, "list", words=[1] if classes else [1, 2], colours=colours, notes=notes)
 

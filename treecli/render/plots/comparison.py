@@ -61,7 +61,7 @@ def _learning_curves(figure: Any, result: Comparison) -> None:
         handles = [_learning_curve(axes, result, rows, learner) for learner in range(len(result.learners))]
         axes.set(xlabel="Training rows", ylabel=result.title, title=short(rows[0].dataset, 45))
         axes.set_xlim(left=0)
-    bands = f"\nBands are ± one deviation over the {result.averaged_over}" * bool(result.averaged_over)
+    bands = f"\nBands are ± one deviation over the {result.averaged_over}" if result.averaged_over else ""
     figure.suptitle(f"{short(result.description, 60)}{bands}")
     add_legend(figure, handles, list(map(short, result.learners)))
 

@@ -103,8 +103,9 @@ def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
     scaled = split.known < 1 - 1e-9
     distance = f"{percent(split.known)} of the distance" if scaled else "the distance"
     axes.set(
-        xlabel=f"Each branch's share of the {subject.explainer.rows_name}" + " whose value is known" * scaled,
-        ylabel=capitalized(criterion.impurity_name) + " (bits)" * (criterion is ENTROPY),
+        xlabel=f"Each branch's share of the {subject.explainer.rows_name}"
+        + (" whose value is known" if scaled else ""),
+        ylabel=capitalized(criterion.impurity_name) + (" (bits)" if criterion is ENTROPY else ""),
     )
     caption = f"The {criterion.gain_name}, {written(split.gain(criterion))}, is {distance} between the lines"
     axes.set_title("\n".join(wrap(caption, 64 if subject.attribute.is_nominal else 54)))

@@ -35,8 +35,8 @@ def tell_of_missing(characters: list[str]) -> None:
     else:
         font = "Noto Emoji or Noto Sans Symbols"
     notice(
-        f"no installed font has {' '.join(characters[:5])}{' and more' * (len(characters) > 5)}, so the PNG has boxes "
-        f"in their place; install a font such as {font}, or use SVG"
+        f"no installed font has {' '.join(characters[:5])}{' and more' if characters[5:] else ''}, so the PNG has "
+        f"boxes in their place; install a font such as {font}, or use SVG"
     )
 
 

@@ -74,7 +74,7 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     document: dict[str, Any] = {"attribute": attribute.name}
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
-            document[sign + "=" * bound.inclusive] = bound.value
+            document[sign + ("=" if bound.inclusive else "")] = bound.value
     if condition.values is not None:
         document["not in" if condition.negated else "in"] = [attribute.values[code] for code in condition.values]
     return document | ({"missing": condition.share} if condition.share else {})

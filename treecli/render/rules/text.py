@@ -21,8 +21,8 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield ""
     yield from _table(listing, screen) if screen.console else _sentences(listing, model)
     shown = min(len(listing.rules), MOST_ON_A_TERMINAL) if screen.console else len(listing.rules)
-    count = counted(size, "rule") + f", {shown:,} shown" * (shown < size)
-    count += " (redirect the output to get them all)" * (shown < len(listing.rules))
+    count = counted(size, "rule") + (f", {shown:,} shown" if shown < size else "")
+    count += " (redirect the output to get them all)" if shown < len(listing.rules) else ""
     count += "" if view.test is None else f", measured on {printable(view.test.source)}"
     yield ""
     yield from importance.chart(model, screen) if view.importance else ()
@@ -36,7 +36,7 @@ def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:
     target = name_text(model.schema.class_attribute.name)
     for rule in listing.rules:
         opening = f"IF {listing.antecedent(rule)} THEN" if rule.conditions else listing.antecedent(rule).upper()
-        prediction = listing.outcomes.in_full(rule.place) + f" +{rule.points}" * listing.has_points
+        prediction = listing.outcomes.in_full(rule.place) + (f" +{rule.points}" if listing.has_points else "")
         measures = ", ".join(map("{} {}".format, listing.figure_names, listing.figures(rule)))
         yield f"{rule.number}. {opening} {target} = {prediction}  ({measures})"
 

@@ -39,7 +39,7 @@ def _listed(model: Model, view: View, schema: Schema) -> Iterator[str]:
             target, weights = name_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(loss)}"
             yield f"{' and '.join(f'({test})' for test in tests)} => {target}={prediction} ({weights})"
         else:
-            points = f" +{rule.points}" * listing.has_points
+            points = f" +{rule.points}" if listing.has_points else ""
             evidence = listing.outcomes.weka_evidence(rule.coverage, loss)
             yield from (" AND\n".join(tests) + f": {prediction}{points} {evidence}", "")
     yield from (
@@ -81,4 +81,4 @@ def _tests(condition: Condition, schema: Schema, is_binary: bool) -> Iterator[st
         yield none_of(name, values) if condition.negated else one_of(name, values)
     for sign, bound in (">", condition.low), ("<", condition.high):
         if bound:
-            yield f"{name} {sign}{'=' * bound.inclusive} {spell(attribute, bound.shown)}"
+            yield f"{name} {sign}{'=' if bound.inclusive else ''} {spell(attribute, bound.shown)}"
