@@ -7,8 +7,8 @@ from contextlib import suppress
 
 
 def run() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its threads take time to start
-    gc.set_threshold(200_000)  # importing makes many objects and no garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # It is not used, and its threads take time to start.
+    gc.set_threshold(200_000)  # Importing makes many objects and no garbage.
     try:
         _open_standard_streams()
         from treecli.cli.main import main
@@ -22,9 +22,9 @@ def run() -> None:
         status = 130
     except SystemExit as stop:
         status = int(stop.code or 0)
-    with suppress(OSError, KeyboardInterrupt, SystemExit):  # after a success, nothing is left to flush
+    with suppress(OSError, KeyboardInterrupt, SystemExit):  # After a success, nothing is left to flush.
         sys.stdout.flush()
-    os._exit(status)  # without waiting for threads inside kernels, or for the interpreter to take itself apart
+    os._exit(status)  # This waits neither for threads inside kernels nor for the interpreter to take itself apart.
 
 
 def _open_standard_streams() -> None:
@@ -32,10 +32,10 @@ def _open_standard_streams() -> None:
     if sys.stdin is None:
         sys.stdin = open(os.devnull)  # noqa: SIM115
     if sys.stdout is None:
-        os.open(os.devnull, os.O_RDONLY)  # so that printing a result fails
+        os.open(os.devnull, os.O_RDONLY)  # Printing a result must then fail.
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w", errors="backslashreplace")  # noqa: SIM115
-    # Always buffered: under PYTHONUNBUFFERED, Python's own stream drops whatever a short write leaves over.
+    # It is always buffered: under PYTHONUNBUFFERED, Python's own stream drops whatever a short write leaves over.
     sys.stdout = open(1, "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
 
 

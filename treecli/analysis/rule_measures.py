@@ -21,7 +21,7 @@ ROUNDING = 1e-9  # A rule that misses a minimum by less than this meets it.
 
 class MeasuredRule(NamedTuple):
     number: int
-    place: int  # This is its place in the hypothesis's outcomes.
+    place: int
     conditions: Sequence[Condition]
     predicted: Any  # This is a class's name, a number, or a linear model as plain data.
     points: int | None

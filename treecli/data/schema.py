@@ -51,7 +51,7 @@ class Schema:
 
     relation: str
     attributes: tuple[Attribute, ...]
-    target: int | None = None  # This is a position. The attribute there is nominal or numeric.
+    target: int | None = None  # The attribute at this position is nominal or numeric.
 
     @property
     def class_attribute(self) -> Attribute:

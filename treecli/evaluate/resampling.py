@@ -110,7 +110,7 @@ class FoldPredictions(NamedTuple):
     prior: Outcomes  # This is the outcome of all the training rows together.
     size: int  # This counts the model's leaves or rules.
     test_costs: Floats | None  # Where attributes have costs, this is what each row's tests cost.
-    positive: int | None = None  # This is the model's class of interest.
+    positive: int | None = None
     weighs_classes: bool = False  # The model gives up accuracy on purpose, for a rare or costly class.
 
 

@@ -41,7 +41,7 @@ class LearnerSpec(Learner):
     settings: dict[str, Any]
     files: dict[str, Any] = field(default_factory=dict)  # This holds the content of each setting that names a file.
     target: str = "nominal"
-    named: str | None = None  # This is the learner that the user asked for, if any.
+    named: str | None = None  # If the user named no learner, the target decides.
     given: dict[str, Any] = field(default_factory=dict)
     objects: dict[str, Any] = field(default_factory=dict)  # In Python, these stand in for the files of those names.
 

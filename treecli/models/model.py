@@ -55,7 +55,7 @@ class Model:
     mistake_costs: FloatGrid | None = None  # [actual, predicted]. If they are given, it predicts the cheapest class.
     attribute_costs: dict[str, float] = field(default_factory=dict)
     cuts: Cuts | None = None
-    positive: int | None = None  # This is the code of the class of interest.
+    positive: int | None = None
     threshold: float | None = None  # If it is given, the positive class is predicted from this probability upward.
     class_factors: Floats | None = None  # Without costs, it predicts the class whose probability times this is largest.
 

@@ -220,7 +220,7 @@ class Distributions(Outcomes):
 class MEstimates(Distributions):
     """Each place adds m virtual rows to its training rows before it takes their class frequencies (Cestnik)."""
 
-    prior: FloatGrid  # This is the weight of those virtual rows, by [place, class].
+    prior: FloatGrid  # Those rows' weights go by [place, class].
 
     @cached_property
     def votes(self) -> FloatGrid:

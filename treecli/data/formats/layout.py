@@ -25,7 +25,7 @@ class Layout:
     names: list[str]  # A name is "" where the file gives none.
     header: list[str] | None
     first_line: int  # This is the line of the header or, without one, of the first data.
-    body: list[Row]  # These are the first rows of data.
+    body: list[Row]
     data_line: int  # The data may begin on this line.
     ragged: bool = False  # If so, a row may leave off the missing values at its end.
 

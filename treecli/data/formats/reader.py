@@ -74,8 +74,8 @@ class Reader(ABC):
     declared = False  # If so, the types need no inference.
     infers_kinds = False  # The kinds are guessed from cells, whose spelling may say more.
     typed: Collection[int] = ()  # The file declares the kinds of these columns, though not of all.
-    target: int | None = None  # This is the target's column, if the file says which that is.
-    weight: int | None = None  # This is the column of row weights, if the file says which that is.
+    target: int | None = None  # Only some formats say which columns are the target and the weights.
+    weight: int | None = None
     delimiter = ","
     decimal: str | None = "."
     unnamed: Collection[int] = ()  # These columns have made-up names.

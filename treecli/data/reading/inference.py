@@ -23,7 +23,7 @@ _CODE = re.compile(r"0\d+|\d{16,}")
 
 class TypedColumn(NamedTuple):
     attribute: Attribute
-    values: NDArray[Any] | SparseColumn | None  # These are numbers or codes. A string attribute has None.
+    values: NDArray[Any] | SparseColumn | None  # A string attribute has None.
     notices: tuple[ColumnNotice, ...] = ()
 
 

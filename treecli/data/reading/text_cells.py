@@ -24,7 +24,7 @@ class TextCells:
     """One column's text, and where each row came from."""
 
     reader: Reader
-    options: ReadOptions  # These are the options as they apply to this column.
+    options: ReadOptions  # Options such as --missing can differ from column to column.
     name: str
     column: TextColumn
     lines: Sequence[int] | Ints

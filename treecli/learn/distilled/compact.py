@@ -39,6 +39,7 @@ NUMERIC_ALPHA = 0.7  # and this in rows' worth of the target's variance.
 NUMERIC_MIN_LEAF = 3  # A mean rests on so many real rows, or more.
 MOST_PASSES, MOST_CELLS = 8, 12_000_000  # Looking ahead visits no more than this, so a huge table goes without.
 RANKING_SHARE = 0.02  # A leaf that only ranks must also save this share of the root's log loss.
+MOST_BITS_PER_ERROR = 20  # The grower counts errors. One among 400,000 rows is only so many bits of log loss.
 
 
 def compact(sample: Sample, settings: Settings, observer: Observer) -> Tree:
@@ -121,7 +122,8 @@ def _split_to_rank(nodes: Nodes, sample: Sample, settings: Settings, rows: float
     context = prepare_greedy(sample, {**settings, "criterion": "gain"})
     losses, depths = leaf_losses(nodes), subtrees.depths(nodes)
     alpha = max(RANKING_BITS * sample.weight / rows, RANKING_SHARE * losses[0])
-    context.config.min_leaf, context.config.min_loss = max(RANKING_SHARE * sample.weight / 2, 2 * EPSILON), alpha / 20
+    context.config.min_leaf = max(RANKING_SHARE * sample.weight / 2, 2 * EPSILON)
+    context.config.min_loss = alpha / MOST_BITS_PER_ERROR
     predictor, grafts = predictor_of(nodes, sample.table), []
     pending = [(0, NodeRows(context.workspace(), context.rows, context.weights))]
     # Only the ways to leaves with enough loss are followed.

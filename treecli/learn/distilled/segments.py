@@ -29,10 +29,11 @@ from treecli.models.outcomes import outcomes_of
 from treecli.models.tree import Tree
 
 GROWTH = {"criterion": "gain", "splits": "subset", "min_leaf": 1}
-SYNTHETIC_ROWS = 15_000, 40_000  # These are the fewest and the most.
+SYNTHETIC_ROWS = 15_000, 40_000  # There are as many as real rows, within these limits.
 MOST_INPUTS = 250  # A wider table is cut down to so many of its attributes.
 LEAST_SHARE = 0.01  # A leaf has this share of the rows, or more.
 LEAST_GAIN = 0.002  # Each leaf must bring this share of what all of them gain or, if it is less, of the loss left.
+SEARCH_ALPHA = 0.8  # The search charges this share of the last wanted leaf's gain, to leave pruning some to spare.
 ROWS_PER_LEAF = 2  # For each leaf, the forest must explain so many rows' worth of the variance, out of bag.
 PRIOR_ROWS = 80  # The forest's rate counts as this many rows, times the share of the variance that it leaves.
 
@@ -99,6 +100,6 @@ def _search(synthetic: Sample, scaling: Scaling, leaves: int, max_depth: int | N
     workspace = context.workspace()
     greedy = grow(context, workspace.select(context.weights))
     alphas = np.sort(subtrees.weakest_links(greedy, leaf_losses(greedy)))[::-1]
-    alpha = 0.8 * max(alphas[min(leaves, len(alphas)) - 1], 0)
+    alpha = SEARCH_ALPHA * max(alphas[min(leaves, len(alphas)) - 1], 0)
     # A runner-up must save a leaf's worth, since the greedy test is the one that readers expect.
     return look_ahead(context, workspace, lambda nodes: leaf_losses(nodes) + alpha, alpha).compacted()[0]

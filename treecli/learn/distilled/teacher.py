@@ -21,8 +21,8 @@ MOST_TREES, FEWEST_TREES, FOREST_ROWS = 100, 20, 600_000  # The trees of a large
 
 
 class ScoredRows(NamedTuple):
-    table: Table  # These are the synthetic rows. Each has the target of the row that it was copied from.
-    scores: FloatGrid  # These are the forest's: a probability for each class, or one number.
+    table: Table  # Each synthetic row has the target of the row that it was copied from.
+    scores: FloatGrid
     unexplained: float  # This is the forest's out-of-bag squared error, over that of a single leaf.
 
     def soft_sample(self, seed: int) -> Sample:

@@ -41,7 +41,7 @@ from treecli.support import progress
 from treecli.support.threads import in_threads
 
 GROWTH = {"criterion": "gini", "splits": "subset", "prune": "none"}
-MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320])  # These are tried for --min-split auto.
+AUTO_MIN_SPLITS = np.array([2.0, 5, 10, 20, 40, 80, 160, 320])
 MOST_TUNING_ROWS = 10_000  # That choice is made on at most so many rows.
 PERMUTED_ROWS = 25_000  # The trees share about this many out-of-bag rows for measuring importance.
 PRESORTED_PER_DRAWN = 8  # With more indexes than this for each drawn attribute, it is faster to sort at each node.
@@ -122,7 +122,9 @@ class _Forest:
         shared = self._shared_workspace()
         tuning = np.sort(bootstrap.random(0, TUNING).permutation(len(context.rows))[:MOST_TUNING_ROWS])
         keyed, keyed_rows = for_many_trees(self.sample.table, context.rows[tuning])
-        scores = OutOfBagScores(self.sample, context.rows[tuning], len(MIN_SPLITS) * self.sample.target.class_count)
+        scores = OutOfBagScores(
+            self.sample, context.rows[tuning], len(AUTO_MIN_SPLITS) * self.sample.target.class_count
+        )
 
         def grow_tree(number: int) -> tuple[Nodes, Ints, FloatGrid]:
             bag = bootstrap.bag(number)
@@ -156,22 +158,22 @@ class _Forest:
         return finish(grower)
 
     def _truncated_scores(self, nodes: Nodes, table: Table, rows: Ints) -> FloatGrid:
-        """The rows' scores, in the context's scaling, under each of MIN_SPLITS in turn."""
+        """The rows' scores, in the context's scaling, under each of AUTO_MIN_SPLITS in turn."""
         outcomes = outcomes_of(self.sample.target, np.asarray(nodes.statistics), Scaling())
-        scores = np.zeros((len(rows), len(MIN_SPLITS) * self.sample.target.class_count))
+        scores = np.zeros((len(rows), len(AUTO_MIN_SPLITS) * self.sample.target.class_count))
         scorer = MemberScorer(predictor_of(nodes, table), outcomes.votes)
-        scorer.score_truncated(rows, MIN_SPLITS - EPSILON, outcomes.weight, scores)
+        scorer.score_truncated(rows, AUTO_MIN_SPLITS - EPSILON, outcomes.weight, scores)
         return scores
 
     def _best_min_split(self, scores: OutOfBagScores) -> tuple[float, float]:
         """The least weight of a node that is to stay split, and the share of the variance left unexplained by it."""
         rows, means = scores.means()
         wanted = self._ideal_scores(rows)
-        errors = (means.reshape(len(rows), len(MIN_SPLITS), wanted.shape[1]) - wanted[:, None]) ** 2
+        errors = (means.reshape(len(rows), len(AUTO_MIN_SPLITS), wanted.shape[1]) - wanted[:, None]) ** 2
         losses = (errors.sum(axis=2) * self.sample.weights[rows, None]).sum(axis=0)
         weights = self.sample.weights[rows]
         variance = float(weights @ ((wanted - weights @ wanted / (weights.sum() or 1)) ** 2).sum(axis=1))
-        return float(MIN_SPLITS[losses.argmin()]), float(losses.min()) / variance if variance else 1.0
+        return float(AUTO_MIN_SPLITS[losses.argmin()]), float(losses.min()) / variance if variance else 1.0
 
     def _ideal_scores(self, rows: Ints) -> FloatGrid:
         """The scores that would be without error: 1 for each row's class, or its number in the context's scaling."""

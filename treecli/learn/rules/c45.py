@@ -54,9 +54,9 @@ class Ranked(NamedTuple):
 
 
 class Defaulted(NamedTuple):
-    """The event of the default class being chosen."""
+    """The event of the default class being chosen, from the training rows that no rule covers."""
 
-    counts: Floats  # These are the class weights of the training rows that no rule covers.
+    counts: Floats
     rule_class: int
 
 

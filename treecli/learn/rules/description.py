@@ -40,7 +40,7 @@ class Totals(NamedTuple):
 class Description:
     possible_tests: float
     expected_share: float  # This share of the errors is expected to be false positives.
-    empty: Totals  # These are the totals of a list without rules.
+    empty: Totals
     check_errors: bool
 
     def totals(self, credits: Sequence[Credit]) -> Totals:

@@ -15,6 +15,7 @@ from treecli.learn.rules.description import Credit, Description, Totals
 from treecli.support.threads import in_parts, thread_count, threads_for
 
 SURPLUS_BITS = 64  # The description length may exceed the shortest so far by this much.
+CELL_COST = 4  # This search counts as so much dearer than a tree's for each cell, and so takes to threads sooner.
 
 
 class ClassRules:
@@ -138,7 +139,7 @@ class ClassRules:
             return self._searches[part].best(used, part, parts)
 
         while coverage.count and 1 - (coverage.positive + 1) / (coverage.total + 1) > EPSILON:
-            found = in_parts(search, threads_for(4 * coverage.count * len(used)))
+            found = in_parts(search, threads_for(CELL_COST * coverage.count * len(used)))
             gain, test, positive = min(found, key=lambda best: (-best[0], best[1][0]))
             if gain <= 0 or self.settings["min_weight"] - positive > EPSILON:
                 break

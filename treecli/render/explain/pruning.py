@@ -28,7 +28,7 @@ METHODS = {
 
 class Verdict(NamedTuple):
     node: int
-    method: str  # This is the sentence on how it was reached.
+    method: str
     figures: dict[str, str]
     outcome: str
     remark: str

@@ -70,7 +70,7 @@ class Step(NamedTuple):
     without: str | None
     coverage: float
     errors: float
-    accuracy: float  # This is the estimate. It is NaN if the rule covers nothing.
+    accuracy: float  # The estimate is NaN if the rule covers nothing.
     dropped: bool
 
 
