@@ -4,7 +4,7 @@
 2. Count the real rows alone, and undo the splits that do nothing for them.
 3. Split further where that clearly changes the class rates, so that the tree can rank rows by a rare class.
 
-docs/compact.md says how the constants were chosen.
+docs/accuracy.md says which tables chose the constants.
 """
 
 from collections.abc import Callable

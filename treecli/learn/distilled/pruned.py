@@ -4,7 +4,7 @@
 2. Keep the rules that pay for their description on all of those rows.
 3. Fit their points to the real rows alone.
 
-docs/rules.md says how the constants were chosen.
+docs/accuracy.md says which tables chose the constants.
 """
 
 import heapq

@@ -4,7 +4,7 @@
 2. Keep its best subtree of at most `max_leaves` leaves, each of which has enough real rows.
 3. Count the real rows in each node, and shrink its rate or mean toward the forest's.
 
-docs/segments.md says how the constants were chosen.
+docs/accuracy.md says which tables chose the constants.
 """
 
 from dataclasses import replace
