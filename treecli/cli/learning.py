@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treecli.cli.command import Command, Grouped, given, split_words
-from treecli.cli.guidance.command_line import values_of
 from treecli.cli.guidance.help import Section, option_rows, option_sections
 from treecli.cli.guidance.learner_options import option_groups
+from treecli.cli.guidance.scanning import values_of
 from treecli.cli.options import from_options
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import Option

@@ -1,24 +1,17 @@
-"""Reading a command line by hand: to find its learners, and to correct one that click has refused."""
+"""A command line that click has refused, split into files and options so that it can be corrected."""
 
 import shlex
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import click
 
+from treecli.cli.guidance.scanning import values_of
 from treecli.cli.guidance.weka_flags import WEKA_FLAGS
 from treecli.learn.catalog import LEARNERS
 
 LEARNING = ("evaluate", "train", "rules", "explain")  # These commands take a data file and a learner.
-
-
-def values_of(flag: str, args: Sequence[str]) -> list[str]:
-    """Find an option's values without click, which cannot parse the arguments until it knows the learners."""
-    args = args[: args.index("--")] if "--" in args else args
-    separate = {place + 1 for place, word in enumerate(args) if word == flag}
-    return [w.removeprefix(f"{flag}=") for place, w in enumerate(args) if place in separate or w.startswith(f"{flag}=")]
 
 
 class Item(NamedTuple):
