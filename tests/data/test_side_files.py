@@ -1,4 +1,4 @@
-"""The names file and the files of costs are decoded as the data is."""
+"""The encodings of the names file and of the files of costs."""
 
 import json
 from pathlib import Path
@@ -15,26 +15,24 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("of_data", "of_others"),
-    [("cp1252", "cp1252"), ("cp1252", "utf-8"), ("utf-16-le", "utf-16-le"), ("utf-8", "utf-16"), ("utf-8", "utf-32")],
-)
-def test_the_encoding_reaches_every_file(cli, of_data, of_others):
-    Path("t.data").write_text(ROWS, of_data)
-    for name, text in {"t.names": NAMES, "costs.csv": COSTS, "tests.csv": "año,3\n"}.items():
-        Path(name).write_text(text, of_others)
-    costs = "-m", "costs.csv", "--minimize-cost", "--attribute-costs", "tests.csv"
-    model = json.loads(cli("train", "t.data", "--encoding", of_data, *costs, "-o", "-").out)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
+def test_the_names_have_the_encoding_of_the_data_and_the_costs_utf8(cli, encoding):
+    Path("t.data").write_text(ROWS, encoding)
+    Path("t.names").write_text(NAMES, encoding)
+    Path("costs.csv").write_text(COSTS, "utf-8")
+    model = json.loads(
+        cli("train", "t.data", "--encoding", encoding, "-m", "costs.csv", "--minimize-cost", "-o", "-").out
+    )
     assert model["schema"]["attributes"][1]["labels"] == ["sí", "no"]
-    assert (model["mistake_costs"], model["attribute_costs"]) == ([0, 5, 1, 0], {"año": 3})
+    assert model["mistake_costs"] == [0, 5, 1, 0]
 
 
-@pytest.mark.parametrize(("name", "place"), [("t.names", "t.names"), ("costs.csv", "costs.csv, line 1")])
-def test_bytes_that_cannot_be_decoded_are_refused(cli, name, place):
-    for other, text in {"t.data": ROWS, "t.names": NAMES, "costs.csv": COSTS}.items():
-        Path(other).write_text(text, "cp1252" if other == name else "utf-8")
-    run = cli("train", "t.data", "-m", "costs.csv", "--minimize-cost")
-    assert (run.status, f"{place}: this is not utf-8 text; name its encoding" in run.err) == (1, True)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_costs_in_another_encoding_are_refused_with_the_cause(cli, encoding):
+    Path("t.csv").write_text("x,y\n" + ROWS, "utf-8")
+    Path("costs.csv").write_text(COSTS, encoding)
+    run = cli("train", "t.csv", "-m", "costs.csv", "--minimize-cost")
+    assert (run.status, "costs.csv, line 1: this is not UTF-8 text" in run.err) == (1, True)
 
 
 @pytest.mark.parametrize("names", ["| Café\nyes, no.\nx: continuous.\n", "A table from a café.\nIt has four rows.\n"])

@@ -7,20 +7,20 @@ import re
 import numpy as np
 
 from treecli.data.schema import Schema
-from treecli.data.side_files import check_decoded, read_side_file
 from treecli.kernels.arrays import FloatGrid
 from treecli.support.errors import DataError, notice
+from treecli.support.files import read_bytes
 
 Line = tuple[int, str]
 
 
-def read_cost_matrix(path: str, classes: tuple[str, ...], encoding: str | None) -> FloatGrid:
+def read_cost_matrix(path: str, classes: tuple[str, ...]) -> FloatGrid:
     """Read the [actual, predicted] costs from either form of Weka's file, its inline `[0 1; 5 0]`, or a CSV with
     headings.
     """
     if path.startswith("[") and path.endswith("]"):
         return _square([(0, row) for row in path[1:-1].split(";")], len(classes), path)
-    lines = _lines(path, encoding)
+    lines = _lines(path)
     first = lines[0][1].split()
     if len(first) == 2 and all(word.isdecimal() for word in first):
         if [int(word) for word in first] != [len(classes)] * 2:
@@ -31,10 +31,10 @@ def read_cost_matrix(path: str, classes: tuple[str, ...], encoding: str | None) 
     return _labelled(lines, classes, path)
 
 
-def read_attribute_costs(path: str, schema: Schema, encoding: str | None) -> dict[str, float]:
+def read_attribute_costs(path: str, schema: Schema) -> dict[str, float]:
     """Read lines of `name,cost` or `name: cost`, under an optional header. Attributes that are not listed are free."""
     costs: dict[str, float] = {}
-    for index, (line, text) in enumerate(_lines(path, encoding)):
+    for index, (line, text) in enumerate(_lines(path)):
         separator = next((mark for mark in ";\t,:" if mark in text.rpartition('"')[2]), " ")
         name, _, cost = text.rpartition(separator)
         if name not in schema.positions:
@@ -55,14 +55,15 @@ def read_attribute_costs(path: str, schema: Schema, encoding: str | None) -> dic
     return costs
 
 
-def _lines(path: str, encoding: str | None) -> list[Line]:
-    text = read_side_file(path, encoding)
+def _lines(path: str) -> list[Line]:
+    text = read_bytes(path).decode("utf-8-sig", "surrogateescape")  # A comment may hold any bytes.
     lines = [(number, line.strip("\r ")) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(",;\t") and not line.startswith("%")]
     if not lines:
         raise DataError("there are no costs in this file", path)
     for number, line in lines:
-        check_decoded(line, encoding, path, number)
+        if re.search("[\udc80-\udcff]", line):
+            raise DataError("this is not UTF-8 text; save the file as UTF-8", path, number)
     return lines
 
 

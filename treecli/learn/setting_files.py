@@ -10,15 +10,12 @@ from treecli.data.schema import Schema
 
 
 def content_of(setting: str, given: Any, schema: Schema, reading: ReadOptions) -> Any:
+    is_path = isinstance(given, str)
     match setting:
-        case "cost_matrix" if isinstance(given, str):
-            return read_cost_matrix(given, schema.classes, reading.encoding)
         case "cost_matrix":
-            return cost_matrix_of(given, schema.classes)
-        case "attribute_costs" if isinstance(given, str):
-            return read_attribute_costs(given, schema, reading.encoding)
+            return (read_cost_matrix if is_path else cost_matrix_of)(given, schema.classes)
         case "attribute_costs":
-            return attribute_costs_of(given, schema)
+            return (read_attribute_costs if is_path else attribute_costs_of)(given, schema)
         case "validation":
             return read_matching_table(given, schema, reading, schema.inputs)
     raise AssertionError(f"{setting} names no file")

@@ -13,13 +13,12 @@ from treecli.data.formats.layout import find_layout
 from treecli.data.formats.text_file import Bytes, TextFile
 from treecli.data.options import ReadOptions
 from treecli.data.schema import Attribute, Kind
-from treecli.data.side_files import check_decoded, read_side_file
 from treecli.support.errors import notice
+from treecli.support.files import read_bytes
 
 _FILE_NAME = re.compile(r"(.*)\.(?:data|test)(?:\.gz)?", re.DOTALL)
 _COMMENT = re.compile(rb"\|(?<!\\\|)[^\n]*")
 _FULL_STOP = re.compile(rb"\.(?<!\\\.)[ \t\r]*$", re.MULTILINE)
-_ESCAPE = r"\\(.)"
 _ESCAPED_FIELD = re.compile(rb"(?<![^,\n])[^,\\\n]*+(?:\\.[^,\\\r\n]*+)++")
 
 
@@ -35,7 +34,7 @@ def c45_reader(file: TextFile, options: ReadOptions) -> DeclaredReader | None:
     """Return None unless a names file, or the rows' own comments and full stops, show that the file is C4.5's."""
     named = _FILE_NAME.fullmatch(file.source)
     path = f"{named[1]}.names" if named else ""
-    attributes = _read_names(path, options.encoding) if os.path.isfile(path) else []
+    attributes = _read_names(read_bytes(path), options.encoding) if os.path.isfile(path) else []
     lines = [line for line in map(bytes.strip, _COMMENT.sub(b"", file.sample()).splitlines()) if line]
     stops = sum(line.endswith(b".") for line in lines)
     if not lines or not (attributes or _has_c45_marks(file.sample(), lines, stops, bool(named))):
@@ -71,15 +70,9 @@ def _has_c45_marks(sample: bytes, lines: list[bytes], stops: int, is_named_so: b
     return is_named_so and (stops > len(lines) / 2 or (b"|" in sample and commas != {1}))
 
 
-def _read_names(path: str, encoding: str | None) -> list[Attribute]:
-    text = re.sub(_COMMENT.pattern.decode(), "", read_side_file(path, encoding))
-    if attributes := _declared(text):
-        check_decoded(text, encoding, path)
-    return attributes
-
-
-def _declared(text: str) -> list[Attribute]:
+def _read_names(content: bytes, encoding: str | None) -> list[Attribute]:
     """Return the attributes and then the class. There are none if the file is prose, as many by this name are."""
+    text = re.sub(_COMMENT.pattern.decode(), "", content.decode(encoding or "utf-8-sig", "replace"))
     # An entry ends with a full stop before white space or, in many a file, with a line that is plainly complete.
     text = re.sub(r"(?<!\\)([,:])\s+", r"\1", text)
     entries = [entry for entry in map(str.strip, re.split(r"(?<!\\)\.(?:\s|\Z)|[\r\n]", text)) if entry]
@@ -115,8 +108,8 @@ def _split(text: str, mark: str) -> list[str]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(_ESCAPE, r"\1", " ".join(name.split()))
+    return _unescaped(" ".join(name.split()).encode()).decode()
 
 
 def _unescaped(text: bytes) -> bytes:
-    return re.sub(_ESCAPE.encode(), rb"\1", text)
+    return re.sub(rb"\\(.)", rb"\1", text)

@@ -14,6 +14,7 @@ from treecli.support.errors import OptionError
 
 # The comma is last because, where two fit equally well, it is more likely to be part of the values.
 DELIMITERS = "\t;|,"
+POOR_FIT = 0.3  # A delimiter that cuts no more than this share of the lines alike is taken for part of the values.
 _DOUBLE_QUOTED = rb'"[^"]*+(?:""[^"]*+)*+(?:"|\Z)'  # A chunk may end inside a quoted field.
 _WEKA_ESCAPES = {b"\\\\": b"\\", b"\\'": b"'", b'\\"': b'"', b"\\%": b"%", b"\\t": b"\t", b"''": b"'"}
 
@@ -71,7 +72,7 @@ def find_dialect(sample: bytes, named: str | None) -> Dialect:
         commonest = max(Counter(width for width in widths if width > 1).values(), default=0)
         scores[dialect.delimiter] = commonest / max(len(widths), 1)
     best = max(scores, key=scores.__getitem__, default=",")
-    if b" " in sample and (scores.get(best, 0) <= 0.3 or re.match(rb'"[^"\n]*" "', sample)):
+    if b" " in sample and (scores.get(best, 0) <= POOR_FIT or re.match(rb'"[^"\n]*" "', sample)):
         first, *others = _widths(sample, _with_quotes(sample, " ")) or [0]
         if first > 1 and set(others) in (set(), {first}, {first + 1}):  # R gives its row names no heading.
             best = " "
