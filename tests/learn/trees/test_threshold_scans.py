@@ -51,6 +51,17 @@ def test_skipping_blocks_changes_no_threshold(seed):
     assert tree.threshold[0] == pytest.approx(plain_scan(numbers[0], classes, weights, "gain", 1e-6)[1], abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_long_runs_of_ties_change_no_threshold(seed):
+    numbers, classes, weights = drawn(seed, 4000, 1)
+    random = np.random.default_rng(seed)
+    for low in random.normal(size=3):
+        numbers[(low < numbers) & (numbers < low + random.random())] = round(low, 2)
+    options = {"min_leaf": 25, "no_mdl": True, "midpoints": True, "unpruned": True, "no_collapse": True}
+    tree = train(table_of(numbers, classes=classes, weights=weights), max_depth=1, **options).hypothesis
+    assert tree.threshold[0] == pytest.approx(plain_scan(numbers[0], classes, weights, "gain", 1e-6)[1], abs=1e-9)
+
+
 @pytest.mark.parametrize("criterion", ["gain", "gini", "error"])
 @pytest.mark.parametrize("seed", range(12))
 def test_passing_over_attributes_changes_no_winner(seed, criterion):
