@@ -212,3 +212,18 @@ def test_parquet_text_keeps_its_order_of_appearance_whatever_its_dictionary(tmp_
     pq.write_table(stored, tmp_path / "t.parquet", store_schema=False)
     table = read_table(str(tmp_path / "t.parquet"), ReadOptions(target=None))
     assert (table.schema.attributes[0].values, table.column(0)[:5].tolist()) == (("c", "a"), [0, -1, 1, 0, 1])
+
+
+def test_a_parquet_file_with_any_one_byte_damaged_is_read_or_refused(tmp_path):
+    """Among the damage are codes outside their dictionary, and metadata at which pyarrow would abort."""
+    frame = pd.DataFrame({"x.1": ["a", "b", "c", None] * 5, "y": pd.Categorical(["p", "q", "r", "q"] * 5)})
+    whole, path, refused = frame.to_parquet(compression=None), tmp_path / "t.parquet", 0
+    for place in range(4, len(whole)):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ (1 << place % 8)]) + whole[place + 1 :])
+        try:
+            table = read_table(path, ReadOptions())
+        except DataError:
+            refused += 1
+        else:
+            assert (table.codes.max(axis=1) < table.value_counts.clip(1)).all()
+    assert refused > 100

@@ -138,25 +138,28 @@ class ParquetReader(ArrowReader):
     def batches(self, names: list[str]) -> Iterator[Batch]:
         for part in self.parts:
             with _opened(part) as file:
-                stored, coded = set(file.schema_arrow.names), _coded_text(file)
-            with _opened(part, coded) as file:
+                types = {field.name: field.type for field in file.schema_arrow}
+            stored = [name for name in names if name in types]
+            with _opened(part, _with_few_values(part, [name for name in stored if types[name] in _TEXT_TYPES])) as file:
                 constant = {name: value for name, value in part.partition.items() if name in names}
-                batches = file.iter_batches(
-                    BATCH_ROWS, columns=[name for name in names if name in stored], use_threads=False
-                )
-                for rows, arrays in map(_batch, batches):
+                for batch in file.iter_batches(BATCH_ROWS, columns=stored, use_threads=False):
+                    batch.validate(full=True)  # pyarrow passes on codes that lie outside their dictionary.
+                    rows, arrays = _batch(batch)
                     yield rows, {name: pa.repeat(value, rows) for name, value in constant.items()} | dict(arrays)
         pa.default_memory_pool().release_unused()
 
 
-def _coded_text(file: Any) -> list[str]:
-    """Return the text columns whose small size shows that they are stored as codes, and so quickest read as such."""
-    if not file.num_row_groups:
+def _with_few_values(part: Part, names: list[str]) -> list[str]:
+    """Return the text columns that are quickest read as codes. Each batch brings all of such a column's values.
+
+    A first batch tells, and not the columns' metadata, for pyarrow aborts the process where that is damaged.
+    """
+    if not names:
         return []
-    group = file.metadata.row_group(0)
-    columns = map(group.column, range(group.num_columns))
-    small = {column.path_in_schema for column in columns if column.total_uncompressed_size < 2 * group.num_rows}
-    return [field.name for field in file.schema_arrow if field.name in small and field.type in _TEXT_TYPES]
+    with _opened(part, names) as file:
+        for batch in file.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
+            return [name for name in names if len(batch[name].dictionary) <= BATCH_ROWS // 16]
+    return []
 
 
 @contextmanager
@@ -169,7 +172,7 @@ def _opened(part: Part, coded: Sequence[str] = ()) -> Iterator[Any]:
             part.file, read_dictionary=coded, pre_buffer=False, buffer_size=1 << 16, coerce_int96_timestamp_unit="us"
         ) as file:
             yield file
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise DataError(f"this Parquet file is damaged ({error})", part.name) from None
 
 
