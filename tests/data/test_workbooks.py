@@ -135,3 +135,11 @@ def test_a_table_away_from_the_corner_keeps_its_places():
     assert columns(workbook(rows, ["C4:C6"])) == columns(workbook(merged=["A2:A4"]))
     with pytest.raises(DataError, match="line 5: the formulas in 'z'"):
         read_table(workbook(rows, D5="=1+1"))
+
+
+def test_a_formatted_empty_cell_beyond_a_stray_one_is_no_column():
+    book, stream = openpyxl.load_workbook(io.BytesIO(workbook(Z900000="note").content)), io.BytesIO()
+    book.active["ZZ5"].number_format = "0.00"
+    book.save(stream)
+    with pytest.warns(Notice, match="skipped 'note'"):
+        assert columns(BufferedInput(stream.getvalue(), "file")) == columns(workbook())

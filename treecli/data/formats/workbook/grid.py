@@ -25,8 +25,8 @@ class Grid:
         search = search or SheetFacts(tuple(sheet.merged_cell_ranges))
         self.merged = search.merged
         first_column = (sheet.start or (0, 0))[1]
-        # These are their positions in the sheet.
-        self.columns = (search.columns or range(first_column + sheet.width))[first_column:]
+        # These are their positions in the sheet. A squeezed sheet also lists those with nothing but a format.
+        self.columns = (search.columns or range(first_column + sheet.width))[first_column:][: sheet.width]
         self.rows: dict[int, list[Any]] = {}  # The keys are line numbers, from 1.
         self.filled = after_filled = 0
         for row, cells in enumerate(sheet.iter_rows() if sheet.height else ()):
