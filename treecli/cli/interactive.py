@@ -16,7 +16,8 @@ from treecli.render.explain.attribute import AttributeAtNode
 from treecli.render.explain.choice import Choice
 from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.explain.text import heading, rows_at
-from treecli.render.screen import Screen, grid
+from treecli.render.grid import grid
+from treecli.render.screen import Screen
 from treecli.render.tree import text
 from treecli.render.view import View
 from treecli.support.errors import OptionError, TreecliError

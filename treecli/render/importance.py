@@ -4,7 +4,8 @@ import numpy as np
 
 from treecli.analysis.importance import importance
 from treecli.models.model import Model
-from treecli.render.screen import Screen, bar_chart
+from treecli.render.grid import bar_chart
+from treecli.render.screen import Screen
 from treecli.render.words import name_text, percent
 
 

@@ -8,7 +8,8 @@ from treecli.analysis.evidence import bin_counts, evidence
 from treecli.data.table import Table
 from treecli.kernels.arrays import Ints
 from treecli.models.cuts import Cuts
-from treecli.render.screen import Screen, grid
+from treecli.render.grid import grid
+from treecli.render.screen import Screen
 from treecli.render.words import amount, counted, figure, name_text, share_text
 
 

@@ -10,7 +10,8 @@ from treecli.data.sample import Sample
 from treecli.data.schema import Attribute, Kind
 from treecli.models.impurity import shares_of
 from treecli.render.digits import decimals_for, rounded_text
-from treecli.render.screen import bar_chart, padded, shortened, width_of, wrap
+from treecli.render.grid import bar_chart
+from treecli.render.screen import padded, shortened, width_of, wrap
 from treecli.render.view import View
 from treecli.render.words import amount, counted, name_text, percent, value_text
 

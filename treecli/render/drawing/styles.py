@@ -10,10 +10,10 @@ from treecli.kernels.arrays import Floats
 from treecli.models.linear import LinearModels
 from treecli.models.model import Model
 from treecli.models.outcomes import Means
+from treecli.render.colours import colour_of
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.means import MeanTexts
 from treecli.render.outcomes.rates import RateTexts
-from treecli.render.screen import colour_of
 from treecli.render.words import amount, figure, name_text, share_text
 
 MOST_CLASSES = 32  # A key lists this many.

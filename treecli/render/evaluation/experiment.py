@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from treecli.evaluate.experiment.comparison import Comparison
+from treecli.render.colours import colour_of
 from treecli.render.evaluation.comparison_tables import has_row_per_learner, legend, tables
 from treecli.render.evaluation.json import plain
-from treecli.render.screen import Paint, colour_of, grid
+from treecli.render.grid import grid
+from treecli.render.screen import Paint
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
 from treecli.support.text import latex_text, printable

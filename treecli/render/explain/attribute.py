@@ -10,7 +10,8 @@ from treecli.kernels.constants import MIN_DISTANCE
 from treecli.learn.discretize.unsupervised import midpoints
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer
 from treecli.render.explain.text import heading
-from treecli.render.screen import Screen, grid
+from treecli.render.grid import grid
+from treecli.render.screen import Screen
 from treecli.render.words import amount, capitalized, counted, name_text, percent, value_text
 
 MOST_ON_A_TERMINAL = 40

@@ -8,7 +8,8 @@ from treecli.analysis.criteria import ENTROPY, TextbookCriterion
 from treecli.analysis.node_search import Candidate
 from treecli.kernels.constants import AVERAGE_GAIN_SLACK, EPSILON, LEAF
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer, listed
-from treecli.render.screen import Screen, grid, width_of
+from treecli.render.grid import grid
+from treecli.render.screen import Screen, width_of
 from treecli.render.words import capitalized, percent
 
 

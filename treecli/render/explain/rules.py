@@ -10,8 +10,9 @@ from treecli.kernels.arrays import Floats
 from treecli.learn.rules.c45 import Defaulted, Ranked, Simplified
 from treecli.learn.rules.simple import AttributeTried
 from treecli.render.conditions import ConditionTexts
+from treecli.render.grid import grid
 from treecli.render.rules import text as rules_text
-from treecli.render.screen import Screen, grid
+from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.render.words import amount, name_text, percent
 

@@ -15,7 +15,8 @@ from treecli.render.data.rows import row_cells
 from treecli.render.explain.choice import explained
 from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.explain.pruning import verdicts
-from treecli.render.screen import Screen, grid
+from treecli.render.grid import grid
+from treecli.render.screen import Screen
 from treecli.render.tree import text
 from treecli.render.view import View
 from treecli.render.words import amount, capitalized

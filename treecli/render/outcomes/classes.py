@@ -12,8 +12,9 @@ from treecli.data.parsing import java
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.outcomes import Distributions, majority
+from treecli.render.colours import colour_of
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
-from treecli.render.screen import Screen, colour_of
+from treecli.render.screen import Screen
 from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, name_text, percent
 
 MOST_CLASSES = 3  # An inner node lists this many.

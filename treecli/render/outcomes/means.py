@@ -10,9 +10,9 @@ from treecli.data.parsing import java
 from treecli.data.parsing.numbers import number_text
 from treecli.kernels.arrays import Floats, Ints
 from treecli.models.outcomes import Means
+from treecli.render.colours import colour_of
 from treecli.render.digits import Digits
 from treecli.render.outcomes.texts import OutcomeTexts, Texts, shrinkage_note
-from treecli.render.screen import colour_of
 from treecli.render.words import amount, amounts, name_text
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from treecli.evaluate.metrics import ClassEvaluation
 from treecli.evaluate.metrics.curves import Curve
+from treecli.render.colours import colour_of
 from treecli.render.plots.marks import GUIDE_LINE, dashes, short
-from treecli.render.screen import colour_of
 from treecli.render.words import amount
 
 CURVES = ("roc", "pr")

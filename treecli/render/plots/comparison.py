@@ -9,10 +9,10 @@ import numpy as np
 from treecli.evaluate.experiment.comparison import Comparison, Row
 from treecli.evaluate.measures import MEASURES
 from treecli.evaluate.metrics import ClassEvaluation
+from treecli.render.colours import colour_of
 from treecli.render.plots import classification
 from treecli.render.plots.evaluation import CHARTS, chart_names
 from treecli.render.plots.marks import add_legend, dashes, marker, short
-from treecli.render.screen import colour_of
 from treecli.support.errors import OptionError, notice
 
 MOST_PANELS = 12

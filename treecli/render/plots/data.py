@@ -14,9 +14,9 @@ from treecli.data.target import Target
 from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.models.cuts import Cuts
 from treecli.models.model import Model
+from treecli.render.colours import colour_of
 from treecli.render.data.cuts import class_codes
 from treecli.render.plots.marks import add_legend, hatch, label_axis, marker, short
-from treecli.render.screen import colour_of
 from treecli.support.errors import DataError, OptionError, notice
 
 RESOLUTION, MOST_POINTS, MOST_PANELS = 300, 2_000, 12

@@ -8,10 +8,11 @@ from treecli.analysis.criteria import ENTROPY
 from treecli.analysis.trace import InductionTrace
 from treecli.learn.discretize.unsupervised import midpoints
 from treecli.models.impurity import shares_of
+from treecli.render.colours import colour_of
 from treecli.render.explain.attribute import AttributeAtNode
 from treecli.render.outcomes import outcome_texts
 from treecli.render.plots.marks import label_axis, short
-from treecli.render.screen import abbreviated, colour_of, shortened, wrap
+from treecli.render.screen import abbreviated, shortened, wrap
 from treecli.render.words import capitalized, counted, percent
 from treecli.support.errors import OptionError
 

@@ -7,7 +7,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from treecli.data.parsing.times import HOUR, MINUTE, SECOND
 from treecli.data.schema import Attribute, Kind
-from treecli.render.screen import CLASS_COLOURS, shortened
+from treecli.render.colours import CLASS_COLOURS
+from treecli.render.screen import shortened
 from treecli.render.words import name_text, value_text
 
 MOST_IN_A_LEGEND = 32

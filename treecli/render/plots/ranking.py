@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from treecli.evaluate.metrics import ClassEvaluation
+from treecli.render.colours import colour_of
 from treecli.render.plots.marks import GUIDE_LINE, short
-from treecli.render.screen import colour_of
 
 WHOLE = (-0.02, 1.02)
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from treecli.evaluate.metrics import NumericEvaluation
 from treecli.kernels.arrays import Floats
+from treecli.render.colours import colour_of
 from treecli.render.evaluation.text import in_target_units
 from treecli.render.plots.marks import GUIDE_LINE, short
-from treecli.render.screen import colour_of
 
 MOST_VECTOR_POINTS = 2_000  # Past this the points are drawn as one image, or an SVG would grow with the rows.
 
