@@ -124,6 +124,6 @@ def test_one_line_closes_a_model_of_little_use(cli):
 
 @pytest.mark.parametrize(("command", "learner"), [("train", "compact"), ("train", "segments"), ("rules", "pruned")])
 def test_the_closing_line_never_offers_the_learner_in_use(cli, monkeypatch, command, learner):
-    monkeypatch.setattr("treecli.render.advice.MOST_TO_READ", 1)
+    monkeypatch.setattr("treecli.render.summary.MOST_TO_READ", 1)
     last = cli(command, DATASETS / "iris.arff", "--learner", learner).out.splitlines()[-1]
     assert last.startswith("This is too big to read; try") and learner not in last

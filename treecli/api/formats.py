@@ -47,7 +47,7 @@ class Formats(NamedTuple):
 
 
 def _export(model: "Model", name: str, view: View) -> Iterable[str]:
-    from treecli.render.tree.outline import summary
+    from treecli.render.summary import summary
 
     if name == "python":
         from treecli.export import python

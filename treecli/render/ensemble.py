@@ -6,8 +6,8 @@ from dataclasses import replace
 from treecli.models.ensemble import Ensemble
 from treecli.models.model import Model
 from treecli.render import importance
+from treecli.render.summary import summary
 from treecli.render.tree import weka as tree_weka
-from treecli.render.tree.outline import summary
 from treecli.render.view import View
 from treecli.render.words import amount, counted, percent
 from treecli.support.errors import OptionError

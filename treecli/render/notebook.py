@@ -12,7 +12,7 @@ from treecli.render.drawing.boxes import TreeBoxes
 from treecli.render.evaluation.text import sections
 from treecli.render.rules.listing import RuleListing
 from treecli.render.rules.tables import readable_rows
-from treecli.render.tree.outline import summary
+from treecli.render.summary import summary
 from treecli.render.view import View
 from treecli.support.text import printable
 

@@ -28,7 +28,7 @@ from treecli.render.drawing.shapes import (
     on_paper,
 )
 from treecli.render.drawing.typeset import text_width, wrapped
-from treecli.render.tree.outline import summary
+from treecli.render.summary import summary
 from treecli.render.view import View
 
 TITLE, LABEL, FIGURE, LEADING = 15, 14, 11.5, 1.22  # These are font sizes, and the height of a line in those.

@@ -8,7 +8,7 @@ from treecli.models.model import Model
 from treecli.render.page import sections
 from treecli.render.page.nodes import Page, TreeNodes, tree_content
 from treecli.render.page.rows import routed_rows
-from treecli.render.tree.outline import summary
+from treecli.render.summary import summary
 from treecli.render.view import View
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from treecli.models.model import Model
-from treecli.render import advice, importance
+from treecli.render import importance
 from treecli.render.rules.listing import RuleListing
 from treecli.render.screen import Screen
-from treecli.render.tree.outline import summary
+from treecli.render.summary import advice, summary
 from treecli.render.view import View
 from treecli.render.words import capitalized, counted, name_text
 from treecli.support.text import printable
@@ -29,7 +29,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     cheapest = "" if model.mistake_costs is None else " The class of least expected cost is predicted."
     for note in *listing.outcomes.footnotes(view.test is not None), f"{count}. {listing.how_to_read}{cheapest}":
         yield from screen.wrapped(note)
-    yield from screen.paragraphs(advice.of_model(model)) if len(listing.rules) == size else ()
+    yield from screen.paragraphs(advice(model)) if len(listing.rules) == size else ()
 
 
 def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:

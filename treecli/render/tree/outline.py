@@ -15,7 +15,6 @@ from treecli.render.conditions import ConditionTexts
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.texts import Texts
 from treecli.render.words import counted, name_text, none_of, one_of, spelling_of
-from treecli.support.text import printable
 
 Spelling = Callable[[Attribute], Callable[[float], str]]  # It gives the way to write an attribute's thresholds.
 
@@ -147,12 +146,3 @@ class Outline:
 def _runs(firsts: Ints, counts: Ints) -> Ints:
     """Join the ranges of `counts` numbers from `firsts`."""
     return (np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())).astype(np.int32)
-
-
-def summary(model: Model) -> str:
-    """One line on the training data and how well the model fits it."""
-    schema, training = model.schema, model.training
-    texts = outcome_texts(model, training.prior)
-    parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute"), texts.target()]
-    score = "" if training.score is None else f"; training {texts.score_name} {texts.score(training.score)}"
-    return f"{printable(model.learner)} on {name_text(schema.relation)}: {', '.join(parts)}{score}"

@@ -6,10 +6,11 @@ import numpy as np
 
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
-from treecli.render import advice, importance
+from treecli.render import importance
 from treecli.render.outcomes.texts import Texts
 from treecli.render.screen import Screen, unpainted, width_of, wrap
-from treecli.render.tree.outline import Outline, summary
+from treecli.render.summary import advice, summary
+from treecli.render.tree.outline import Outline
 from treecli.render.view import View
 from treecli.render.words import counted, name_text
 
@@ -34,7 +35,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield from screen.paragraphs(outline.outcomes.footnotes())
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")
-    yield from screen.paragraphs(advice.of_model(model))
+    yield from screen.paragraphs(advice(model))
 
 
 def _fitting_depth(outline: Outline, screen: Screen) -> int:

@@ -1,13 +1,25 @@
-"""The line that ends the text of a model that is of little use as it stands."""
+"""What is said of a model as a whole, whatever its kind: its first line, and any advice at its end."""
 
 from treecli.models.model import Model
 from treecli.models.outcomes import Distributions
 from treecli.render.outcomes import outcome_texts
+from treecli.render.words import counted, name_text
+from treecli.support.text import printable
 
 MOST_TO_READ = 50  # This counts leaves or rules.
 
 
-def of_model(model: Model) -> list[str]:
+def summary(model: Model) -> str:
+    """One line on the training data and how well the model fits it."""
+    schema, training = model.schema, model.training
+    texts = outcome_texts(model, training.prior)
+    parts = [counted(training.rows, "row"), counted(len(schema.inputs), "attribute"), texts.target()]
+    score = "" if training.score is None else f"; training {texts.score_name} {texts.score(training.score)}"
+    return f"{printable(model.learner)} on {name_text(schema.relation)}: {', '.join(parts)}{score}"
+
+
+def advice(model: Model) -> list[str]:
+    """A line for a model that is of little use as it stands."""
     if model.learner == "zeror":  # It is the baseline.
         return []
     is_tree, size = model.hypothesis.family == "tree", model.hypothesis.size
