@@ -1,5 +1,6 @@
 """What `explain` prints adds up, and each sentence holds of its table. The checks read only the printed text."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -168,6 +169,27 @@ def test_variances_are_those_of_the_rows_and_add_up(seed):
             assert f"highest variance reduction: {subject.figure(gain)}" in (
                 verdict := explained(subject.explainer, subject.node)[1][-1]
             ) or re.search("ties|against|not pure", verdict)
+
+
+@pytest.mark.parametrize("target", [lambda y: f"{y:.0f}", lambda y: "ab"[int(y > 0)]], ids=["number", "class"])
+def test_the_gain_less_the_penalty_is_the_score_in_every_view(cli, target):
+    random = np.random.default_rng(0)
+    shops = random.integers(25, size=300)
+    sales = 1000 * (random.normal(size=25)[shops] + random.normal(size=300))
+    data = "shop,y\n" + "".join(f"s{shop},{target(y)}\n" for shop, y in zip(shops, sales, strict=True))
+
+    def printed(*flags):
+        return cli("explain", "-", "--learner", "cart", "--node", 0, *flags, stdin=data.encode()).out
+
+    (candidate,) = json.loads(printed("--format", "json"))["nodes"][0]["candidates"]
+    gain, penalty = candidate.get("variance_reduction") or candidate["gini_gain"], candidate["penalty"]
+    assert penalty == pytest.approx(23 / 300 * (gain + candidate["impurity_after"]))
+    row = dict(zip(*cells_of(printed())[3:5], strict=False))
+    assert [float(row["Penalty"]), *figures("less penalty: #", printed())] == about(
+        [penalty, gain - penalty], gain / 100
+    )
+    sentence = figures("by chance is #, which leaves #", printed("--attribute", "shop"))
+    assert sentence == about([penalty, gain - penalty], gain / 100)
 
 
 def check_branches(rows, text, weight, unit=1):

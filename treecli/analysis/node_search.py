@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
     after: float = 0
     known: float = 1
     gains: Mapping[TextbookCriterion, float] = {}
-    penalty: float = 0
+    penalty: float = 0  # It has the unit of the gain.
     split_information: float = 0
     worth: float = 0  # The grower averages this: the gain less the penalty, or what attribute costs make of that.
     score: float = -1  # The choice went by this. Both are in the search's `score_unit`.
@@ -125,7 +125,7 @@ class NodeSearch:
             after=split.after(self.criterion),
             known=split.known,
             gains=gains,
-            penalty=found.penalty[position],
+            penalty=found.penalty[position] * self.gain_unit,
             split_information=found.split_information[position],
             worth=found.worth(position),
             score=max(found.score[position], -1),

@@ -50,6 +50,8 @@ class AttributeAtNode:
             notes.insert(
                 0, "No allowed two-way test gains anything. These figures are for a test with one branch per value."
             )
+        if self.has_two_branches and self.candidate.penalty:
+            notes.append(f"The penalty for what the best of its tests would gain by chance is {self._penalty()}.")
         if self.candidate.obstacle == "too small":
             least = self.explainer.size(config.min_leaf)
             notes.append(f"The test is not allowed, because two branches must each have at least {least} (-M).")
@@ -135,11 +137,13 @@ class AttributeAtNode:
             yield "It is not a class boundary, because the boundaries that gain more are not allowed."
         yield from self._arithmetic()
         if candidate.penalty:
-            count, left = (
-                found.allowed.sum(),
-                "no gain" if candidate.obstacle == "penalty" else f"{gain - candidate.penalty:.3f}",
-            )
-            working = f"log2({count}) / {amount(self.search.weights.sum())} = {candidate.penalty:.3f}"
-            yield f"The penalty for choosing among {count:,} thresholds is {working}, which leaves {left}."
+            count = found.allowed.sum()
+            working = f"log2({count}) / {amount(self.search.weights.sum())}"
+            yield f"The penalty for choosing among {count:,} thresholds is {working} = {self._penalty()}."
         if self.explainer.config.training_thresholds and threshold != middle:
             yield f"The midpoint {middle} becomes {threshold}, because that is the largest training value not above it."
+
+    def _penalty(self) -> str:
+        candidate = self.candidate
+        net = self.figure(candidate.gain(self.criterion) - candidate.penalty)
+        return f"{self.figure(candidate.penalty)}, which leaves {'no gain' if candidate.obstacle == 'penalty' else net}"

@@ -96,8 +96,8 @@ def _candidate(explainer: TreeExplainer, node: int, candidate: Candidate) -> dic
     for criterion in explainer.criteria:
         document[criterion.gain_name.lower().replace(" ", "_")] = candidate.gain(criterion)
         if criterion is ENTROPY:
-            document |= {"penalty": candidate.penalty, "split_information": candidate.split_information}
-            document["gain_ratio"] = candidate.ratio
+            document |= {"split_information": candidate.split_information, "gain_ratio": candidate.ratio}
+    document["penalty"] = candidate.penalty
     document["impurity_after"] = None if candidate.test is None else candidate.after
     chosen = bool(candidate.position == explainer.tree.attribute[node])
     return document | {"chosen": chosen, "obstacle": candidate.obstacle or None}
