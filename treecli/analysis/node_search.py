@@ -4,6 +4,7 @@ The scores and the choice are the grower's own; only the arithmetic is added her
 """
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,20 @@ from treecli.models.thresholds import shortened
 
 Test = float | tuple[int, ...]  # It is a threshold, or a set of nominal values, or () for a branch for each value.
 
-RULED_OUT = {BELOW_MIN_GAIN: "min gain", BELOW_AVERAGE: "below average"}
+
+class Obstacle(StrEnum):
+    """What keeps a test from competing. The values are printed, in text and in JSON."""
+
+    NONE = ""
+    NO_SPLIT = "no split"
+    TOO_SMALL = "too small"
+    PENALTY = "penalty"
+    MANY_VALUES = "many values"
+    MIN_GAIN = "min gain"
+    BELOW_AVERAGE = "below average"
+
+
+RULED_OUT = {BELOW_MIN_GAIN: Obstacle.MIN_GAIN, BELOW_AVERAGE: Obstacle.BELOW_AVERAGE}
 
 
 class Candidate(NamedTuple):
@@ -31,7 +45,7 @@ class Candidate(NamedTuple):
     averaged: bool  # It counts in the average gain.
     test: Test | None = None
     threshold: float = 0  # This has all its digits.
-    obstacle: str = "no split"  # It may also be "too small", "penalty", "many values", one of RULED_OUT, or "".
+    obstacle: Obstacle = Obstacle.NO_SPLIT
     before: float = 0  # These are the impurities of the rows whose value is known, by the learner's criterion.
     after: float = 0
     known: float = 1
@@ -131,11 +145,12 @@ class NodeSearch:
             score=max(found.score[position], -1),
         )
 
-    def _obstacle(self, position: int, is_multiway: bool) -> str:
+    def _obstacle(self, position: int, is_multiway: bool) -> Obstacle:
         found = self.grower.candidates
         if not found.valid[position]:
-            return "penalty" if found.penalty[position] else "too small" if is_multiway else ""
-        return "" if found.score[position] >= 0 else RULED_OUT.get(int(found.score[position]), "many values")
+            return Obstacle.PENALTY if found.penalty[position] else Obstacle.TOO_SMALL if is_multiway else Obstacle.NONE
+        score = found.score[position]
+        return Obstacle.NONE if score >= 0 else RULED_OUT.get(int(score), Obstacle.MANY_VALUES)
 
     def tolerance(self, candidate: Candidate) -> float:
         """Return how much a candidate's score must beat another's by."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treecli.analysis.criteria import Split
-from treecli.analysis.node_search import Boundaries
+from treecli.analysis.node_search import Boundaries, Obstacle
 from treecli.kernels.constants import MIN_DISTANCE
 from treecli.learn.discretize.unsupervised import midpoints
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer
@@ -52,7 +52,7 @@ class AttributeAtNode:
             )
         if self.has_two_branches and self.candidate.penalty:
             notes.append(f"The penalty for what the best of its tests would gain by chance is {self._penalty()}.")
-        if self.candidate.obstacle == "too small":
+        if self.candidate.obstacle is Obstacle.TOO_SMALL:
             least = self.explainer.size(config.min_leaf)
             notes.append(f"The test is not allowed, because two branches must each have at least {least} (-M).")
         split = self.search.split(self.position, ())
@@ -145,5 +145,6 @@ class AttributeAtNode:
 
     def _penalty(self) -> str:
         candidate = self.candidate
-        net = self.figure(candidate.gain(self.criterion) - candidate.penalty)
-        return f"{self.figure(candidate.penalty)}, which leaves {'no gain' if candidate.obstacle == 'penalty' else net}"
+        net = candidate.gain(self.criterion) - candidate.penalty
+        left = "no gain" if candidate.obstacle is Obstacle.PENALTY else self.figure(net)
+        return f"{self.figure(candidate.penalty)}, which leaves {left}"

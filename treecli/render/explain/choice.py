@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from treecli.analysis.criteria import ENTROPY, TextbookCriterion
-from treecli.analysis.node_search import Candidate
+from treecli.analysis.node_search import Candidate, Obstacle
 from treecli.kernels.constants import AVERAGE_GAIN_SLACK, EPSILON, LEAF
 from treecli.render.explain.explainer import MOST_TERMS, TreeExplainer, listed
 from treecli.render.grid import grid
@@ -84,7 +84,7 @@ class Choice:
 
         def if_allowed(cell: Callable[[Candidate], str]) -> Callable[[Candidate], str]:
             """A test whose penalty exceeds its gain has no such figure."""
-            return lambda candidate: "" if candidate.obstacle == "penalty" else cell(candidate)
+            return lambda candidate: "" if candidate.obstacle is Obstacle.PENALTY else cell(candidate)
 
         if self.has_missing:
             yield Column("Known", lambda c: percent(c.known), 0)
