@@ -277,6 +277,16 @@ def test_the_charts_caption_gives_the_learners_gain(cli, tmp_path, arguments, ca
     assert caption in (tmp_path / "chart.svg").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("names", "empty"), [("x,constant", 1), ("constant,unknown", 2), ("word,x", 0), ("constant", 0)]
+)
+def test_an_attribute_without_a_test_gets_an_empty_chart(cli, tmp_path, names, empty):
+    data = "@relation r\n@attribute x real\n@attribute constant real\n@attribute unknown real\n@attribute word {a,b}\n"
+    data += "@attribute y {a,b}\n@data\n" + "0,5,?,?,a\n1,5,?,?,b\n" * 4
+    assert cli("explain", "-", "--attribute", names, "--plot", tmp_path / "chart.svg", stdin=data.encode()).status == 0
+    assert (tmp_path / "chart.svg").read_text("utf-8").count("No allowed threshold gains anything") == empty
+
+
 def test_inspect_says_why_a_numeric_attribute_scores_nothing(cli):
     assert "MDL finds no cut scores 0" in cli("inspect", DATASETS / "weather.arff").out
     assert "MDL" not in cli("inspect", DATASETS / "weather.nominal.arff").out

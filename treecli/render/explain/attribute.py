@@ -15,6 +15,7 @@ from treecli.render.screen import Screen
 from treecli.render.words import amount, capitalized, counted, name_text, percent, value_text
 
 MOST_ON_A_TERMINAL = 40
+NO_THRESHOLD = "No allowed threshold gains anything"
 
 Rows = list[list[str]]
 
@@ -31,13 +32,18 @@ class AttributeAtNode:
         self.has_two_branches = self.candidate.test not in (None, ())
         self.value_names = list(map(name_text, self.attribute.values))
         self.branch_names = explainer.two_branches(self.candidate) if self.has_two_branches else self.value_names
-        test = self.candidate.test or () if self.attribute.is_nominal else self.candidate.threshold
-        self.split = self.search.split(position, test)
+        self.split: Split | None = None  # A numeric attribute that has no test has no branches.
+        if self.attribute.is_nominal:
+            self.split = self.search.split(position, self.candidate.test or ())
+        elif self.has_two_branches:
+            self.split = self.search.split(position, self.candidate.threshold)
 
     def lines(self, screen: Screen) -> Iterator[str]:
         yield from (*heading(self.explainer, self.node, screen), "")
         table, notes = self._values() if self.attribute.is_nominal else self._thresholds(screen)
-        best = self._branches("Best test", self.branch_names, self.split) if self.has_two_branches else []
+        best = (
+            self._branches("Best test", self.branch_names, self.split) if self.split and self.has_two_branches else []
+        )
         bold = screen.paint("bold")
         for rows in filter(None, (table, best)):
             paints = [bold, *(bold if row[-1] == "best" else str for row in rows[1:])]
@@ -71,6 +77,7 @@ class AttributeAtNode:
     def _arithmetic(self) -> Iterator[str]:
         """Show how the gain follows from the table of branches."""
         split, criterion, figure = self.split, self.criterion, self.figure
+        assert split
         weights, impurities = split.branches.weight, criterion.impurity(split.branches)
         terms = [f"{amount(w)} x {figure(impurity)}" for w, impurity in zip(weights, impurities, strict=True) if w]
         before, after, gain = (
@@ -122,7 +129,7 @@ class AttributeAtNode:
 
     def _about_the_best(self, found: Boundaries, middles: list[float]) -> Iterator[str]:
         if (best := found.best) is None:
-            yield "No allowed threshold gains anything."
+            yield f"{NO_THRESHOLD}."
             return
         candidate, gain = self.candidate, found.gains[best]
         low, high, middle, threshold = (

@@ -9,7 +9,7 @@ from treecli.analysis.trace import InductionTrace
 from treecli.learn.discretize.unsupervised import midpoints
 from treecli.models.impurity import shares_of
 from treecli.render.colours import colour_of
-from treecli.render.explain.attribute import AttributeAtNode
+from treecli.render.explain.attribute import NO_THRESHOLD, AttributeAtNode
 from treecli.render.outcomes import outcome_texts
 from treecli.render.plots.marks import label_axis, short
 from treecli.render.screen import abbreviated, shortened, wrap
@@ -35,11 +35,12 @@ def attributes(figure: Any, subjects: list[AttributeAtNode]) -> None:
     for place, subject in enumerate(subjects):
         axes = figure.add_subplot(down, across, place + 1)
         _impurity_chart(axes, subject)
-        tops.append(axes.get_ylim()[1])
+        if subject.split:
+            tops.append(axes.get_ylim()[1])
         axes.set_title(f"{short(subject.attribute.name, 40)}\n{axes.get_title()}", size="medium")
         axes.set_ylabel(axes.get_ylabel() * (place % across == 0))
     for axes in figure.axes:
-        axes.set_ylim(0, max(tops))
+        axes.set_ylim(0, max(tops, default=1))
 
 
 def _attribute(figure: Any, subject: AttributeAtNode) -> None:
@@ -80,6 +81,10 @@ def size(figure: Any, trace: InductionTrace) -> None:
 def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
     """Each branch is as wide as its share of the rows and as tall as its impurity, so their area is the average."""
     split, criterion, written = subject.split, subject.criterion, subject.figure
+    if split is None:
+        axes.set_axis_off()
+        axes.set_title(NO_THRESHOLD)
+        return
     before, after = split.before(criterion), split.after(criterion)
     shares, heights = shares_of(split.branches.weight), criterion.impurity(split.branches)
     order = [branch for branch in np.argsort(-heights, kind="stable").tolist() if shares[branch] > 0]
