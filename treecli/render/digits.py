@@ -1,12 +1,14 @@
 """Figures in the unit of a numeric target, with as many digits as its scale calls for."""
 
 import math
+import sys
 from collections.abc import Callable
 
 import numpy as np
 
 from treecli.data.parsing.numbers import number_text
 from treecli.kernels.arrays import Floats, NDArray
+from treecli.render.words import figure
 
 ROUNDING = 1e-13  # A figure below this share of the deviation is rounding error. One outlier can make that huge.
 
@@ -59,12 +61,20 @@ class Digits:
         return rounded_text(value, max(self.decimals, own))
 
 
-def aligned_to(scale: float) -> Callable[[float], str]:
-    """How to write figures that are to be added up: all end at the fourth digit of `scale`, and share any exponent."""
-    exponent = -decimals_for(scale, 1)
-    if -5 < exponent < 12:
-        return f"{{:.{max(3 - exponent, 0)}f}}".format
-    return lambda value: f"{value / 10.0**exponent:.3f}e{exponent}"
+def aligned_to(scale: float, digits: int = 4) -> Callable[[float], str]:
+    """How to write figures that are to be compared or added up: they end where `scale` has so many digits.
+
+    If that takes an exponent, they share it, but for those of a higher order than `scale`.
+    """
+    is_plain, decimals = -6 <= -decimals_for(scale, 1) <= 12, max(decimals_for(scale, digits), 0)
+
+    def text(value: float) -> str:
+        if is_plain or not math.isfinite(value):
+            return figure(value, decimals)
+        exponent = -decimals_for(max(scale, abs(value), sys.float_info.min), 1)
+        return f"{figure(value / 10.0**exponent, digits - 1)}e{exponent}"
+
+    return text
 
 
 def decimals_for(value: float, digits: int) -> int:

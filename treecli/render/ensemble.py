@@ -6,10 +6,11 @@ from dataclasses import replace
 from treecli.models.ensemble import Ensemble
 from treecli.models.model import Model
 from treecli.render import importance
+from treecli.render.outcomes import outcome_texts
 from treecli.render.summary import summary
 from treecli.render.tree import weka as tree_weka
 from treecli.render.view import View
-from treecli.render.words import amount, counted, percent
+from treecli.render.words import amount, counted
 from treecli.support.errors import OptionError
 
 # About a third of the trees judge a row. From this many on, that third predicts nearly as well as all of them.
@@ -88,12 +89,11 @@ def _size(model: Model, ensemble: Ensemble) -> str:
 def _out_of_bag(model: Model, ensemble: Ensemble) -> str:
     assert ensemble.out_of_bag
     rows, score = ensemble.out_of_bag
-    if model.schema.class_attribute.is_number:
-        return f"Out-of-bag RMSE {score:.6g}, on {counted(rows, 'row')}"
+    texts = outcome_texts(model, model.training.prior)
     notes = "" if ensemble.factors is None else ", with the classes weighted as in training"
-    if not model.as_learned().predicts_likeliest:
+    if model.schema.classes and not model.as_learned().predicts_likeliest:
         notes += ", if the likeliest class were predicted"
-    return f"Out-of-bag accuracy {percent(score)}, on {counted(rows, 'row')}{notes}"
+    return f"Out-of-bag {texts.score_name} {texts.score(score)}, on {counted(rows, 'row')}{notes}"
 
 
 def _judges(model: Model) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from treecli.evaluate.experiment.comparison import SIGNIFICANCE, Cell, Comparison, Row
 from treecli.evaluate.measures import MEASURES
-from treecli.render.evaluation.text import in_target_units
+from treecli.render.digits import aligned_to
 
 Columns = dict[str, Callable[[Cell], str]]
 
@@ -94,7 +94,7 @@ def _other_columns(comparison: Comparison) -> Columns:
 
 
 def _scores(comparison: Comparison, row: Row) -> list[str]:
-    figure = in_target_units(row.cells[0].mean, 4) if comparison.in_target_units else _figure(comparison)
+    figure = aligned_to(row.cells[0].mean) if comparison.in_target_units else _figure(comparison)
     if not comparison.averaged_over:
         return [figure(cell.mean) for cell in row.cells]
     return [f"{figure(cell.mean)} ± {figure(cell.deviation)} {cell.mark}".rstrip() for cell in row.cells]

@@ -1,10 +1,10 @@
 """An evaluation for people: the summary, the confusion matrix and the table of classes."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import singledispatch
 
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
+from treecli.render.digits import aligned_to
 from treecli.render.evaluation.rates import Section, drift_sections, headline, ranking_sections
 from treecli.render.grid import grid
 from treecli.render.screen import Paint, Screen, width_of
@@ -63,7 +63,7 @@ def _leading(evaluation: Evaluation) -> list[Section]:
 
 
 def _trailing(evaluation: Evaluation) -> list[Section]:
-    drift = drift_sections(evaluation, in_target_units(evaluation.prior_errors.rmse, 3))
+    drift = drift_sections(evaluation, aligned_to(evaluation.prior_errors.rmse, 3))
     if isinstance(evaluation, ClassEvaluation) and evaluation.positive is not None:
         return ranking_sections(evaluation) + drift
     return drift
@@ -112,7 +112,7 @@ def _of_classes(e: ClassEvaluation) -> list[Row]:
 
 @_figures.register
 def _of_numbers(e: NumericEvaluation) -> list[Row]:
-    error = in_target_units(e.rmse or e.baseline)
+    error = aligned_to(e.rmse or e.baseline, 5)
     return [
         ("Root mean squared error", error(e.rmse), ""),
         ("Baseline: predicting the mean", error(e.baseline), ""),
@@ -123,13 +123,6 @@ def _of_numbers(e: NumericEvaluation) -> list[Row]:
         ("Root relative squared error", percent(e.rrse), ""),
         ("Instances", amount(e.instances), ""),
     ]
-
-
-def in_target_units(typical: float, digits: int = 5) -> Callable[[float], str]:
-    """Errors can be of any size, so they get the decimals that give a typical one so many significant digits."""
-    power = math.floor(math.log10(typical)) if 0 < typical < math.inf else 0
-    style = f"z.{max(digits - 1 - power, 0)}f" if -6 <= power <= 12 else f".{digits - 1}e"
-    return lambda value: "?" if math.isnan(value) else format(value, style)
 
 
 def class_rows(evaluation: ClassEvaluation) -> list[list[str]]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from treecli.evaluate.metrics import Evaluation, NumericEvaluation
-from treecli.render.evaluation.text import CONFUSION, in_target_units, sections
+from treecli.render.digits import aligned_to
+from treecli.render.evaluation.text import CONFUSION, sections
 from treecli.render.page.nodes import Page
 from treecli.render.page.sections import section
 from treecli.render.words import amount
@@ -49,7 +50,7 @@ def _by_prediction(evaluation: NumericEvaluation) -> list[Page]:
     count = min(MOST_GROUPS, len(evaluation.actual) // LEAST_IN_A_GROUP)
     if count < 2:
         return []
-    figure = in_target_units(evaluation.rmse or evaluation.baseline, 3)
+    figure = aligned_to(evaluation.rmse or evaluation.baseline, 3)
     rows = [["Group", "Rows", "Mean predicted", "Mean actual", "Mean absolute error"]]
     for number, group in enumerate(np.array_split(np.argsort(evaluation.predicted, kind="stable"), count), 1):
         predicted, actual, weights = evaluation.predicted[group], evaluation.actual[group], evaluation.weights[group]

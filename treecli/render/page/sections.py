@@ -12,6 +12,8 @@ from treecli.render import ensemble as ensemble_text
 from treecli.render.data.rows import row_cells
 from treecli.render.drawing.styles import SCALE_COLOUR
 from treecli.render.importance import ranked
+from treecli.render.outcomes import outcome_texts
+from treecli.render.outcomes.means import MeanTexts
 from treecli.render.page.nodes import Page
 from treecli.render.page.rows import source_name, spread_over
 from treecli.render.rules.listing import RuleListing
@@ -83,10 +85,10 @@ def predicted_rows(model: Model, table: Table) -> Page:
     rows = spread_over(prediction.reasons.astype(np.int64), np.arange(len(table)))
     heading, *cells = row_cells(table, rows)
     predicted = prediction.predicted[rows].tolist()
-    if classes := model.schema.classes:
-        columns = {"Predicted": [name_text(classes[code]) for code in predicted]}
+    if isinstance(texts := outcome_texts(model, model.training.prior), MeanTexts):
+        columns = {"Predicted": [texts.digits.mean(value, deviation=0) for value in predicted]}
     else:
-        columns = {"Predicted": [f"{value:.6g}" for value in predicted]}
+        columns = {"Predicted": [name_text(model.schema.classes[code]) for code in predicted]}
     if model.hypothesis.family != "ensemble":
         columns["Rule"] = [
             str(model.rule_based.rule_at(place).number or "") for place in prediction.reasons[rows].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from treecli.evaluate.metrics import NumericEvaluation
 from treecli.kernels.arrays import Floats
 from treecli.render.colours import colour_of
-from treecli.render.evaluation.text import in_target_units
+from treecli.render.digits import aligned_to
 from treecli.render.plots.marks import GUIDE_LINE, short
 
 MOST_VECTOR_POINTS = 2_000  # Past this the points are drawn as one image, or an SVG would grow with the rows.
@@ -30,7 +30,7 @@ def residuals(axes: Any, result: NumericEvaluation) -> None:
     _points(axes, result.predicted, result.residuals)
     axes.axhline(0, **GUIDE_LINE)
     axes.set(xlabel=f"Predicted {name}", ylabel="Actual minus predicted")
-    axes.set_title(f"Residuals: root mean squared error {in_target_units(result.rmse, 4)(result.rmse)}")
+    axes.set_title(f"Residuals: root mean squared error {aligned_to(result.rmse)(result.rmse)}")
 
 
 def _points(axes: Any, x: Floats, y: Floats) -> None:
