@@ -1,8 +1,16 @@
 """Tables and bar charts, laid out as lines of text."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from treecli.render.screen import Paint, Screen, abbreviated, padded, width_of
+
+
+class Section(NamedTuple):
+    """A table, under a title or the sentences that introduce it."""
+
+    title: str
+    rows: list[list[str]]
 
 
 def grid(

@@ -73,6 +73,11 @@ def share_text(share: float, decimals: int = 0) -> str:
     return "?" if math.isnan(share) else f"{share:.{decimals}%}"
 
 
+def finite(value: float) -> float | None:
+    """JSON has neither NaN nor infinity, so they become null."""
+    return value if math.isfinite(value) else None
+
+
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

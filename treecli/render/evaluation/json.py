@@ -1,7 +1,6 @@
 """An evaluation for programs."""
 
 import json
-import math
 from functools import singledispatch
 from typing import Any
 
@@ -9,6 +8,7 @@ from treecli.evaluate.drift import segments
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
 from treecli.render.conditions import ConditionTexts
 from treecli.render.view import View
+from treecli.render.words import finite
 
 CLASS_FIGURES = ("instances", "correct", "accuracy", "baseline", "kappa", "mae", "rmse", "rae", "rrse")
 NUMERIC_FIGURES = ("instances", "correlation", "mae", "rmse", "rae", "rrse", "r2", "baseline")
@@ -86,5 +86,5 @@ def _figures(evaluation: Evaluation, *names: str) -> dict[str, Any]:
 
 
 def plain(value: float) -> float | None:
-    """JSON has no NaN, and counts read better without a point."""
-    return None if not math.isfinite(value) else int(value) if value.is_integer() and abs(value) < 2**53 else value
+    """Counts read better without a point."""
+    return int(value) if value.is_integer() and abs(value) < 2**53 else finite(value)

@@ -2,20 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from treecli.evaluate.drift import segments
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation
+from treecli.render.grid import Section
 from treecli.render.words import amount, figure, name_text, share_text
 
 _share = partial(share_text, decimals=1)
-
-
-class Section(NamedTuple):
-    """One table of the report. The page shows the same ones."""
-
-    title: str
-    rows: list[list[str]]
 
 
 def positive_name(evaluation: ClassEvaluation) -> str:

@@ -5,8 +5,8 @@ from functools import singledispatch
 
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation, NumericEvaluation
 from treecli.render.digits import aligned_to
-from treecli.render.evaluation.rates import Section, drift_sections, headline, ranking_sections
-from treecli.render.grid import grid
+from treecli.render.evaluation.rates import drift_sections, headline, ranking_sections
+from treecli.render.grid import Section, grid
 from treecli.render.screen import Paint, Screen, width_of
 from treecli.render.view import View
 from treecli.render.words import amount, figure, name_text, percent

@@ -10,11 +10,11 @@ from treecli.kernels.arrays import Floats
 from treecli.learn.rules.c45 import Defaulted, Ranked, Simplified
 from treecli.learn.rules.simple import AttributeTried
 from treecli.render.conditions import ConditionTexts
-from treecli.render.grid import grid
+from treecli.render.grid import Section, grid
 from treecli.render.rules import text as rules_text
 from treecli.render.screen import Screen
 from treecli.render.view import View
-from treecli.render.words import amount, name_text, percent
+from treecli.render.words import amount, finite, name_text, percent
 
 MOST_ON_A_TERMINAL = 30  # This counts rules, and the values of one attribute.
 FATES = {
@@ -23,13 +23,6 @@ FATES = {
     "no rows": "no rows left",
     "other class": "mostly another class",
 }
-
-
-class Section(NamedTuple):
-    """A sentence or two, and the table that they introduce."""
-
-    text: str
-    rows: list[list[str]]
 
 
 def lines(trace: RuleTrace, view: View) -> Iterator[str]:
@@ -55,7 +48,7 @@ def as_json(trace: RuleTrace, view: View) -> list[str]:
         {
             "if": texts.joined(rule.path),
             "class": schema.classes[rule.rule_class],
-            "steps": [step._asdict() | {"accuracy": _plain(step.accuracy)} for step in _steps(rule, texts)],
+            "steps": [step._asdict() | {"accuracy": finite(step.accuracy)} for step in _steps(rule, texts)],
             "simplified": texts.joined(rule.conditions),
         }
         for rule in trace.events(Simplified)
@@ -161,7 +154,3 @@ def _one_attribute(trace: RuleTrace, screen: Screen) -> Iterator[Section]:
 
 def _rows_and_errors(counts: Floats, predicted: Any) -> tuple[str, str]:
     return amount(counts.sum()), amount(counts.sum() - counts[predicted])
-
-
-def _plain(value: float) -> float | None:
-    return None if math.isnan(value) else value

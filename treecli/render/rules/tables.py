@@ -13,7 +13,7 @@ from treecli.models.model import Model
 from treecli.render.rules.listing import RuleListing
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
-from treecli.render.words import capitalized
+from treecli.render.words import capitalized, finite
 
 # The other measures are in the target's unit, and keep all digits.
 UNITLESS = ("coverage", "support", "confidence", "lift", "rate", "rate_lift")
@@ -55,7 +55,7 @@ def as_json(model: Model, view: View) -> list[str]:
             "conditions": [_condition(condition, schema) for condition in rule.conditions],
             listing.outcomes.json_key: rule.predicted,
             **({"points": rule.points} if listing.has_points else {}),
-            **{name: value if math.isfinite(value) else None for name, value in rule.measures.items()},
+            **{name: finite(value) for name, value in rule.measures.items()},
         }
         for rule in listing.rules
     ]
