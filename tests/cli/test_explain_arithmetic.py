@@ -248,6 +248,18 @@ def test_each_pruning_decision_follows_from_its_figures(seed):
             assert (outcome == "pruned") == (as_leaf < as_tree + (1e-6 if method == "reduced-error" else 1e-12))
 
 
+def test_json_names_the_method_of_pruning_and_its_alphas(cli):
+    def records(*flags):
+        return json.loads(cli("explain", DATASETS / "labor.arff", "--format", "json", *flags).out)["pruning"]
+
+    assert {(record["method"], "alpha" in record) for record in records()} == {("pessimistic", False)}
+    by_cost = records("--learner", "cart")
+    assert len({record["alpha"] for record in by_cost}) == 1
+    for record in by_cost:
+        assert record["method"] == "cost-complexity"
+        assert record["outcome"] == ("pruned" if record["pruned_at"] <= record["alpha"] else "kept")
+
+
 def test_a_best_threshold_that_is_no_class_boundary_is_accounted_for(cli):
     text = cli("explain", DATASETS / "iris.arff", "--node", 5, "--attribute", "petalwidth").out
     assert "It is not a class boundary, because the boundaries that gain more are not allowed." in text

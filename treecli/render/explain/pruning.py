@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from treecli.kernels.constants import PRUNING_SLACK
 from treecli.learn.tree.pruning import Decision
 from treecli.render.explain.explainer import TreeExplainer
+from treecli.render.words import finite
 
 LEAF_AND_TREE = "As a leaf", "As a tree"
 # For each kind of pruning: what it compares, and the headings of its figures.
 METHODS = {
-    "collapsed": ("Collapsing undoes a split that leaves as many training errors as before.", LEAF_AND_TREE),
+    "collapse": ("Collapsing undoes a split that leaves as many training errors as before.", LEAF_AND_TREE),
     "pessimistic": (
         "Pruning compares estimated errors: the upper end of each leaf's confidence interval. The smaller tree wins "
         f"unless it is more than {PRUNING_SLACK} worse. Raising puts the largest branch in the node's place.",
@@ -38,15 +39,27 @@ def verdicts(explainer: TreeExplainer) -> Iterator[Verdict]:
     """A raised subtree has more rows than it grew on, so its nodes are weighed again."""
     seen = set()
     for decision in explainer.trace.decisions:
-        method, headings = METHODS[
-            "collapsed" if decision.outcome == "collapsed" else explainer.trace.settings["prune"]
-        ]
+        method, headings = METHODS[_method(explainer, decision)]
         figures = dict(zip(headings, _figures(explainer, decision), strict=False))
         remark = " after raising" if decision.node in seen else ""
         yield Verdict(
             decision.node, method.format(losses=explainer.outcomes.loss_name), figures, decision.outcome, remark
         )
         seen.add(decision.node)
+
+
+def records(explainer: TreeExplainer) -> Iterator[dict[str, Any]]:
+    """The decisions for JSON. Cost-complexity logs alphas in the place of losses, so they get their own names too."""
+    for decision in explainer.trace.decisions:
+        method = _method(explainer, decision)
+        record = decision._asdict() | {"as_branch": finite(decision.as_branch), "method": method}
+        if method == "cost-complexity":
+            record |= {"pruned_at": decision.as_leaf, "alpha": decision.as_tree}
+        yield record
+
+
+def _method(explainer: TreeExplainer, decision: Decision) -> str:
+    return "collapse" if decision.outcome == "collapsed" else explainer.trace.settings["prune"]
 
 
 def _figures(explainer: TreeExplainer, decision: Decision) -> list[str]:

@@ -1,7 +1,6 @@
 """`explain` on a terminal and as JSON."""
 
 import json
-import math
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -14,7 +13,7 @@ from treecli.analysis.trace import InductionTrace
 from treecli.render.data.rows import row_cells
 from treecli.render.explain.choice import explained
 from treecli.render.explain.explainer import TreeExplainer
-from treecli.render.explain.pruning import verdicts
+from treecli.render.explain.pruning import records, verdicts
 from treecli.render.grid import grid
 from treecli.render.screen import Screen
 from treecli.render.tree import text
@@ -86,7 +85,7 @@ def as_json(trace: InductionTrace, view: View) -> list[str]:
             | {"candidates": [_candidate(explainer, node, c) for c in choice.candidates] if choice else []}
             | {"notes": [*choice.definitions(), *notes] if choice else notes}
         )
-    decisions = [d._asdict() | {"as_branch": None if math.isinf(d.as_branch) else d.as_branch} for d in trace.decisions]
+    decisions = list(records(explainer))
     return [json.dumps({"classes": explainer.schema.classes, "nodes": nodes, "pruning": decisions}, indent=2)]
 
 
