@@ -6,7 +6,7 @@ from treecli.analysis.importance import importance
 from treecli.models.model import Model
 from treecli.render.grid import bar_chart
 from treecli.render.screen import Screen
-from treecli.render.words import name_text, percent
+from treecli.render.words import name_text, percent, share_text
 
 
 def ranked(model: Model) -> list[tuple[str, float]]:
@@ -19,7 +19,7 @@ def ranked(model: Model) -> list[tuple[str, float]]:
 def line(model: Model, screen: Screen) -> list[str]:
     shares = ranked(model)
     more = f" and {len(shares) - 5} more (--importance)" if len(shares) > 5 else ""
-    listed = ", ".join(f"{name} {share:.0%}" for name, share in shares[:5])
+    listed = ", ".join(f"{name} {share_text(share)}" for name, share in shares[:5])
     return screen.wrapped(f"Importance: {listed}{more}") if shares else []
 
 

@@ -56,7 +56,7 @@ def amounts(
 
 
 def percent(share: float) -> str:
-    return "?" if math.isnan(share) else f"{100 * share:.2f}%"
+    return share_text(share, 2)
 
 
 def figure(value: float, decimals: int) -> str:
@@ -66,11 +66,11 @@ def figure(value: float, decimals: int) -> str:
 def share_text(share: float, decimals: int = 0) -> str:
     """A percentage that is never rounded to none or to all."""
     step = 10.0 ** -(decimals + 2)
-    if 1e-9 < share < step / 2:
+    if 1e-9 < share <= step / 2:
         return f"<{step:.{decimals}%}"
     if 1 - step / 2 <= share < 1 - 1e-9:
         return f">{1 - step:.{decimals}%}"
-    return "?" if math.isnan(share) else f"{share:.{decimals}%}"
+    return "?" if math.isnan(share) else f"{share:z.{decimals}%}"
 
 
 def finite(value: float) -> float | None:

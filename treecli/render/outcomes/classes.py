@@ -1,6 +1,5 @@
 """How a class distribution reads."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -15,7 +14,7 @@ from treecli.models.outcomes import Distributions, majority
 from treecli.render.colours import colour_of
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
 from treecli.render.screen import Screen
-from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, name_text, percent
+from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, figure, name_text, percent, share_text
 
 MOST_CLASSES = 3  # An inner node lists this many.
 MOST_IN_A_CELL = 6
@@ -118,7 +117,9 @@ class ClassTexts(OutcomeTexts):
         return [(colour_of(code), share) for code, _, share in self._present(place)]
 
     def details(self, place: int) -> list[list[str]]:
-        rows = [[self.names[code], amount(weight), f"{share:.1%}"] for code, weight, share in self._present(place)]
+        rows = [
+            [self.names[code], amount(weight), share_text(share, 1)] for code, weight, share in self._present(place)
+        ]
         return [["Class", "Rows", "Share"], *rows]
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
@@ -139,8 +140,7 @@ class ClassTexts(OutcomeTexts):
         return {"confidence": "confidence", "lift": "lift"}
 
     def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
-        formats = {"confidence": ".1%", "lift": ".2f"}
-        return {name: "?" if math.isnan(measures[name]) else format(measures[name], formats[name]) for name in formats}
+        return {"confidence": share_text(measures["confidence"], 1), "lift": figure(measures["lift"], 2)}
 
     def _present(self, place: int) -> list[tuple[int, float, float]]:
         """The code, the weight and the share of each class that has rows at a place."""
