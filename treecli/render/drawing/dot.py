@@ -16,7 +16,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield '  edge [fontname="Helvetica"]'
     tree = TreeBoxes(model)
     for index, box in enumerate(tree.down_to(view.depth)):
-        definition = tree.style.definition(box.node) if box.tint else []
+        definition = tree.style.texts.definition(box.node) if box.tint else []
         style = f', style="rounded,filled", fillcolor="{on_paper(*box.tint)}"' if box.tint else ""
         style += ', style="rounded,dashed"' if box.node == EMPTY else ""
         yield f"  n{index} [label={_quoted(box.title, *box.lines, *definition)}{style}]"

@@ -106,7 +106,7 @@ def _scene(tree: TreeBoxes, slots: list[Slot], is_down: bool) -> Scene:
             yield Group(f"{box.condition or 'All rows'}: {', '.join([box.title, *box.lines])}", shapes)
         yield Group("", key)
 
-    definitions = [tree.style.definition(slot.box.node) for slot in slots if slot.box.tint]
+    definitions = [tree.style.texts.definition(slot.box.node) for slot in slots if slot.box.tint]
     key, height = key_shapes(tree.style.key(), tree.caption(), definitions, MARGIN, bottom + 20, width - 2 * MARGIN)
     return Scene(math.ceil(width), math.ceil(height + MARGIN), summary(tree.outline.model), groups())
 

@@ -1,7 +1,7 @@
 """How a node shows its outcome in a picture: as a class mix, as the rate of one class, or as a mean."""
 
 from abc import ABC, abstractmethod
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,11 @@ from treecli.models.model import Model
 from treecli.models.outcomes import Means
 from treecli.render.colours import colour_of
 from treecli.render.outcomes import outcome_texts
-from treecli.render.outcomes.means import MeanTexts
+from treecli.render.outcomes.classes import ClassTexts
+from treecli.render.outcomes.linear import LinearTexts
+from treecli.render.outcomes.means import MeanTexts, ShrunkMeanTexts
 from treecli.render.outcomes.rates import RateTexts
+from treecli.render.outcomes.texts import OutcomeTexts
 from treecli.render.words import amount, figure, name_text, share_text
 
 MOST_CLASSES = 32  # A key lists this many.
@@ -31,41 +34,36 @@ class Key(NamedTuple):
 
 
 class Style(ABC):
-    """A place is a node."""
-
     prediction_name = "Predicts"
     fit_name: str  # It heads the column of `fit` in a list of leaves.
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.outcomes = model, model.rule_based.outcomes
-        self.texts = outcome_texts(model, self.outcomes)
-        self.target = name_text(model.schema.class_attribute.name)
+    def __init__(self, texts: OutcomeTexts) -> None:
+        self.texts, self.model, self.outcomes = texts, texts.model, texts.outcomes
+        self.target = name_text(self.model.schema.class_attribute.name)
 
-    def prediction(self, place: int) -> str:
+    def prediction(self, node: int) -> str:
         """The title of a leaf."""
-        return self.texts.predictions[place]
+        return self.texts.predictions[node]
 
     @abstractmethod
-    def fit(self, place: int) -> str:
+    def fit(self, node: int) -> str:
         """The one figure that a leaf has beside its prediction and its size."""
 
     @abstractmethod
-    def figure(self, place: int, is_leaf: bool) -> str:
-        """A few words on the place's rows."""
+    def figure(self, node: int, is_leaf: bool) -> str:
+        """A few words on the node's rows."""
 
     @abstractmethod
-    def tint(self, place: int) -> tuple[str, float]:
+    def tint(self, node: int) -> tuple[str, float]:
         """A leaf's colour, and how much of it is mixed with the background."""
 
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        return self.texts.bar(place)
+    @abstractmethod
+    def bar(self, node: int) -> list[tuple[str, float]]:
+        """The colour and the share of each part of the bar that is drawn along a node."""
 
-    def details(self, place: int) -> list[list[str]]:
-        return self.texts.details(place)
-
-    def definition(self, place: int) -> list[str]:
-        """The lines that spell out a prediction that is only a name."""
-        return self.texts.definition(place)
+    @abstractmethod
+    def details(self, node: int) -> list[list[str]]:
+        """A table about a node's rows, with a heading. If it has a row for each part of the bar, they correspond."""
 
     @abstractmethod
     def key(self) -> Key: ...
@@ -78,34 +76,36 @@ class Style(ABC):
 class ClassMix(Style):
     fit_name = "Correct"
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
-        self._first_places: dict[bytes, int] = {}
-        self._bar, self._details = cache(self.texts.bar), cache(self.texts.details)
+    texts: ClassTexts
 
-    def _first_like(self, place: int) -> int:
+    def __init__(self, texts: OutcomeTexts) -> None:
+        super().__init__(texts)
+        self._first_nodes: dict[bytes, int] = {}
+        self._bar, self._details = cache(partial(_class_bar, self.texts)), cache(partial(_class_table, self.texts))
+
+    def _first_like(self, node: int) -> int:
         """Most nodes of a large tree are small, and have the same counts as many others."""
-        return self._first_places.setdefault(self.outcomes.counts[place].tobytes(), place)
+        return self._first_nodes.setdefault(self.outcomes.counts[node].tobytes(), node)
 
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        return self._bar(self._first_like(place))
+    def bar(self, node: int) -> list[tuple[str, float]]:
+        return self._bar(self._first_like(node))
 
-    def details(self, place: int) -> list[list[str]]:
-        return self._details(self._first_like(place))
+    def details(self, node: int) -> list[list[str]]:
+        return self._details(self._first_like(node))
 
     @cached_property
     def _predicted_shares(self) -> list[float]:
         counts = self.outcomes.counts[np.arange(len(self.outcomes)), self.model.decisions(self.outcomes)]
         return (counts / self.outcomes.weight.clip(1e-300)).tolist()
 
-    def fit(self, place: int) -> str:
-        return share_text(self._predicted_shares[place])
+    def fit(self, node: int) -> str:
+        return share_text(self._predicted_shares[node])
 
-    def figure(self, place: int, is_leaf: bool) -> str:
-        return f"{self.fit(place)} {'correct' if is_leaf else self.prediction(place)}"
+    def figure(self, node: int, is_leaf: bool) -> str:
+        return f"{self.fit(node)} {'correct' if is_leaf else self.prediction(node)}"
 
-    def tint(self, place: int) -> tuple[str, float]:
-        return self.texts.colour(place), CLASS_TINT
+    def tint(self, node: int) -> tuple[str, float]:
+        return self.texts.colour(node), CLASS_TINT
 
     def key(self) -> Key:
         weights, classes = self.model.training.class_weights, self.model.schema.classes
@@ -120,17 +120,17 @@ class ClassMix(Style):
 
 
 class Scale(Style):
-    """Each place has one number, and is shaded by where that lies between the two `ends`."""
+    """Each node has one number, and is shaded by where that lies between the two `ends`."""
 
     values: Floats
     ends: tuple[float, float]
 
-    def position(self, place: int) -> float:
+    def position(self, node: int) -> float:
         low, high = self.ends
-        return (self.values.item(place) - low) / (high - low) if high > low else 1.0
+        return (self.values.item(node) - low) / (high - low) if high > low else 1.0
 
-    def tint(self, place: int) -> tuple[str, float]:
-        return SCALE_COLOUR, PALEST + (DARKEST - PALEST) * self.position(place)
+    def tint(self, node: int) -> tuple[str, float]:
+        return SCALE_COLOUR, PALEST + (DARKEST - PALEST) * self.position(node)
 
 
 class Rate(Scale):
@@ -138,26 +138,27 @@ class Rate(Scale):
 
     texts: RateTexts
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
+    def __init__(self, texts: OutcomeTexts) -> None:
+        super().__init__(texts)
         self.values = self.texts.rates
         self.ends = 0.0, float(self.values.max())
 
-    def prediction(self, place: int) -> str:
-        return share_text(self.values.item(place), 1)
+    def prediction(self, node: int) -> str:
+        return share_text(self.values.item(node), 1)
 
-    def fit(self, place: int) -> str:
-        return figure(self.texts.lifts.item(place), 2)
+    def fit(self, node: int) -> str:
+        return figure(self.texts.lifts.item(node), 2)
 
-    def figure(self, place: int, is_leaf: bool) -> str:
-        """Segments are for ranking rows, so they name a class only if the user has said how to decide."""
+    def figure(self, node: int, is_leaf: bool) -> str:
         if not is_leaf:
-            return f"rate {self.prediction(place)}"
-        is_implied = self.model.is_segments and self.model.predicts_likeliest
-        return f"lift {self.fit(place)}" + (f" → {self.texts.predictions[place]}" if not is_implied else "")
+            return f"rate {self.prediction(node)}"
+        return f"lift {self.fit(node)}" + (f" → {self.texts.predictions[node]}" if self.texts.names_prediction else "")
 
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        return [(SCALE_COLOUR, self.values.item(place))]
+    def bar(self, node: int) -> list[tuple[str, float]]:
+        return [(SCALE_COLOUR, self.values.item(node))]
+
+    def details(self, node: int) -> list[list[str]]:
+        return _class_table(self.texts, node)
 
     def key(self) -> Key:
         name = self.texts.names[self.texts.classes[0]]
@@ -173,16 +174,24 @@ class Mean(Scale):
     outcomes: Means
     texts: MeanTexts
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
+    def __init__(self, texts: OutcomeTexts) -> None:
+        super().__init__(texts)
         self.values = self.outcomes.mean
         self.ends = float(self.values.min()), float(self.values.max())
 
-    def fit(self, place: int) -> str:
-        return self.texts.digits.spread(self.outcomes.deviation.item(place))
+    def fit(self, node: int) -> str:
+        return self.texts.digits.spread(self.outcomes.deviation.item(node))
 
-    def figure(self, place: int, is_leaf: bool) -> str:
-        return f"{self.fit_name} {self.fit(place)}" if is_leaf else f"mean {self.texts.means[place]}"
+    def figure(self, node: int, is_leaf: bool) -> str:
+        return f"{self.fit_name} {self.fit(node)}" if is_leaf else f"mean {self.texts.means[node]}"
+
+    def bar(self, node: int) -> list[tuple[str, float]]:
+        return [(SCALE_COLOUR, self.position(node))]
+
+    def details(self, node: int) -> list[list[str]]:
+        deviation = self.texts.digits.spread(self.outcomes.deviation.item(node))
+        figures = [self.texts.means[node], amount(self.outcomes.weight[node]), deviation]
+        return [["Mean", "Rows", "Standard deviation"], figures]
 
     def key(self) -> Key:
         return Key(f"Mean {self.target}", [], tuple(self.texts.means[[self.values.argmin(), self.values.argmax()]]))
@@ -195,17 +204,39 @@ class LinearModel(Mean):
     fit_name = "RMSE"
 
     outcomes: LinearModels
+    texts: LinearTexts
 
-    def fit(self, place: int) -> str:
-        return self.texts.digits.spread(self.outcomes.error.item(place))
+    def fit(self, node: int) -> str:
+        return self.texts.digits.spread(self.outcomes.error.item(node))
+
+    def details(self, node: int) -> list[list[str]]:
+        heading, figures = super().details(node)
+        if node not in self.texts.numbers:
+            return [heading, figures]
+        return [[*heading, self.fit_name], [*figures, self.fit(node)]]
+
+
+STYLES: dict[type[OutcomeTexts], type[Style]] = {
+    ClassTexts: ClassMix,
+    RateTexts: ClassMix,  # One scale can show the rates only if they are all of one class.
+    MeanTexts: Mean,
+    ShrunkMeanTexts: Mean,
+    LinearTexts: LinearModel,
+}
 
 
 def style_of(model: Model) -> Style:
-    if isinstance(model.rule_based.outcomes, LinearModels):
-        return LinearModel(model)
-    if isinstance(model.rule_based.outcomes, Means):
-        return Mean(model)
-    return ClassMix(model) if model.positive is None else Rate(model)
+    texts = outcome_texts(model, model.rule_based.outcomes)
+    return (STYLES[type(texts)] if model.positive is None else Rate)(texts)
+
+
+def _class_bar(texts: ClassTexts, node: int) -> list[tuple[str, float]]:
+    return [(colour_of(code), share) for code, _, share in texts.present(node)]
+
+
+def _class_table(texts: ClassTexts, node: int) -> list[list[str]]:
+    rows = [[texts.names[code], amount(weight), share_text(share, 1)] for code, weight, share in texts.present(node)]
+    return [["Class", "Rows", "Share"], *rows]
 
 
 def counted_rows(model: Model, subject: str = "Counts and shares") -> str:

@@ -1,4 +1,4 @@
-"""How each kind of outcome reads. Views of trees and rules ask here, and never look at the kind themselves."""
+"""How each kind of outcome reads. Views of trees and rules ask here, and `drawing/styles.py` adds how it is drawn."""
 
 from treecli.models.linear import LinearModels
 from treecli.models.model import Model

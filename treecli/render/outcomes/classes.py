@@ -71,7 +71,7 @@ class ClassTexts(OutcomeTexts):
         return texts
 
     def summary(self, place: int) -> str:
-        return ", ".join(f"{self.names[code]} {amount(weight)}" for code, weight, _ in self._present(place))
+        return ", ".join(f"{self.names[code]} {amount(weight)}" for code, weight, _ in self.present(place))
 
     def facts(self, place: int) -> dict[str, Any]:
         return {"counts": self.outcomes.counts[place].tolist()}
@@ -113,15 +113,6 @@ class ClassTexts(OutcomeTexts):
     def colour(self, place: int) -> str:
         return colour_of(self.predicted.item(place))
 
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        return [(colour_of(code), share) for code, _, share in self._present(place)]
-
-    def details(self, place: int) -> list[list[str]]:
-        rows = [
-            [self.names[code], amount(weight), share_text(share, 1)] for code, weight, share in self._present(place)
-        ]
-        return [["Class", "Rows", "Share"], *rows]
-
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         option = "--balance" if self.model.settings.get("balance") else "--cost-sensitive"
         if self.model.has_weighted_counts and not on_test_rows:
@@ -142,7 +133,7 @@ class ClassTexts(OutcomeTexts):
     def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
         return {"confidence": share_text(measures["confidence"], 1), "lift": figure(measures["lift"], 2)}
 
-    def _present(self, place: int) -> list[tuple[int, float, float]]:
+    def present(self, place: int) -> list[tuple[int, float, float]]:
         """The code, the weight and the share of each class that has rows at a place."""
         counts, total = self.outcomes.counts[place].tolist(), self.outcomes.weight.item(place)
         least = min(LEAST_AMOUNT, total / 1000)

@@ -50,13 +50,6 @@ class LinearTexts(MeanTexts):
         texts[own] = "(" + rows + np.where(rows == "1", " row", " rows").astype(object) + ", RMSE " + errors + ")"
         return texts
 
-    def details(self, place: int) -> list[list[str]]:
-        heading, figures = super().details(place)
-        if place not in self.numbers:
-            return [heading, figures]
-        error = self.digits.spread(self.outcomes.error.item(place))
-        return [[*heading, "RMSE"], [*figures, error]]
-
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         rows = "test" if on_test_rows else "training"
         notes = [f"RMSE is each model's root mean squared error on its {rows} rows; sd is their standard deviation."]

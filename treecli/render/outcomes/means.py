@@ -77,18 +77,6 @@ class MeanTexts(OutcomeTexts):
     def colour(self, place: int) -> str:
         return colour_of(0)
 
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        """Its length puts the mean between the lowest and the highest of all the places."""
-        lowest, spread = self._range
-        return [(self.colour(place), (self.outcomes.mean.item(place) - lowest) / spread if spread else 1)]
-
-    def details(self, place: int) -> list[list[str]]:
-        deviation = self.digits.spread(self.outcomes.deviation.item(place))
-        return [
-            ["Mean", "Rows", "Standard deviation"],
-            [self.means[place], amount(self.outcomes.weight[place]), deviation],
-        ]
-
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         rest = "the mean, sd (standard deviation) and RMSE beside it are of the test rows"
         return [
@@ -109,10 +97,6 @@ class MeanTexts(OutcomeTexts):
     def rule_figures(self, measures: dict[str, float]) -> dict[str, str]:
         spreads = {name: self.digits.spread(measures[name]) for name in ("deviation", "rmse")}
         return spreads | {"mean": self.digits.mean(measures["mean"], measures["deviation"])}
-
-    @cached_property
-    def _range(self) -> tuple[float, float]:
-        return float(self.outcomes.mean.min()), float(np.ptp(self.outcomes.mean))
 
     def _rows_and_spread(self, places: Ints) -> list[str]:
         rows, deviations = amounts(self.outcomes.weight[places]), self.digits.spreads(self.outcomes.deviation[places])

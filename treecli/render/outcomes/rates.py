@@ -31,10 +31,13 @@ class RateTexts(ClassTexts):
         overall = self.outcomes.rates[0, self.classes]
         return self.rates / np.where(overall > 0, overall, np.nan)
 
-    def leaves(self, places: Ints, screen: Screen) -> Texts:
+    @property
+    def names_prediction(self) -> bool:
         """Segments are for ranking rows, so they name a prediction only if the user has said how to decide."""
-        is_implied = self.model.is_segments and self.model.predicts_likeliest
-        if is_implied or self.model.positive is None:
+        return not (self.model.is_segments and self.model.predicts_likeliest)
+
+    def leaves(self, places: Ints, screen: Screen) -> Texts:
+        if not self.names_prediction or self.model.positive is None:
             return self.contents(places)
         return self.contents(places) + " → " + self.painted(screen)[places]
 

@@ -101,15 +101,7 @@ class OutcomeTexts(ABC):
 
     @abstractmethod
     def colour(self, place: int) -> str:
-        """A place's colour in a drawing, as #rrggbb."""
-
-    @abstractmethod
-    def bar(self, place: int) -> list[tuple[str, float]]:
-        """The colour and the share of each part of the bar that is drawn along a node."""
-
-    @abstractmethod
-    def details(self, place: int) -> list[list[str]]:
-        """A table about a place's rows, with a heading. If it has a row for each part of the bar, they correspond."""
+        """A place's colour, as #rrggbb."""
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
         """What a reader must be told below the tree or the rules."""

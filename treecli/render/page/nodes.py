@@ -64,6 +64,6 @@ def node_of(boxes: TreeBoxes, box: Box, above: int) -> Node:
         found["prediction"] = style.prediction(node)
     else:
         found["leaf"] = [boxes.rows[node], share_text(share, 1), style.fit(node)]
-        if lines := style.definition(node):
+        if lines := style.texts.definition(node):
             found["definition"] = lines
     return found
