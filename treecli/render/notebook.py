@@ -11,7 +11,6 @@ from treecli.render.drawing import svg
 from treecli.render.drawing.boxes import TreeBoxes
 from treecli.render.evaluation.text import sections
 from treecli.render.rules.listing import RuleListing
-from treecli.render.rules.tables import readable_rows
 from treecli.render.summary import summary
 from treecli.render.view import View
 from treecli.support.text import printable
@@ -29,9 +28,8 @@ def of_model(model: Model, text: Iterable[str]) -> str:
         return _block(heading, f'<div style="overflow:auto">{image}</div>', _folded("As text", _listing(text)))
     if hypothesis.family in ("rules", "tree_rules"):
         listing = RuleListing(model, View())
-        notes = [*listing.outcomes.footnotes(False), listing.how_to_read]
-        table = _table(readable_rows(listing), words=3)
-        return _block(heading, table, *(f"<p>{_text(note)}</p>" for note in notes), _folded("As text", _listing(text)))
+        notes = (f"<p>{_text(note)}</p>" for note in listing.notes())
+        return _block(heading, _table(listing.rows(), words=3), *notes, _folded("As text", _listing(text)))
     return of_text(text)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
-from treecli.render.drawing.styles import counted_rows, style_of
+from treecli.render.drawing.styles import style_of
+from treecli.render.outcomes.counts import counted_rows
 from treecli.render.tree.outline import Outline
 from treecli.render.words import amounts, counted, name_text, share_text
 

@@ -115,8 +115,7 @@ class ClassMix(Style):
         return Key(title, [(colour_of(code), name_text(classes[code])) for code in sorted(largest.tolist())])
 
     def caption(self) -> str:
-        cheapest = " A leaf predicts the class of least expected cost." if self.model.mistake_costs is not None else ""
-        return " ".join([f"A bar is the class mix.{cheapest}", *self.texts.footnotes()])
+        return " ".join(["A bar is the class mix.", *self.texts.footnotes()])
 
 
 class Scale(Style):
@@ -237,24 +236,3 @@ def _class_bar(texts: ClassTexts, node: int) -> list[tuple[str, float]]:
 def _class_table(texts: ClassTexts, node: int) -> list[list[str]]:
     rows = [[texts.names[code], amount(weight), share_text(share, 1)] for code, weight, share in texts.present(node)]
     return [["Class", "Rows", "Share"], *rows]
-
-
-def counted_rows(model: Model, subject: str = "Counts and shares") -> str:
-    """Say which rows a tree's nodes count, since that is not always each training row once."""
-    outcomes = model.rule_based.outcomes
-    rows, weights = model.training.rows, outcomes.weight
-    total, whole = weights.item(0), float(model.training.class_weights.sum())
-    if model.has_weighted_counts:
-        return f"{subject} are of the {rows:,} training rows, with the classes weighted as the learner saw them."
-    if abs(total - whole) > 1e-6 * whole:
-        return f"{subject} are of the {amount(total)} rows that the tree grew on, out of {amount(whole)}."
-    if model.training.resampled or not np.allclose(outcomes.counts[0], model.training.class_weights):
-        return f"{subject} are of the {rows:,} training rows, as they were resampled or reweighted for this tree."
-    if abs(whole - rows) > 1e-6 * rows:
-        return f"{subject} are by weight: the {rows:,} training rows weigh {amount(whole)}."
-    shared = (
-        " A row with a missing value is shared among branches."
-        if (abs(weights - weights.round()) > 0.005).any()
-        else ""
-    )
-    return f"{subject} are of the {rows:,} training rows.{shared}"

@@ -12,6 +12,7 @@ from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.outcomes import Distributions, majority
 from treecli.render.colours import colour_of
+from treecli.render.outcomes.counts import weighting_option
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
 from treecli.render.screen import Screen
 from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, figure, name_text, percent, share_text
@@ -114,10 +115,10 @@ class ClassTexts(OutcomeTexts):
         return colour_of(self.predicted.item(place))
 
     def footnotes(self, on_test_rows: bool = False) -> list[str]:
-        option = "--balance" if self.model.settings.get("balance") else "--cost-sensitive"
-        if self.model.has_weighted_counts and not on_test_rows:
-            return [f"Counts and shares are weighted by {option}, and are not those of the real rows."]
-        if self.model.class_factors is not None and self.model.mistake_costs is None:
+        if self.model.mistake_costs is not None:
+            return ["The class of least expected cost is predicted."]
+        if self.model.class_factors is not None:
+            option = weighting_option(self.model)
             return [f"Counts are of the real rows. Under {option} the class predicted need not be the commonest."]
         return []
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from treecli.models.model import Model
 from treecli.render.drawing.boxes import EMPTY, Box, TreeBoxes
-from treecli.render.drawing.styles import DARKEST, PALEST, SCALE_COLOUR, counted_rows
+from treecli.render.drawing.styles import DARKEST, PALEST, SCALE_COLOUR
+from treecli.render.outcomes.counts import counted_rows
 from treecli.render.view import View
 from treecli.render.words import share_text
 

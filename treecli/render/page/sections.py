@@ -18,7 +18,7 @@ from treecli.render.page.nodes import Page
 from treecli.render.page.rows import source_name, spread_over
 from treecli.render.rules.listing import RuleListing
 from treecli.render.view import View
-from treecli.render.words import capitalized, counted, name_text, percent
+from treecli.render.words import counted, name_text, percent
 
 
 def section(title: str, rows: Sequence[Sequence[str]], kind: str = "table", **more: object) -> Page:
@@ -45,22 +45,15 @@ def _what_importance_measures(model: Model) -> str:
 
 def rules(model: Model, view: View) -> Page:
     listing = RuleListing(model, view)
-    texts, points = listing.outcomes, listing.has_points
-    rows = [["Rule", "If", "Then", *["Points"] * points, *map(capitalized, listing.figure_names)]]
-    for rule in listing.rules:
-        outcome = [texts.in_full(rule.place), *[f"+{rule.points}"] * points]
-        rows.append([str(rule.number), listing.antecedent(rule), *outcome, *listing.figures(rule)])
-    colours = [texts.colour(rule.place) for rule in listing.rules] if (classes := model.schema.classes) else []
+    texts, classes = listing.outcomes, model.schema.classes
+    colours = [texts.colour(rule.place) for rule in listing.rules] if classes else []
     whose = "the training rows" if view.test is None else source_name(view.test)
-    notes = [listing.how_to_read, f"Coverage is the number of rows that a rule is credited with, in {whose}."]
+    notes = [*listing.notes(), f"Coverage is the number of rows that a rule is credited with, in {whose}."]
     if "confidence" in listing.figure_names:
         notes.append(
             "Confidence is the share of those that have its class, and lift is that over the class's own share."
         )
-    if model.mistake_costs is not None:
-        notes.append("The class of least expected cost is predicted.")
-    notes += texts.footnotes(view.test is not None)
-    return section("Rules", rows, "list", words=[1] if classes else [1, 2], colours=colours, notes=notes)
+    return section("Rules", listing.rows(), "list", words=[1] if classes else [1, 2], colours=colours, notes=notes)
 
 
 def ensemble(model: Model) -> Page:

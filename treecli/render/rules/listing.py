@@ -5,8 +5,9 @@ from treecli.models.hypothesis import Combination
 from treecli.models.model import Model
 from treecli.render.conditions import ConditionTexts
 from treecli.render.outcomes import outcome_texts
+from treecli.render.outcomes.counts import count_notes
 from treecli.render.view import View
-from treecli.render.words import amount
+from treecli.render.words import amount, capitalized
 
 HOW_TO_READ = {
     Combination.TREE: "Each row matches one rule. Where a tested value is missing, the rules below that test blend by "
@@ -31,6 +32,28 @@ class RuleListing:
         )
         self._columns = self.outcomes.rule_columns(view.test is not None)
         self.figure_names = ["coverage", *self._columns.values()]
+        points = ["Points"] if self.has_points else []
+        self.headings = ["Rule", "If", "Then", *points, *map(capitalized, self.figure_names)]
+        self._model, self._on_test_rows = model, view.test is not None
+
+    def rows(self) -> list[list[str]]:
+        """The headings and a row for each rule, with the figures rounded for people."""
+        return [self.headings, *map(self.cells, self.rules)]
+
+    def cells(self, rule: MeasuredRule) -> list[str]:
+        points = [f"+{rule.points}"] if self.has_points else []
+        return [
+            str(rule.number),
+            self.antecedent(rule),
+            self.outcomes.in_full(rule.place),
+            *points,
+            *self.figures(rule),
+        ]
+
+    def notes(self) -> list[str]:
+        """What a reader must be told below the rules. The last note says how they combine."""
+        counts = [] if self._on_test_rows else count_notes(self._model)
+        return [*self.outcomes.footnotes(self._on_test_rows), *counts, self.how_to_read]
 
     def antecedent(self, rule: MeasuredRule) -> str:
         """The conditions, or a word for a rule that has none."""

@@ -13,7 +13,7 @@ from treecli.models.model import Model
 from treecli.render.rules.listing import RuleListing
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
-from treecli.render.words import capitalized, finite
+from treecli.render.words import finite
 
 # The other measures are in the target's unit, and keep all digits.
 UNITLESS = ("coverage", "support", "confidence", "lift", "rate", "rate_lift")
@@ -30,20 +30,9 @@ def as_csv(model: Model, view: View) -> Iterator[str]:
     return csv_lines(rows, view.screen)
 
 
-def readable_rows(listing: RuleListing) -> list[list[str]]:
-    """A heading and a row for each rule, with the figures rounded for people."""
-    rows = [["Rule", "If", "Then", *["Points"] * listing.has_points, *map(capitalized, listing.figure_names)]]
-    for rule in listing.rules:
-        predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.in_full(rule.place)
-        points = [str(rule.points)] * listing.has_points
-        rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *listing.figures(rule)])
-    return rows
-
-
 def as_markdown(model: Model, view: View) -> list[str]:
     listing = RuleListing(model, view)
-    notes = [*listing.outcomes.footnotes(view.test is not None), listing.how_to_read]
-    return [*markdown_lines(readable_rows(listing), words=3), "", *notes]
+    return [*markdown_lines(listing.rows(), words=3), "", *listing.notes()]
 
 
 def as_json(model: Model, view: View) -> list[str]:

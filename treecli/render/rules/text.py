@@ -8,11 +8,11 @@ from treecli.render.rules.listing import RuleListing
 from treecli.render.screen import Screen
 from treecli.render.summary import advice, summary
 from treecli.render.view import View
-from treecli.render.words import capitalized, counted, name_text
+from treecli.render.words import counted, name_text
 from treecli.support.text import printable
 
 MOST_ON_A_TERMINAL = 300
-SHORT_HEADINGS = {"coverage": "Cover", "confidence": "Conf."}
+SHORT_HEADINGS = {"Rule": "#", "Coverage": "Cover", "Confidence": "Conf."}
 
 
 def lines(model: Model, view: View) -> Iterator[str]:
@@ -26,9 +26,8 @@ def lines(model: Model, view: View) -> Iterator[str]:
     count += "" if view.test is None else f", measured on {printable(view.test.source)}"
     yield ""
     yield from importance.chart(model, screen) if view.importance else ()
-    cheapest = "" if model.mistake_costs is None else " The class of least expected cost is predicted."
-    for note in *listing.outcomes.footnotes(view.test is not None), f"{count}. {listing.how_to_read}{cheapest}":
-        yield from screen.wrapped(note)
+    *notes, how_to_read = listing.notes()
+    yield from screen.paragraphs([*notes, f"{count}. {how_to_read}"])
     yield from screen.paragraphs(advice(model)) if len(listing.rules) == size else ()
 
 
@@ -48,15 +47,13 @@ def _table(listing: RuleListing, screen: Screen) -> list[str]:
 
     assert screen.console
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    measures = [SHORT_HEADINGS.get(name, capitalized(name)) for name in listing.figure_names]
-    for heading in "#", "If", "Then", *["Points"] * listing.has_points, *measures:
+    for heading in (SHORT_HEADINGS.get(heading, heading) for heading in listing.headings):
         is_text = heading in ("If", "Then")
         table.add_column(heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text)
     for rule in listing.rules[:MOST_ON_A_TERMINAL]:
-        conditions = "\nAND ".join(map(listing.conditions.of, rule.conditions)) or listing.antecedent(rule)
-        prediction = Text(listing.outcomes.in_full(rule.place), style=listing.outcomes.colour(rule.place))
-        points = [f"+{rule.points}"] * listing.has_points
-        table.add_row(str(rule.number), Text(conditions), prediction, *points, *listing.figures(rule))
+        number, antecedent, prediction, *figures = listing.cells(rule)
+        conditions = "\nAND ".join(map(listing.conditions.of, rule.conditions)) or antecedent
+        table.add_row(number, Text(conditions), Text(prediction, style=listing.outcomes.colour(rule.place)), *figures)
     with screen.console.capture() as captured:
         screen.console.print(table)
     return captured.get().splitlines()

@@ -7,6 +7,7 @@ import numpy as np
 from treecli.kernels.tree import subtrees
 from treecli.models.model import Model
 from treecli.render import importance
+from treecli.render.outcomes.counts import count_notes
 from treecli.render.outcomes.texts import Texts
 from treecli.render.screen import Screen, unpainted, width_of, wrap
 from treecli.render.summary import advice, summary
@@ -32,7 +33,7 @@ def lines(model: Model, view: View) -> Iterator[str]:
     yield from importance.chart(model, screen) if view.importance else importance.line(model, screen)
     yield from screen.paragraphs(outline.outcomes.key(leaves))
     yield outline.size()
-    yield from screen.paragraphs(outline.outcomes.footnotes())
+    yield from screen.paragraphs([*outline.outcomes.footnotes(), *count_notes(model)])
     if depth < full_depth:
         yield from screen.wrapped(f"Folded below depth {depth}. Use --depth {full_depth}, or a pipe, to see all of it.")
     yield from screen.paragraphs(advice(model))
