@@ -50,3 +50,13 @@ def test_rules_that_are_measured_on_test_rows_say_nothing_of_the_training_counts
 def test_each_view_says_that_costs_decide(cli, command):
     run = cli(*command.split(), DATASETS / "weather.arff", "-m", "[0 1; 5 0]", "--minimize-cost")
     assert run.out.count("The class of least expected cost is predicted.") == 1
+
+
+@pytest.mark.parametrize("command", ["rules", "evaluate --learner j48 --learner zeror"])
+def test_users_text_is_no_markup_anywhere_in_markdown(cli, command):
+    label = "<b>late</b> *a* [x](y)"
+    data = "x,y\n" + f"0,{label}\n1,no\n" * 20
+    printed = cli(*command.split(), "-", "--format", "markdown", "--positive", label, stdin=data.encode()).out
+    prose = [line for line in printed.splitlines() if not line.startswith("|")]
+    assert r"\<b>late\</b> \*a\* \[x\](y)" in " ".join(prose)
+    assert label not in printed

@@ -6,7 +6,7 @@ import re
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def markdown_cell(text: str) -> str:
+def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]|&~$]|<(?![= ]))", r"\\\1", printable(text))
 
 

@@ -14,7 +14,7 @@ from treecli.render.grid import grid
 from treecli.render.screen import Paint
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
-from treecli.support.text import latex_text, printable
+from treecli.support.text import latex_text, markdown_text, printable
 
 
 def as_text(comparison: Comparison, view: View) -> Iterator[str]:
@@ -45,8 +45,8 @@ def as_text(comparison: Comparison, view: View) -> Iterator[str]:
 
 def as_markdown(comparison: Comparison, view: View) -> Iterator[str]:
     for title, headings, rows in tables(comparison):
-        yield from (printable(title), "", *markdown_lines([headings, *rows]), "")
-    yield from (note.replace("*", "\\*") for note in legend(comparison))
+        yield from (markdown_text(title), "", *markdown_lines([headings, *rows]), "")
+    yield from map(markdown_text, legend(comparison))
 
 
 def as_latex(comparison: Comparison, view: View) -> Iterator[str]:

@@ -14,6 +14,7 @@ from treecli.render.rules.listing import RuleListing
 from treecli.render.tables import csv_lines, markdown_lines
 from treecli.render.view import View
 from treecli.render.words import finite
+from treecli.support.text import markdown_text
 
 # The other measures are in the target's unit, and keep all digits.
 UNITLESS = ("coverage", "support", "confidence", "lift", "rate", "rate_lift")
@@ -32,7 +33,7 @@ def as_csv(model: Model, view: View) -> Iterator[str]:
 
 def as_markdown(model: Model, view: View) -> list[str]:
     listing = RuleListing(model, view)
-    return [*markdown_lines(listing.rows(), words=3), "", *listing.notes()]
+    return [*markdown_lines(listing.rows(), words=3), "", *map(markdown_text, listing.notes())]
 
 
 def as_json(model: Model, view: View) -> list[str]:
