@@ -6,6 +6,9 @@ import sys
 import pexpect
 import pytest
 from helpers import DATASETS
+from rich.cells import cell_len
+
+from treecli.render.screen import wrap
 
 
 def on_terminal(command, name, *flags):
@@ -38,3 +41,12 @@ def test_inspect_gives_wekas_statistics():
     text = " ".join(" ".join(on_terminal("inspect", "weather")).split())
     assert re.search(r"temperature numeric 12 .* 64 to 85; mean 73.571, sd 6.572", text)
     assert "sunny (5), overcast (4), rainy (5)" in text
+
+
+@pytest.mark.parametrize("text", ["x = " + "東京都 千代田区 " * 8 + "店", "東京都千代田区" * 9, "a" * 70 + " (12/3)"])
+@pytest.mark.parametrize("width", [20, 21, 50])
+def test_wrapped_text_fits_in_cells_and_loses_nothing(text, width):
+    lines = wrap(text, width, "  ")
+    assert max(map(cell_len, lines)) <= width
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert all(line.startswith("  ") and line.strip() for line in lines[1:])

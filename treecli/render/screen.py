@@ -4,11 +4,11 @@ rich supplies the styles and measures the text. Its renderables would take secon
 """
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from treecli.render.colours import CLASS_COLOURS
+from treecli.render.filling import filled
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -68,10 +68,18 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     if width_of(text) <= width:
         return [text]
     bound = re.sub(r" (?=\([\d,./]+\)|…|\S{1,10}$)|(?<=\bsd) |(?<=\bmean) (?=[-\d])", "\0", text)
-    options: Any = {"subsequent_indent": indent, "break_on_hyphens": False}
-    lines = textwrap.wrap(bound, width, break_long_words=False, **options)
-    # What is too long to stay together is broken after all.
-    return [part for line in lines for part in textwrap.wrap(line.replace("\0", " "), width, **options)] or [""]
+    phrases = (phrase.replace("\0", " ") for phrase in re.split("(?<= )", bound))
+    pieces = (piece for phrase in phrases for piece in _pieces(phrase, width - len(indent)))
+    return filled(pieces, width, width_of, indent)
+
+
+def _pieces(phrase: str, width: int) -> list[str]:
+    """What is too long to stay together is broken after all: between its words, or else anywhere."""
+    if width_of(phrase.rstrip()) <= width:
+        return [phrase]
+    from rich.cells import chop_cells
+
+    return [piece for word in re.split("(?<= )", phrase) for piece in chop_cells(word, width)]
 
 
 def padded(text: str, width: int, right: bool = False) -> str:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
+
+from treecli.render.filling import filled
 
 # These are the widths of DejaVu Sans, in hundredths of the font size. Verdana's are alike, and other fonts' are less.
 ASCII_WIDTHS = {
@@ -41,26 +42,14 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 @lru_cache(maxsize=1 << 14)
 def wrapped(text: str, width: float, size: float, bold: bool = False) -> tuple[str, ...]:
     """Wrap a name or a test. A very long one loses lines from its middle, since its start and its end tell most."""
-    lines = _filled(_pieces(text, SLACK * width, size, bold), width, size, bold)
+    lines = filled(_pieces(text, SLACK * width, size, bold), width, lambda piece: text_width(piece, size, bold))
     return tuple(lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 3], "…", *lines[-2:]])
 
 
 def paragraph(text: str, width: float, size: float, bold: bool = False) -> list[str]:
     """Wrap sentences, whole and strictly within the width."""
     words = (piece for word in re.split("(?<= )", text) for piece in _pieces(word, width, size, bold))
-    return _filled(words, width, size, bold)
-
-
-def _filled(pieces: Iterable[str], width: float, size: float, bold: bool) -> list[str]:
-    lines, used = [""], 0.0
-    for piece in pieces:
-        needed = text_width(piece.rstrip(), size, bold)
-        if used and needed and used + needed > width:
-            lines.append("")
-            used = 0
-        lines[-1] += piece
-        used += text_width(piece, size, bold)
-    return [line.rstrip() for line in lines]
+    return filled(words, width, lambda piece: text_width(piece, size, bold))
 
 
 def _pieces(text: str, width: float, size: float, bold: bool, level: int = 0) -> list[str]:
