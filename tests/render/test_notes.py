@@ -60,3 +60,16 @@ def test_users_text_is_no_markup_anywhere_in_markdown(cli, command):
     prose = [line for line in printed.splitlines() if not line.startswith("|")]
     assert r"\<b>late\</b> \*a\* \[x\](y)" in " ".join(prose)
     assert label not in printed
+
+
+@pytest.mark.parametrize(
+    ("command", "measure"),
+    [
+        ("train --learner forest", "permutation"),
+        ("train --learner bagging", "impurity"),
+        ("rules --learner part", "coverage"),
+    ],
+)
+def test_importance_says_what_it_measures(cli, command, measure):
+    printed = cli(*command.split(), DATASETS / "iris.arff", "--importance").out
+    assert re.search(f"Importance by {measure}\n(.*%.*\n)+These are shares of", printed)

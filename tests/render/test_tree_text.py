@@ -22,7 +22,7 @@ play  [yes 9, no 5]
     ├── windy = TRUE: no (2)
     └── windy = FALSE: yes (3)
 
-Importance: humidity 37%, windy 37%, outlook 26%
+Importance by impurity: humidity 37%, windy 37%, outlook 26%
 5 leaves, 8 nodes, depth 2
 """
 
@@ -46,7 +46,7 @@ def test_empty_branches_share_a_line_after_their_siblings():
         "│   └── x0 > 0.5: v2 (4)",
         "└── c0 in {v1, v3}: v0 (0)",
         "",
-        "Importance: c0 63%, x0 37%",
+        "Importance by impurity: c0 63%, x0 37%",
         "5 leaves (2 empty), 7 nodes, depth 2",
     ]
 

@@ -6,5 +6,8 @@ from treecli.models.model import Model
 
 
 def importance(model: Model) -> Floats:
-    """Each attribute's share of the impurity that a tree's tests remove, or of the weight that rules cover."""
+    """Each attribute's share of the impurity that tests remove, or of the weight that rules cover.
+
+    In a forest it is the share of the error that permuting the attributes adds.
+    """
     return shares_of(model.hypothesis.importance(len(model.binned_schema().attributes)))

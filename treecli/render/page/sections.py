@@ -11,7 +11,7 @@ from treecli.models.tree import Tree
 from treecli.render import ensemble as ensemble_text
 from treecli.render.data.rows import row_cells
 from treecli.render.drawing.styles import SCALE_COLOUR
-from treecli.render.importance import ranked
+from treecli.render.importance import measure_of, ranked
 from treecli.render.outcomes import outcome_texts
 from treecli.render.outcomes.means import MeanTexts
 from treecli.render.page.nodes import Page
@@ -31,16 +31,8 @@ def importance(model: Model) -> list[Page]:
     rows = [["Attribute", "Share"], *([name, percent(share)] for name, share in shares.items())]
     largest = max(shares.values(), default=1)
     lengths = [round(share / largest, 3) for share in shares.values()]
-    notes = [f"These are shares of {_what_importance_measures(model)}."]
+    notes = [measure_of(model).note]
     return [section("Importance", rows, "bars", lengths=lengths, colours=[SCALE_COLOUR], notes=notes)] if shares else []
-
-
-def _what_importance_measures(model: Model) -> str:
-    if isinstance(model.hypothesis, Ensemble) and model.hypothesis.permutation_importance is not None:
-        return "the harm that is done by shuffling each attribute"
-    if model.hypothesis.family == "rules":
-        return "the rows covered by the rules that test each attribute"
-    return "the impurity that the model removes from the training rows"
 
 
 def rules(model: Model, view: View) -> Page:
