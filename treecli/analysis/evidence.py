@@ -23,8 +23,8 @@ def bin_counts(bins: Bins, name: str, table: Table) -> FloatGrid:
     """[bin, class]: the rows' weight. The last bin is for missing values, and the last class for rows without one."""
     has_classes = table.schema.target is not None and bool(table.schema.classes)
     height, width = len(bins.cuts) + 2, len(table.schema.classes) + 1 if has_classes else 1
-    places = bins.codes(table.column(table.schema.positions[name])) % height
-    cells = places * width + (table.classes % width if has_classes else 0)
+    codes = bins.codes(table.column(table.schema.positions[name])) % height
+    cells = codes * width + (table.classes % width if has_classes else 0)
     return np.bincount(cells, table.weights, height * width).astype(np.float64).reshape(height, width)
 
 

@@ -56,8 +56,8 @@ def _column(table: Table, position: int) -> dict[str, Any]:
     if not len(values := table.distinct(position)):
         return facts
     low, high = float(values[0]), float(values[-1])
-    places = ((values / 2 - low / 2) / (high / 2 - low / 2 or 1) * HISTOGRAM_BINS).astype(np.int64)
-    histogram = np.bincount(np.minimum(places, HISTOGRAM_BINS - 1), counts, HISTOGRAM_BINS).astype(np.int64)
+    bins = ((values / 2 - low / 2) / (high / 2 - low / 2 or 1) * HISTOGRAM_BINS).astype(np.int64)
+    histogram = np.bincount(np.minimum(bins, HISTOGRAM_BINS - 1), counts, HISTOGRAM_BINS).astype(np.int64)
     known = codes >= 0 if facts["missing"] else slice(None)
     facts |= {"distinct": len(values), "min": low, "max": high}
     facts |= _moments(values.take(codes[known]), table.weights[known], max(-low, high))

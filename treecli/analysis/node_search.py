@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
 
 
 class Boundaries(NamedTuple):
-    """Each array but `values` has an entry for each place between two neighbouring values of a numeric attribute."""
+    """Each array but `values` has an entry for each boundary between two neighbouring values of a numeric attribute."""
 
     values: Floats
     left: Outcomes

@@ -47,10 +47,10 @@ class Digits:
             is_clear = (np.abs(scaled - np.rint(scaled)) < 0.49) & (np.abs(scaled) < 1e12)
             # A key packs the digits with the number of decimals. An unclear figure gets a key of its own.
             keys = np.where(is_clear, 1024 * np.rint(scaled) + decimals, np.arange(len(values)) + 0.5)
-        distinct, places = np.unique(keys, return_inverse=True)
+        distinct, inverse = np.unique(keys, return_inverse=True)
         chosen = np.empty(len(distinct), np.intp)
-        chosen[places] = np.arange(len(places))
-        return np.array(list(map(self._rounded, values[chosen].tolist(), spreads[chosen].tolist())), object)[places]
+        chosen[inverse] = np.arange(len(inverse))
+        return np.array(list(map(self._rounded, values[chosen].tolist(), spreads[chosen].tolist())), object)[inverse]
 
     def squared(self, value: float) -> str:
         """A variance, or a mean squared error."""

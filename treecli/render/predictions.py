@@ -44,12 +44,12 @@ class PredictionColumns:
         if self.probabilities:
             columns |= _probability_columns(self.target, prediction.scores)
         if self.numbered:
-            reasons, places = np.unique(prediction.reasons, return_inverse=True)
+            reasons, inverse = np.unique(prediction.reasons, return_inverse=True)
             numbers = [self.numbered.number_at(place) or np.nan for place in reasons.tolist()]
-            columns["segment"] = np.array(numbers, np.float64)[places]  # An empty branch has none.
+            columns["segment"] = np.array(numbers, np.float64)[inverse]  # An empty branch has none.
         if self.reason_text:
-            reasons, places = np.unique(prediction.reasons, return_inverse=True)
-            columns["why"] = TextColumn(list(map(self.reason_text, reasons.tolist())), places.astype(np.int32))
+            reasons, inverse = np.unique(prediction.reasons, return_inverse=True)
+            columns["why"] = TextColumn(list(map(self.reason_text, reasons.tolist())), inverse.astype(np.int32))
         return columns
 
 

@@ -46,12 +46,12 @@ def amounts(
     """Do the same for many weights. Each whole part and each fraction is spelled once; `spell` takes the rest."""
     hundredths = np.floor(100 * weights + 0.5)
     fractions = np.where(hundredths < 1e8, hundredths % 100, 0).astype(np.intp)
-    distinct, places = np.unique((hundredths - fractions) / 100, return_inverse=True)
-    texts = np.array([before + spell(value) + after for value in distinct.tolist()], object)[places]
+    distinct, inverse = np.unique((hundredths - fractions) / 100, return_inverse=True)
+    texts = np.array([before + spell(value) + after for value in distinct.tolist()], object)[inverse]
     if len(broken := np.flatnonzero(fractions)):
         wholes = np.array([f"{before}{value:.0f}" for value in distinct.tolist()], object)
         endings = np.array([f".{fraction:02}".rstrip("0") + after for fraction in range(100)], object)
-        texts[broken] = wholes[places[broken]] + endings[fractions[broken]]
+        texts[broken] = wholes[inverse[broken]] + endings[fractions[broken]]
     return texts
 
 

@@ -31,13 +31,13 @@ def _element(shape: Shape) -> str:
         return (
             f'<path d="{path}" fill="none" stroke="{EDGE}" stroke-width="{shape.width:.1f}"{DASHED * shape.is_dashed}/>'
         )
-    place = f'x="{shape.x:.1f}" y="{shape.y:.1f}"'
+    position = f'x="{shape.x:.1f}" y="{shape.y:.1f}"'
     if isinstance(shape, Rectangle):
         frame = f' stroke="{shape.stroke}"' if shape.stroke else ""
         frame += f' rx="{shape.radius}"' if shape.radius else ""
         size = f'width="{shape.width:.1f}" height="{shape.height:.1f}"'
-        return f'<rect {place} {size} fill="{shape.fill}"{frame}{DASHED * shape.is_dashed}/>'
+        return f'<rect {position} {size} fill="{shape.fill}"{frame}{DASHED * shape.is_dashed}/>'
     style = f' fill="{shape.colour}"' if shape.colour != INK else ""
     style += ' font-weight="bold"' if shape.is_bold else ""
     style += ' text-anchor="start"' if not shape.is_centred else ""
-    return f'<text {place} font-size="{shape.size}"{style}>{escape(shape.text)}</text>'
+    return f'<text {position} font-size="{shape.size}"{style}>{escape(shape.text)}</text>'

@@ -22,7 +22,7 @@ def as_text(comparison: Comparison, view: View) -> Iterator[str]:
     marked = {"v": screen.paint(colour_of(0)), "*": screen.paint(colour_of(5))}
     # Long names would spread the columns, so then they are numbered.
     numbered = not has_row_per_learner(comparison) and max(map(len, comparison.learners)) > 16
-    learners = [f"({place})" if numbered else name for place, name in enumerate(comparison.learners, 1)]
+    learners = [f"({number})" if numbered else name for number, name in enumerate(comparison.learners, 1)]
     for index, (title, headings, rows) in enumerate(tables(replace(comparison, learners=learners))):
 
         def paint(row: int, column: int, rows: list[list[str]] = rows) -> Paint:

@@ -68,10 +68,10 @@ class AttributeAtNode:
         texts, weights = self.explainer.texts_of(split.branches), split.branches.weight
         headings = self.explainer.rows_name, "share", self.criterion.impurity_name
         rows = [[title, *map(capitalized, headings), texts.cell_heading(with_rows=False)]]
-        for place, (name, impurity) in enumerate(zip(names, self.criterion.impurity(split.branches), strict=True)):
-            if weight := weights[place]:
+        for branch, (name, impurity) in enumerate(zip(names, self.criterion.impurity(split.branches), strict=True)):
+            if weight := weights[branch]:
                 figures = amount(weight), percent(weight / weights.sum()), self.figure(impurity)
-                rows.append([name, *figures, texts.cell(place, with_rows=False)])
+                rows.append([name, *figures, texts.cell(branch, with_rows=False)])
         return rows
 
     def _arithmetic(self) -> Iterator[str]:
@@ -113,7 +113,7 @@ class AttributeAtNode:
             "Above it",
             "After",
             capitalized(self.criterion.gain_name),
-            *["Boundary"] * has_boundaries,
+            *["Class boundary"] * has_boundaries,
         )
         rows = [[f"{explainer.name(self.position)} <=", *headings, ""]]
         for i in shown.tolist():

@@ -71,11 +71,11 @@ class Step(NamedTuple):
 def _steps(rule: Simplified, texts: ConditionTexts) -> Iterator[Step]:
     remaining, dropped = list(range(len(rule.path))), [*rule.dropped.tolist(), -1]
     for weighed, goes in zip(rule.weighed.tolist(), dropped, strict=True):
-        for place in [-1, *remaining] if len(remaining) > 1 else [-1]:
-            coverage, errors, rate = weighed[place]
-            without = None if place < 0 else texts.of(rule.path[place])
-            yield Step(without, coverage, errors, 1 - rate if rate < math.inf else math.nan, place == goes >= 0)
-        remaining = [place for place in remaining if place != goes]
+        for position in [-1, *remaining] if len(remaining) > 1 else [-1]:
+            coverage, errors, rate = weighed[position]
+            without = None if position < 0 else texts.of(rule.path[position])
+            yield Step(without, coverage, errors, 1 - rate if rate < math.inf else math.nan, position == goes >= 0)
+        remaining = [position for position in remaining if position != goes]
 
 
 def _post_pruning(trace: RuleTrace, screen: Screen) -> Iterator[Section]:

@@ -56,11 +56,11 @@ def members(model: Model) -> Page:
     whole, names = model.hypothesis, [name_text(attribute.name) for attribute in model.binned_schema().attributes]
     assert isinstance(whole, Ensemble)
     rows = [["Tree", "First test", "Leaves", "Depth", *["Vote"] * (whole.votes is not None)]]
-    for place, tree in enumerate(whole.members):
+    for index, tree in enumerate(whole.members):
         assert isinstance(tree, Tree)
-        vote = [] if whole.votes is None else [f"{whole.votes[place]:.2f}"]
+        vote = [] if whole.votes is None else [f"{whole.votes[index]:.2f}"]
         first = names[tree.attribute[0]] if len(tree) > 1 else ""
-        rows.append([str(place + 1), first, f"{tree.size:,}", str(tree.depth.max()), *vote])
+        rows.append([str(index + 1), first, f"{tree.size:,}", str(tree.depth.max()), *vote])
     return section("Its trees", rows, "list", notes=["Add --member N to get the page of one of them."])
 
 

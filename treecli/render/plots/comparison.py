@@ -46,7 +46,7 @@ def _curves(figure: Any, evaluations: list[ClassEvaluation], name: str) -> None:
     panels = _panels(figure, int(np.count_nonzero(totals)), "classes")
     for axes, positive in zip(panels, sorted(np.argsort(-totals, kind="stable")[: len(panels)]), strict=True):
         curves = [evaluation.curve(positive) for evaluation in evaluations]
-        handles = [classification.draw_curve(axes, curve, name, place) for place, curve in enumerate(curves)]
+        handles = [classification.draw_curve(axes, curve, name, index) for index, curve in enumerate(curves)]
         classification.label_curves(axes, name)
         axes.set_title(f"{short(classes[positive])} against the rest")
         if len(curves) <= MOST_PANELS:
@@ -81,4 +81,4 @@ def _panels(figure: Any, wanted: int, noun: str) -> list[Any]:
     rows = math.ceil(count / 4) if count != 4 else 2
     columns = math.ceil(count / rows)
     figure.set_size_inches((8, 5) if count == 1 else (3.8 * columns + 1.5, 3.6 * rows + 0.6))
-    return [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+    return [figure.add_subplot(rows, columns, index + 1) for index in range(count)]

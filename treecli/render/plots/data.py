@@ -82,8 +82,8 @@ def bins(figure: Any, cuts: Cuts, table: Table) -> None:
         {"facecolor": colour_of(c), "hatch": hatch(c), "edgecolor": "white", "linewidth": 0}
         for c in range(len(classes))
     ]
-    for place, name in enumerate(names, 1):
-        axes, position = figure.add_subplot(-(-len(names) // across), across, place), table.schema.positions[name]
+    for panel, name in enumerate(names, 1):
+        axes, position = figure.add_subplot(-(-len(names) // across), across, panel), table.schema.positions[name]
         known = ~np.isnan(table.column(position)) & (codes >= 0)
         values, edges = table.column(position)[known], np.linspace(*_range(table.column(position), 0.001), 31)
         heights = np.histogram2d(

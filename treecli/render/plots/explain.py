@@ -32,13 +32,13 @@ def attributes(figure: Any, subjects: list[AttributeAtNode]) -> None:
     figure.set_size_inches(4.8 * across, 0.4 + 4 * down)
     figure.suptitle(f"Node {first.node}: {shortened(first.explainer.path(first.node), 80)}")
     tops = []
-    for place, subject in enumerate(subjects):
-        axes = figure.add_subplot(down, across, place + 1)
+    for panel, subject in enumerate(subjects):
+        axes = figure.add_subplot(down, across, panel + 1)
         _impurity_chart(axes, subject)
         if subject.split:
             tops.append(axes.get_ylim()[1])
         axes.set_title(f"{short(subject.attribute.name, 40)}\n{axes.get_title()}", size="medium")
-        axes.set_ylabel(axes.get_ylabel() * (place % across == 0))
+        axes.set_ylabel(axes.get_ylabel() * (panel % across == 0))
     for axes in figure.axes:
         axes.set_ylim(0, max(tops, default=1))
 
@@ -103,7 +103,7 @@ def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
         if len(ticks) > 3 and max(len(text) for _, text in ticks) > 2
         else {}
     )
-    axes.set_xticks([place for place, _ in ticks], [label for _, label in ticks], **turned)
+    axes.set_xticks([middle for middle, _ in ticks], [label for _, label in ticks], **turned)
     axes.tick_params(axis="x", length=0)
     axes.set(xlim=(0, 1), ylim=(0, 1.2 * (max(before, heights.max(initial=0)) or 0.1)))
     scaled = split.known < 1 - 1e-9
