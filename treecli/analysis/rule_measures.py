@@ -150,7 +150,8 @@ def _training_rows(model: Model) -> tuple[Outcomes, Floats]:
     hypothesis = model.rule_based
     is_tree = hypothesis.combination is Combination.TREE
     totals = hypothesis.outcomes.counts[0] if is_tree else model.training.class_weights
-    if model.has_weighted_counts and not is_tree:
+    if model.has_weighted_counts and model.settings.get("balance") and not is_tree:
+        # These rules count balanced rows, as in version 1 of the model file, so each class has an equal total.
         totals = (totals > 0) * totals.sum() / np.count_nonzero(totals)
     return hypothesis.outcomes, totals
 
