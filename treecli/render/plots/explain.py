@@ -81,9 +81,9 @@ def size(figure: Any, trace: InductionTrace) -> None:
 def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
     """Each branch is as wide as its share of the rows and as tall as its impurity, so their area is the average."""
     split, criterion, written = subject.split, subject.criterion, subject.figure
+    axes.set_ylabel(capitalized(criterion.impurity_name) + (" (bits)" if criterion is ENTROPY else ""))
     if split is None:
-        axes.set_axis_off()
-        axes.set_title(NO_THRESHOLD)
+        axes.set(xticks=[], title=NO_THRESHOLD)
         return
     before, after = split.before(criterion), split.after(criterion)
     shares, heights = shares_of(split.branches.weight), criterion.impurity(split.branches)
@@ -108,11 +108,8 @@ def _impurity_chart(axes: Any, subject: AttributeAtNode) -> None:
     axes.set(xlim=(0, 1), ylim=(0, 1.2 * (max(before, heights.max(initial=0)) or 0.1)))
     scaled = split.known < 1 - 1e-9
     distance = f"{percent(split.known)} of the distance" if scaled else "the distance"
-    axes.set(
-        xlabel=f"Each branch's share of the {subject.explainer.rows_name}"
-        + (" whose value is known" if scaled else ""),
-        ylabel=capitalized(criterion.impurity_name) + (" (bits)" if criterion is ENTROPY else ""),
-    )
+    whose = " whose value is known" if scaled else ""
+    axes.set_xlabel(f"Each branch's share of the {subject.explainer.rows_name}{whose}")
     caption = f"The {criterion.gain_name}, {written(split.gain(criterion))}, is {distance} between the lines"
     axes.set_title("\n".join(wrap(caption, 64 if subject.attribute.is_nominal else 54)))
     axes.legend(loc="upper center", ncols=2)
