@@ -60,6 +60,11 @@ def test_a_large_file_gives_the_same_tree(cli, uncompiled, tmp_path):
     assert uncompiled("treecli", *arguments).stdout == cli(*arguments).out != ""
 
 
+def test_dates_past_32_bits_of_seconds_are_read(uncompiled, tmp_path):
+    (tmp_path / "dates.csv").write_text("day,class\n" + "1850-03-01,a\n2050-03-01,b\n" * 5)
+    assert "day <= 1850-03-01" in uncompiled("treecli", "train", tmp_path / "dates.csv").stdout
+
+
 def test_a_large_table_gets_a_notice(uncompiled, tmp_path):
     (tmp_path / "large.csv").write_text("x,y,z,class\n" + "1,2,3,a\n2,3,1,b\n" * 17_000)
     assert (

@@ -118,7 +118,7 @@ class Fields:
             return NOT_READ
         past: Long = year - 1
         days: Long = 365 * past + past // 4 - past // 100 + past // 400 - 719162  # which is 1970's first day
-        days += DAYS_BEFORE[month - 1] + (leap and month > 2) + day - 1
+        days += cython.cast(Long, DAYS_BEFORE[month - 1]) + (leap and month > 2) + day - 1
         thousandths: Long = 10 * self._two_digits(start + 20, end) + self._two_digits(start + 22, end) // 10
         self.value = 1000.0 * (((days * 24 + hour) * 60 + minute) * 60 + second) + thousandths
         return READ
