@@ -21,10 +21,11 @@ function addNode(node) {
   const centred = (own, room) => (room - own) / 2;
   const [x, y] = view.isDown ? [centred(size.width, width), node.labelLength] : [node.labelLength, centred(size.height, height)];
   const labelPlace = view.isDown ? [centred(size.labelWidth, width), 0] : [LABEL_GAP, centred(size.labelHeight, height)];
-  place(add(item, "div", size.label, { class: "label" }), ...labelPlace, size.labelWidth, size.labelHeight);
+  // The final line breaks take no room. They keep the words apart for tools that read the text, such as voice control.
+  place(add(item, "div", `${size.label}\n`, { class: "label" }), ...labelPlace, size.labelWidth, size.labelHeight);
   const box = place(add(item, "div", "", { class: "frame" }), x, y, size.width, size.height);
   if (node.isLeaf) tint(box, ...node.tint);
-  add(box, "b", size.title);
+  add(box, "b", `${size.title}\n`);
   if (node.bar.length) {
     let end = 0;
     const parts = node.bar.map(([colour, share]) => `${colour} ${100 * end}% ${100 * (end += share)}%`);
@@ -34,7 +35,7 @@ function addNode(node) {
   if (!node.children.length) return;
   item.setAttribute("aria-expanded", !node.folded);
   const corner = view.isDown ? [width / 2, height + 6] : [width + 6, height / 2];
-  place(add(item, "span", node.folded ? "+" : "−", { class: "toggle", "aria-hidden": true }), ...corner);
+  place(add(item, "span", "", { class: "toggle", "aria-hidden": true }), ...corner);
 }
 
 function draw() {
