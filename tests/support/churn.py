@@ -9,7 +9,7 @@ def churn_table(rows=3000, seed=1):
     contract = random.choice(["Month-to-month", "One year", "Two year"], rows, p=[0.5, 0.3, 0.2])
     tenure, charges = random.randint(1, 73, rows), random.uniform(20, 110, rows).round(2)
     complained = (random.random_sample(rows) < 0.15).astype(int)
-    joined = np.datetime64("2024-01-01") + random.randint(0, 300, rows)
+    joined = np.datetime64("2024-01-01") + random.randint(0, 300, rows).astype("timedelta64[D]")
     logit = -3.6 + 1.7 * (contract == "Month-to-month") + 1.2 * (tenure < 13) + 1.4 * complained + 0.7 * (charges > 80)
     churn = np.where(random.random_sample(rows) < 1 / (1 + np.exp(-logit)), "Yes", "No")
     charges[random.random_sample(rows) < 0.05] = np.nan

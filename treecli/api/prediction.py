@@ -43,7 +43,7 @@ class Predictions:
         if not self.top:
             return self._pieces(finish)
         pieces = list(self._pieces(dict))
-        self.rows = self.top.rows(np.concatenate([piece[self.top.column] for piece in pieces]))
+        self.rows = self.top.rows(np.concatenate([np.asarray(piece[self.top.column]) for piece in pieces]))
         # Once the rows are out of order, something must say which they are.
         return iter([finish(({} if self.keep else {"row": self.rows + 1}) | taken(pieces, self.rows))])
 

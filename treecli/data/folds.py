@@ -158,7 +158,7 @@ def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
     # This is past numpy's limit. At this size, drawing each instance independently comes to the same.
     if counts.sum() >= 10**9:
         return random.binomial(counts, min(size / counts.sum(), 1))
-    return random.multivariate_hypergeometric(counts, min(size, counts.sum()))
+    return random.multivariate_hypergeometric(counts, min(size, int(counts.sum())))
 
 
 def _shared(sample: Sample, test: Longs) -> Fold:

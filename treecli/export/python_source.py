@@ -104,10 +104,10 @@ def _value(row, name):
         return next((form for form in (str(value), str(value).strip()) if form in exact), by_text.get(text))
     if text in MISSING or text in MORE_MISSING.get(name, ()):
         return None"""
-DATE = r"\d{8}|\d{4}-\d\d-\d\d(?:[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|[-+]\d\d(?::?\d\d)?)?)?"
+DATE = r"\d{8}|\d{4}-\d\d-\d\d(?:[Tt ](?!24)\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|[-+]\d\d(?::?\d\d)?)?)?"
 READ_DATE = """\
     if name in DATES and not isinstance(value, (int, float)):
-        if not re.fullmatch(DATE, str(value).strip()):  # Python would also take any letter for the T, and more.
+        if not re.fullmatch(DATE, str(value).strip()):  # Python would also take any letter for the T, or 24:00.
             raise ValueError(f"{name} is not an ISO date: {value!r}")
         moment = datetime.fromisoformat(str(value).strip())
         value = (moment.replace(tzinfo=moment.tzinfo or timezone.utc) - EPOCH) // timedelta(milliseconds=1)"""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treecli.data.parsing.times import DAY, HOUR, MINUTE, SECOND
-from treecli.kernels.arrays import Floats, Longs
+from treecli.kernels.arrays import Floats, Longs, NDArray
 
 _MONTHS = "January February March April May June July August September October November December"
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
@@ -145,7 +145,7 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
-def _with_century(numbers: dict[str, Longs], two_digits: Longs) -> Longs:
+def _with_century(numbers: dict[str, Longs], two_digits: NDArray[np.bool]) -> Longs:
     """A year of two digits falls in the hundred years that began 80 years ago."""
     now = _now()
     first = now.year - 80
@@ -155,7 +155,7 @@ def _with_century(numbers: dict[str, Longs], two_digits: Longs) -> Longs:
     return np.where(two_digits, years, numbers["y"])
 
 
-def _moments(numbers: dict[str, Longs]) -> tuple[Longs, Longs]:
+def _moments(numbers: dict[str, Longs]) -> tuple[Longs, NDArray[np.bool]]:
     """Return the milliseconds that the fields add up to, and whether the fields are in range and consistent."""
     zeros = np.zeros_like(next(iter(numbers.values())))
 

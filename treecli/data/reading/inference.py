@@ -34,7 +34,7 @@ def infer(cells: TextCells) -> TypedColumn:
     notices: list[ColumnNotice] = []
     if _mostly(looks_like_time, known):
         strays = np.array(cells.known)[np.isnan(values := read_times(known))]
-        if 20 * (rows := cells.frequencies[strays].sum()) < cells.known_rows() or rows == 1:
+        if 20 * (rows := int(cells.frequencies[strays].sum())) < cells.known_rows() or rows == 1:
             return TypedColumn(Attribute(cells.name, Kind.TIME), cells.times(values))
         cause = "is not a time, so the column is read as nominal; if it means no value, use --missing"
         notices.append(cells.notice("time", strays[0], cause, rows))
@@ -115,7 +115,7 @@ def _check_mixture(cells: TextCells, values: Floats, most_grades: int) -> Column
     """Refuse numbers with a few stray words, or words with a few stray numbers. Any other mixture is nominal."""
     known, is_word = np.array(cells.known), np.isnan(values)
     words, numbers = known[is_word], values[~is_word]
-    word_rows, rows = cells.frequencies[words].sum(), cells.frequencies[known].sum()
+    word_rows, rows = int(cells.frequencies[words].sum()), cells.frequencies[known].sum()
     # A few whole numbers beside a recurring word, as in 1, 2, 3+, are grades. Codes come in all shapes.
     graded = len(numbers) <= most_grades and (numbers == numbers.round()).all() and (cells.frequencies[words] > 1).all()
     if not graded and (len(words) <= 3 or 20 * word_rows < rows):
@@ -127,7 +127,7 @@ def _check_mixture(cells: TextCells, values: Floats, most_grades: int) -> Column
             )
         cells.numbers(values)  # This raises an error that names the first stray word.
     cause = "is not a number, so the column is read as nominal; if it means no value, use --missing"
-    return cells.notice("word", words[0] if len(words) else known[0], cause, word_rows)
+    return cells.notice("word", int(words[0] if len(words) else known[0]), cause, word_rows)
 
 
 def _stray_numbers(cells: TextCells) -> Iterator[ColumnNotice]:

@@ -56,7 +56,7 @@ def check_target(table: Table, lines: Sequence[int], guessed: bool) -> None:
         raise DataError(f"no row has a value for the {what}, {name!r}; choose another with --class", source)
     if len(unlabelled):
         rows = "1 row has" if len(unlabelled) == 1 else f"{len(unlabelled):,} rows have"
-        notice(f"{source}: {rows} no {what} and will be skipped, the first on line {lines[unlabelled[0]]}")
+        notice(f"{source}: {rows} no {what} and will be skipped, the first on line {lines[int(unlabelled[0])]}")
     assert table.schema.target is not None
     if len(table.schema.attributes) == 1:
         notice(f"{source} has only one column; if it should have more, see --delimiter")

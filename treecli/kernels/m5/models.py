@@ -39,7 +39,7 @@ class NodeModels:
 
     def fit(self, values: FloatGrid, low: Index, high: Index) -> None:
         """Fit a range of nodes. Threads can take different ranges at once."""
-        capacity = np.diff(self.offset[low : high + 1]).max()
+        capacity = int(np.diff(self.offset[low : high + 1]).max())
         moments: Moments = Moments(self.tree.workspace, values, self.attribute, self.first, capacity)
         regression: Regression = Regression(capacity)
         queue: Ints = np.empty(self.tree.size, np.int32)

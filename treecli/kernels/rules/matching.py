@@ -15,7 +15,7 @@ BIT_OF_REMAINDER = np.argsort([0, *(pow(2, bit, 67) for bit in range(66))]).asty
 
 def lowest_bit(word: Long) -> Index:
     """The position of the lowest bit that is set."""
-    return BIT_OF_REMAINDER[(word & -word) % 67]
+    return cython.cast(Index, BIT_OF_REMAINDER[(word & -word) % 67])
 
 
 def narrow_by_numbers(matches: LongGrid, passed: LongGrid, numbers: Floats, thresholds: Floats) -> None:

@@ -70,7 +70,7 @@ def _cluster_starts(weights: Floats, sums: Floats, clusters: int) -> Longs:
         spreads = add_cluster(weights, sums, cluster, spreads, last_starts[cluster])
     starts = [len(weights) - 1]
     for cluster in range(clusters - 1, 0, -1):
-        starts.append(last_starts[cluster, starts[-1]])
+        starts.append(int(last_starts[cluster, starts[-1]]))
     return np.array(starts[:0:-1], np.int64)
 
 

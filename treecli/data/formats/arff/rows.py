@@ -115,7 +115,8 @@ class ArffReader(Reader):
                 read = self._dates if attribute.date_format and column not in as_text else self._text_column
                 columns[column] = read(attribute, spans[spans[:, 0] == column], chunk, lines)
         count = max(rows.cells, 0)
-        for column, row, start, end in spans[np.append(kinds, NUMBER)[spans[:, 0]] == NUMBER].tolist():
+        is_number = np.append(kinds == NUMBER, True)  # The weight follows the columns.
+        for column, row, start, end in spans[is_number[spans[:, 0]]].tolist():
             number = self._number(self.file.decoded(chunk.text[start:end], lines[row]), column, lines[row])
             if column == len(kinds):
                 weights[row] = number
@@ -154,10 +155,10 @@ class ArffReader(Reader):
         content = self._text_column(attribute, spans, chunk, lines)
         values = read_java_dates(content.texts, attribute, self.source)
         if len(bad := np.flatnonzero(np.isnan(values))):
-            cause = (
-                f"{content.texts[bad[0]]!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
-            )
-            raise DataError(cause, self.source, lines[content.first_row(bad[0])])
+            code = int(bad[0])
+            cell = content.texts[code]
+            cause = f"{cell!r} is not a date like {attribute.date_format}, which {attribute.name!r} needs"
+            raise DataError(cause, self.source, lines[content.first_row(code)])
         return content.spread(values, np.nan)
 
     def _number(self, text: str, column: int, line: int) -> float:
