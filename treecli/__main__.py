@@ -5,16 +5,16 @@ import os
 import sys
 from contextlib import suppress
 
+lazy from treecli.cli.main import main
+lazy from treecli.support.memory import reuse_buffers
+lazy from treecli.support.signals import stop_on_signals
+
 
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # It is not used, and its threads take time to start.
     gc.set_threshold(200_000)  # Importing makes many objects and no garbage.
     try:
         _open_standard_streams()
-        from treecli.cli.main import main
-        from treecli.support.memory import reuse_buffers
-        from treecli.support.signals import stop_on_signals
-
         reuse_buffers()
         stop_on_signals()
         status = main()

@@ -11,6 +11,8 @@ import pexpect
 import pytest
 from helpers import DATASETS, INPUTS
 
+from treecli.cli.main import COMMANDS
+
 TREECLI = f"{sys.executable} -m treecli"
 
 
@@ -97,6 +99,12 @@ def test_long_work_shows_progress_and_stops_at_an_interrupt(noisy):
     assert b"Traceback" not in child.read()
     child.close()
     assert child.exitstatus == 128 + signal.SIGINT
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_the_help_does_not_import_numpy(command):
+    imported = shell(f"{sys.executable} -X importtime -m treecli {command} --help").stderr
+    assert "click" in imported and "numpy" not in imported
 
 
 def test_training_on_arff_imports_no_heavy_library():

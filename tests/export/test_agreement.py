@@ -195,7 +195,7 @@ def test_a_numeral_is_read_whole_or_stops_the_export(load, dialect, longest):
                 return predict({"x0": text})
             database.execute("UPDATE data SET x0 = ?", [text])
             return database.execute(query).fetchone()[0]
-        except (ValueError, sqlite3.Error, duckdb.Error):
+        except ValueError, sqlite3.Error, duckdb.Error:
             return None
 
     short = {"".join(signs) for size in range(1, longest + 1) for signs in product("1.e+-", repeat=size)}

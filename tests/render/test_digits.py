@@ -10,7 +10,9 @@ def test_many_figures_read_as_each_does_alone(offset, scale):
     means = offset + scale * random.normal(size=3000).round(3)
     deviations = scale * random.exponential(size=3000).round(3) * (random.random(3000) < 0.9)
     digits = Digits(offset, scale)
-    assert digits.means(means, deviations).tolist() == list(map(digits.mean, means.tolist(), deviations.tolist()))
+    assert digits.means(means, deviations).tolist() == list(
+        map(digits.mean, means.tolist(), deviations.tolist(), strict=True)
+    )
     assert digits.spreads(deviations).tolist() == list(map(digits.spread, deviations.tolist()))
 
 

@@ -147,7 +147,7 @@ class SlowJ48:
     def estimate_with(self, node, rows):
         if not node.test:
             return self.estimate(self.counts(rows))
-        return sum(map(self.estimate_with, node.children, share_out(node.test, rows)))
+        return sum(map(self.estimate_with, node.children, share_out(node.test, rows), strict=True))
 
     def prune(self, node, rows):
         node.counts = self.counts(rows)

@@ -9,6 +9,9 @@ from treecli.learn.discretize.methods import learn_cuts
 from treecli.learn.tie_order import weka_order
 from treecli.models.impurity import class_table, entropy
 from treecli.models.outcomes import Distributions
+lazy from treecli.analysis.node_search import NodeSearch
+lazy from treecli.learn.spec import LearnerSpec
+lazy from treecli.learn.tree.context import prepare
 
 
 def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
@@ -20,10 +23,6 @@ def rank_attributes(sample: Sample, criterion: str) -> list[tuple[int, float]]:
 
 def _variance_reductions(sample: Sample) -> list[float]:
     """Return the share of the target's variance that each attribute's best test removes, at the root of cart's tree."""
-    from treecli.analysis.node_search import NodeSearch  # These bring in the grower, which classes do without.
-    from treecli.learn.spec import LearnerSpec
-    from treecli.learn.tree.context import prepare
-
     if not len(sample.labelled):
         return [0.0] * len(sample.schema.inputs)
     context = prepare(sample, LearnerSpec.of("cart").for_target("numeric").settings, c45=False)

@@ -49,7 +49,7 @@ class Candidate(NamedTuple):
     before: float = 0  # These are the impurities of the rows whose value is known, by the learner's criterion.
     after: float = 0
     known: float = 1
-    gains: Mapping[TextbookCriterion, float] = {}
+    gains: Mapping[TextbookCriterion, float] = frozendict()
     penalty: float = 0  # It has the unit of the gain.
     split_information: float = 0
     worth: float = 0  # The grower averages this: the gain less the penalty, or what attribute costs make of that.

@@ -1,11 +1,7 @@
 """The record of how a rule set was learned."""
 
-from typing import TypeVar
-
 from treecli.data.sample import Sample
 from treecli.learn.learner import Learner
-
-Event = TypeVar("Event")
 
 
 class RuleTrace:
@@ -15,5 +11,5 @@ class RuleTrace:
         self._events: list[object] = []
         self.final = learner.fit(sample, self._events.append).scored(sample)
 
-    def events(self, kind: type[Event]) -> list[Event]:
+    def events[Event](self, kind: type[Event]) -> list[Event]:
         return [event for event in self._events if isinstance(event, kind)]

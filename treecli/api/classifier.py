@@ -1,9 +1,14 @@
 """A trained model. Its methods stand for several commands, so each imports the code that only it needs."""
 
+from __future__ import annotations  # `public.py` reads the signatures, which must not import pandas or matplotlib.
+
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
+
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from treecli.api.formats import RULES, render_model, render_png
 from treecli.api.parameters import arguments
@@ -20,12 +25,14 @@ from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import OptionError
 from treecli.support.saved_files import is_model, is_model_file
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
-
-    from treecli.api.evaluation import Report
+lazy from treecli.api.evaluation import Report, report_on_model
+lazy from treecli.api.frames import importance_series, predictions_frame, rules_frame
+lazy from treecli.api.prediction import Predictions
+lazy from treecli.data.reading.matching import read_matching_table
+lazy from treecli.models.storage.model import load_model, parse_model, save_model
+lazy from treecli.render import notebook
+lazy from treecli.render.plots import data as plots
+lazy from treecli.render.plots import draw
 
 
 class Classifier(Result):
@@ -49,11 +56,8 @@ class Classifier(Result):
         return {"learner": self.model.learner, **self.model.settings}
 
     @public
-    def predict(self, /, data: Source, *, keep: str | Sequence[str] = (), **options: Any) -> "pd.DataFrame":
+    def predict(self, /, data: Source, *, keep: str | Sequence[str] = (), **options: Any) -> pd.DataFrame:
         """Return the columns of `treecli predict`, with a DataFrame's own index and the class's own type."""
-        from treecli.api.frames import predictions_frame
-        from treecli.api.prediction import Predictions
-
         return predictions_frame(Predictions(self._model_for(options), data, keep, options), data)
 
     @public
@@ -61,19 +65,15 @@ class Classifier(Result):
         self, /, data: Source, path: FilePath, *, keep: str | Sequence[str] = (), **options: Any
     ) -> None:
         """Write the CSV of `treecli predict`, a batch of rows at a time, so that a file of any size will do."""
-        from treecli.api.prediction import Predictions
-
         Predictions(self._model_for(options), data, keep, options).write(arguments.path(path))
 
     @public
-    def evaluate(self, /, data: Source, *, cost_matrix: Any = None, rows: bool = False, **options: Any) -> "Report":
+    def evaluate(self, /, data: Source, *, cost_matrix: Any = None, rows: bool = False, **options: Any) -> Report:
         """Test it on new rows. `rows` also reads the columns that it does not test, for a page that lists them."""
-        from treecli.api.evaluation import report_on_model
-
         return report_on_model(self._model_for(options), data, cost_matrix, arguments.switch("rows", rows), options)
 
     @public
-    def with_positive(self, positive: str | float | bool | None) -> "Classifier":
+    def with_positive(self, positive: str | float | bool | None) -> Classifier:
         """Return the same model with another class of interest. None keeps the one that it has."""
         return Classifier(self.model.with_positive(None if positive is None else arguments.text("positive", positive)))
 
@@ -81,7 +81,7 @@ class Classifier(Result):
         return self.with_positive(options.pop("positive", None)).model
 
     @public
-    def to_rules(self) -> "Classifier":
+    def to_rules(self) -> Classifier:
         """Return the same model as a rule set. A tree gives a rule for each leaf."""
         hypothesis = self.model.rule_based
         return (
@@ -89,27 +89,20 @@ class Classifier(Result):
         )
 
     @public
-    def rules(self, /, test: Data | None = None, **options: Any) -> "pd.DataFrame":
+    def rules(self, /, test: Data | None = None, **options: Any) -> pd.DataFrame:
         """Return the rules with their measures, which are on the training rows or else on those of `test`."""
-        from treecli.api.frames import rules_frame
-
         model, view = self.to_rules()._model_for(options), self._view(Screen(), options | {"test": test})
         RULES.check("csv", view)
         return rules_frame(model, view)
 
     @public
-    def importance(self) -> "pd.Series[float]":
+    def importance(self) -> pd.Series[float]:
         """Return each attribute's share of the impurity removed, or of the weight that rules cover, largest first."""
-        from treecli.api.frames import importance_series
-
         return importance_series(self.model)
 
     @public
-    def plot(self, /, data: Data, axes: Sequence[str] = (), **options: Any) -> "Figure":
+    def plot(self, /, data: Data, axes: Sequence[str] = (), **options: Any) -> Figure:
         """Draw the decision regions over two attributes, by default the most important, with these rows on top."""
-        from treecli.render.plots import data as plots
-        from treecli.render.plots import draw
-
         reading = take_reading(options)
         arguments.refuse_rest(options, "plot")
         table = self._table(data, reading, self.model.schema.inputs)
@@ -118,8 +111,6 @@ class Classifier(Result):
     @public
     def save(self, path: FilePath) -> None:
         """Write the model file."""
-        from treecli.models.storage.model import save_model
-
         save_model(self.model, arguments.path(path))
 
     @overload
@@ -143,8 +134,6 @@ class Classifier(Result):
         return render_png(self.model, self._view(Screen(), options))
 
     def _repr_html_(self) -> str:
-        from treecli.render import notebook
-
         return notebook.of_model(self.model, self.lines("text", Screen(), {}))
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
@@ -166,16 +155,12 @@ class Classifier(Result):
     def _table(self, data: Data, reading: ReadOptions, optional: Sequence[int] = ()) -> Table:
         if isinstance(data, Table):
             return data
-        from treecli.data.reading.matching import read_matching_table
-
         return read_matching_table(source(data), self.model.schema, reading, self.model.tested(), optional)
 
 
 @public
 def load(path: FilePath) -> Classifier:
     """Read a model file."""
-    from treecli.models.storage.model import load_model
-
     return Classifier(load_model(arguments.path(path)))
 
 
@@ -185,8 +170,6 @@ def _unpickled(model: bytes) -> Classifier:
 
 def model_or_data(path: str) -> Classifier | Source:
     """Load a file if it is a model. Otherwise return it as data, with what had to be read of a pipe to tell."""
-    from treecli.models.storage.model import parse_model
-
     if isinstance(data := rereadable(path), BufferedInput):
         return Classifier(parse_model(*data)) if is_model(data.content) else data
     return load(path) if is_model_file(path) else path

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from treecli.api.parameters import arguments
 from treecli.api.parameters.arguments import FilePath, public
@@ -22,10 +25,8 @@ from treecli.render.data import cuts as cuts_view
 from treecli.render.screen import Screen
 from treecli.support.errors import DataError, OptionError
 from treecli.support.files import check_outputs, output_file
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+lazy from treecli.api.frames import binned_frame, evidence_frame
+lazy from treecli.render.plots import data, draw
 
 TABLE_FORMATS = ("arff", "csv")
 
@@ -44,10 +45,8 @@ class Discretization(Result):
     def _classified(self) -> Table:
         return self._binning.with_class()
 
-    def evidence(self) -> "pd.DataFrame":
+    def evidence(self) -> pd.DataFrame:
         """Return each bin's rows, rate and weight of evidence, with the information value of its column."""
-        from treecli.api.frames import evidence_frame
-
         if self._positive is None:
             raise OptionError("evidence needs the class of interest; name it with positive")
         return evidence_frame(self._binning.saved.cuts, self._classified, self._positive)
@@ -57,10 +56,8 @@ class Discretization(Result):
         """Each binned column's cut points. A value that equals one belongs to the bin below it."""
         return {name: bins.cuts.tolist() for name, bins in self._binning.saved.cuts.bins.items()}
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return the binned columns alone, as ordered categoricals with a DataFrame's own index."""
-        from treecli.api.frames import binned_frame
-
         return binned_frame(self._binning)
 
     @public
@@ -87,10 +84,8 @@ class Discretization(Result):
                 stream.writelines(self._binning.file(format, stream.isatty()))
 
     @public
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """Draw each column's bins over its histogram."""
-        from treecli.render.plots import data, draw
-
         return draw(data.bins, self._binning.saved.cuts, self._classified)
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:

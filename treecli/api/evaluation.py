@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from treecli.api.formats import EVALUATION
 from treecli.api.parameters import arguments
@@ -29,10 +32,12 @@ from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
 from treecli.support.files import output_file
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+lazy from treecli.api.frames import frame_of
+lazy from treecli.learn.setting_files import content_of
+lazy from treecli.render import notebook
+lazy from treecli.render.plots import draw
+lazy from treecli.render.plots.evaluation import evaluation
+lazy from treecli.render.predictions import ColumnWriter, tested_columns
 
 
 class Report(JsonResult):
@@ -42,33 +47,23 @@ class Report(JsonResult):
         self._evaluation = evaluation
 
     @public
-    def predictions(self) -> "pd.DataFrame":
+    def predictions(self) -> pd.DataFrame:
         """Return what each row was given when it was tested. After cross-validation that is out of fold."""
-        from treecli.api.frames import frame_of
-        from treecli.render.predictions import tested_columns
-
         table = self._evaluation.table
         return frame_of([tested_columns(table, self._evaluation.folds)], table.schema.class_attribute)
 
     @public
     def write_predictions(self, path: FilePath) -> None:
         """Write `predictions` as CSV."""
-        from treecli.render.predictions import ColumnWriter, tested_columns
-
         with output_file(arguments.path(path)) as stream:
             ColumnWriter(stream).write(tested_columns(self._evaluation.table, self._evaluation.folds))
 
     @public
-    def plot(self, chart: str | None = None) -> "Figure":
+    def plot(self, chart: str | None = None) -> Figure:
         """Draw the charts of `evaluate --plot`, or only the one that is named."""
-        from treecli.render.plots import draw
-        from treecli.render.plots.evaluation import evaluation
-
         return draw(evaluation, self._evaluation, None if chart is None else arguments.one_of("chart", CHARTS, chart))
 
     def _repr_html_(self) -> str:
-        from treecli.render import notebook
-
         return notebook.of_evaluation(self._evaluation)
 
     def lines(self, format: str, screen: Screen, options: dict[str, Any]) -> Iterable[str]:
@@ -106,8 +101,6 @@ def report_on_model(model: Model, data: Source, cost_matrix: Any, rows: bool, op
     if cost_matrix is not None and not model.schema.class_attribute.is_nominal:
         raise OptionError("-m (--cost-matrix) needs classes, but this model predicts numbers")
     if cost_matrix is not None:
-        from treecli.learn.setting_files import content_of
-
         given = arguments.path(cost_matrix, "cost_matrix") if arguments.is_single(cost_matrix) else cost_matrix
         cost_matrix = content_of("cost_matrix", given, model.schema, reading)
     return Report(evaluate_model(model, source(data), reading, cost_matrix, rows))

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
+
+lazy from matplotlib.figure import Figure
 
 from treecli.api.evaluation import take_plan
 from treecli.api.formats import EXPERIMENT
@@ -30,9 +32,9 @@ from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import DataError, notice
 from treecli.support.files import check_outputs, output_file, until_reader_leaves
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from treecli.evaluate.experiment.cluster import Cluster
+lazy from treecli.render.plots import draw
+lazy from treecli.render.plots.comparison import comparison
 
 
 class NoResults(DataError):
@@ -47,11 +49,8 @@ class Comparison(JsonResult):
         self.errors = {results.name: results.error for results in finished.results if results.error}
 
     @public
-    def plot(self, chart: str | None = None) -> "Figure":
+    def plot(self, chart: str | None = None) -> Figure:
         """Draw the learning curves or, after `experiment(plot=True)`, one chart with all the learners."""
-        from treecli.render.plots import draw
-        from treecli.render.plots.comparison import comparison
-
         chart = None if chart is None else arguments.one_of("chart", CHARTS, chart)
         return draw(comparison, compare(self._experiment), chart)
 
@@ -96,7 +95,7 @@ def experiment(
     )
     inputs = [
         *arguments.paths_among([*paths, *named.values(), test]),
-        *(path for spec in specs for path in spec.paths.values()),
+        *(*spec.paths.values() for spec in specs),
     ]
     check_outputs((results, predictions), inputs)
     planned = Experiment(
@@ -126,8 +125,6 @@ def _run(planned: Experiment, results: str | None, predictions: str | None, sche
     with ExitStack() as stack:
         execute: Executor = on_this_machine
         if scheduler is not None:
-            from treecli.evaluate.experiment.cluster import Cluster
-
             execute = stack.enter_context(Cluster(scheduler))
         if results:
             planned.results_file = ResultsFile(results)

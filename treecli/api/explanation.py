@@ -1,7 +1,9 @@
 """`treecli explain`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from treecli.analysis.rule_trace import RuleTrace
 from treecli.analysis.trace import InductionTrace
@@ -21,9 +23,8 @@ from treecli.render.explain.explainer import TreeExplainer
 from treecli.render.screen import Screen
 from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from treecli.render.plots import draw
+lazy from treecli.render.plots import explain as plots
 
 # Each of these would leave the options after it without effect.
 RIVALS = {
@@ -47,11 +48,8 @@ class Explanation(JsonResult):
         return Classifier(self.trace.final)
 
     @public
-    def plot(self, attribute: str | Sequence[str] | None = None, node: int | None = None) -> "Figure":
+    def plot(self, attribute: str | Sequence[str] | None = None, node: int | None = None) -> Figure:
         """Draw the impurity and gain of one or several attributes at a node or else error against tree size."""
-        from treecli.render.plots import draw
-        from treecli.render.plots import explain as plots
-
         chosen = arguments.take(SHOWING_EXPLANATIONS, {"attribute": attribute, "node": node})
         if not chosen.get("attribute"):
             return draw(plots.size, self.trace)

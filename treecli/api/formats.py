@@ -3,19 +3,35 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
 from treecli.support.text import printable
-
-if TYPE_CHECKING:
-    from treecli.analysis.inspection import Profile
-    from treecli.analysis.rule_trace import RuleTrace
-    from treecli.analysis.trace import InductionTrace
-    from treecli.evaluate.experiment.comparison import Comparison
-    from treecli.evaluate.metrics import Evaluation
-    from treecli.models.model import Model
+lazy from treecli.analysis.inspection import Profile
+lazy from treecli.analysis.rule_trace import RuleTrace
+lazy from treecli.analysis.trace import InductionTrace
+lazy from treecli.evaluate.experiment.comparison import Comparison
+lazy from treecli.evaluate.metrics import Evaluation
+lazy from treecli.export import python
+lazy from treecli.export.sql import query
+lazy from treecli.models.model import Model
+lazy from treecli.render import ensemble, m5_weka, model_json, page
+lazy from treecli.render.data import inspection
+lazy from treecli.render.drawing import dot, png, svg
+lazy from treecli.render.ensemble import member_model
+lazy from treecli.render.evaluation import json as evaluation_json
+lazy from treecli.render.evaluation import text as evaluation_text
+lazy from treecli.render.evaluation import weka as evaluation_weka
+lazy from treecli.render.evaluation.experiment import as_csv, as_json, as_latex, as_markdown, as_text
+lazy from treecli.render.explain import rules as explain_rules
+lazy from treecli.render.explain import text as explain_text
+lazy from treecli.render.rules import tables as rules_tables
+lazy from treecli.render.rules import text as rules_text
+lazy from treecli.render.rules import weka as rules_weka
+lazy from treecli.render.summary import summary
+lazy from treecli.render.tree import text as tree_text
+lazy from treecli.render.tree import weka as tree_weka
 
 EXPORTS = ("sql", "python")
 RULE_FILTERS = ("only_class", "min_support", "min_confidence", "sort")
@@ -27,7 +43,9 @@ class Formats(NamedTuple):
     noun: str
     write: Callable[[Any, str, View], Iterable[str]]
     names: tuple[str, ...]
-    heeded: Mapping[str, tuple[str, ...]] = {}  # For each field of a `View` that it takes, the formats that heed it.
+    heeded: Mapping[str, tuple[str, ...]] = (
+        frozendict()
+    )  # For each field of a `View` that it takes, the formats that heed it.
 
     def check(self, name: str, view: View) -> None:
         """Refuse a format that the subject lacks, and an option that would have no effect."""
@@ -46,132 +64,87 @@ class Formats(NamedTuple):
         return self.write(subject, name, view)
 
 
-def _export(model: "Model", name: str, view: View) -> Iterable[str]:
-    from treecli.render.summary import summary
-
+def _export(model: Model, name: str, view: View) -> Iterable[str]:
     if name == "python":
-        from treecli.export import python
-
         return python.lines(model.with_threshold(view.threshold), summary(model))
     assert name == "sql", f"the export {name} has no writer"
-    from treecli.export.sql import query
-
     options = view.table, view.keep, view.dialect, view.probabilities, view.segment
     lines = query.lines(model.with_threshold(view.threshold), summary(model), *options)
     return map(printable, "\n".join(lines).split("\n")) if view.screen.console else lines
 
 
-def _tree(model: "Model", name: str, view: View) -> Iterable[str]:
+def _tree(model: Model, name: str, view: View) -> Iterable[str]:
     match name:
         case "text":
-            from treecli.render.tree import text
-
-            return text.lines(model, view)
+            return tree_text.lines(model, view)
         case "weka":
-            from treecli.render import m5_weka
-            from treecli.render.tree import weka
-
-            return (m5_weka if m5_weka.suits(model) else weka).lines(model, view)
+            return (m5_weka if m5_weka.suits(model) else tree_weka).lines(model, view)
         case "json":
-            from treecli.render import model_json
-
             return model_json.lines(model, view)
         case "dot":
-            from treecli.render.drawing import dot
-
             return dot.lines(model, view)
         case "svg":
-            from treecli.render.drawing import svg
-
             return svg.lines(model, view)
         case "html":
-            from treecli.render import page
-
             return page.of_model(model, view)
     return _export(model, name, view)
 
 
-def _rules(model: "Model", name: str, view: View) -> Iterable[str]:
+def _rules(model: Model, name: str, view: View) -> Iterable[str]:
     match name:
         case "text":
-            from treecli.render.rules import text
-
-            return text.lines(model, view)
+            return rules_text.lines(model, view)
         case "weka":
-            from treecli.render import m5_weka
-            from treecli.render.rules import weka
-
-            return (m5_weka if m5_weka.suits(model) else weka).lines(model, view)
+            return (m5_weka if m5_weka.suits(model) else rules_weka).lines(model, view)
         case "csv" | "markdown" | "json":
-            from treecli.render.rules import tables
-
-            return {"csv": tables.as_csv, "markdown": tables.as_markdown, "json": tables.as_json}[name](model, view)
+            writers = {"csv": rules_tables.as_csv, "markdown": rules_tables.as_markdown, "json": rules_tables.as_json}
+            return writers[name](model, view)
         case "html":
             return _tree(model, name, view)
     return _export(model, name, view)
 
 
-def _ensemble(model: "Model", name: str, view: View) -> Iterable[str]:
+def _ensemble(model: Model, name: str, view: View) -> Iterable[str]:
     match name:
         case "text" | "weka":
-            from treecli.render import ensemble
-
             return (ensemble.lines if name == "text" else ensemble.as_weka)(model, view)
         case "json" | "html":
             return _tree(model, name, view)
     return _export(model, name, view)
 
 
-def _evaluation(evaluation: "Evaluation", name: str, view: View) -> Iterable[str]:
+def _evaluation(evaluation: Evaluation, name: str, view: View) -> Iterable[str]:
     match name:
         case "text":
-            from treecli.render.evaluation import text
-
-            return text.lines(evaluation, view)
+            return evaluation_text.lines(evaluation, view)
         case "weka":
-            from treecli.render.evaluation import weka
-
             assert evaluation.full_model
             model, shown = evaluation.full_model(), []
             with suppress(OptionError):  # A forest has no such layout, but its statistics do.
                 shown = list(render_model(model, name, view))
-            return weka.lines(evaluation, shown)
+            return evaluation_weka.lines(evaluation, shown)
         case "json":
-            from treecli.render.evaluation import json
-
-            return json.lines(evaluation, view)
+            return evaluation_json.lines(evaluation, view)
         case _:
-            from treecli.render import page
-
             return page.of_evaluation(evaluation, view)
 
 
-def _experiment(comparison: "Comparison", name: str, view: View) -> Iterable[str]:
-    from treecli.render.evaluation.experiment import as_csv, as_json, as_latex, as_markdown, as_text
-
+def _experiment(comparison: Comparison, name: str, view: View) -> Iterable[str]:
     writers = {"text": as_text, "csv": as_csv, "json": as_json, "markdown": as_markdown, "latex": as_latex}
     return writers[name](comparison, view)
 
 
-def _explanation(trace: "InductionTrace", name: str, view: View) -> Iterable[str]:
+def _explanation(trace: InductionTrace, name: str, view: View) -> Iterable[str]:
     if name == "html":
-        from treecli.render import page
-
         return page.of_explanation(trace, view)
-    from treecli.render.explain import text
-
-    return (text.lines if name == "text" else text.as_json)(trace, view)
+    return (explain_text.lines if name == "text" else explain_text.as_json)(trace, view)
 
 
-def _rules_explanation(trace: "RuleTrace", name: str, view: View) -> Iterable[str]:
-    from treecli.render.explain import rules
-
-    return (rules.lines if name == "text" else rules.as_json)(trace, view)
+def _rules_explanation(trace: RuleTrace, name: str, view: View) -> Iterable[str]:
+    return (explain_rules.lines if name == "text" else explain_rules.as_json)(trace, view)
 
 
-def _profile(profile: "Profile", name: str, view: View) -> Iterable[str]:
-    from treecli.render.data import inspection
-
+def _profile(profile: Profile, name: str, view: View) -> Iterable[str]:
     return (inspection.text if name == "text" else inspection.as_json)(profile, view)
 
 
@@ -213,7 +186,7 @@ OF_MODELS = {"tree": TREE, "tree_rules": RULES, "rules": RULES, "ensemble": ENSE
 
 
 def format_names(*kinds: Formats) -> list[str]:
-    return list(dict.fromkeys(name for kind in kinds for name in kind.names))
+    return list(dict.fromkeys(*kind.names for kind in kinds))
 
 
 def check_model_format(family: str, name: str, view: View) -> None:
@@ -223,23 +196,19 @@ def check_model_format(family: str, name: str, view: View) -> None:
     OF_MODELS[family].check(name, view)
 
 
-def _chosen_member(model: "Model", view: View) -> tuple["Model", View]:
+def _chosen_member(model: Model, view: View) -> tuple[Model, View]:
     if model.hypothesis.family != "ensemble" or view.member is None:
         return model, view
-    from treecli.render.ensemble import member_model
-
     return member_model(model, view.member), replace(view, member=None)
 
 
-def render_png(model: "Model", view: View) -> bytes:
+def render_png(model: Model, view: View) -> bytes:
     """This is the one format that is not lines of text."""
     check_model_format(model.hypothesis.family, "png", view)
-    from treecli.render.drawing import png
-
     return png.picture(*_chosen_member(model, view))
 
 
-def render_model(model: "Model", name: str, view: View) -> Iterable[str]:
+def render_model(model: Model, name: str, view: View) -> Iterable[str]:
     model, view = _chosen_member(model, view)
     model = model.as_learned() if name == "weka" else model
     if name == "weka" and model.learner in ("oner", "zeror") and (options := list(view.chosen().values())):

@@ -63,7 +63,7 @@ def rules_frame(model: Model, view: View) -> pd.DataFrame:
     return pd.DataFrame(records, numbers, ["if", "then", *["points"] * listing.has_points, *measure_names(model)])
 
 
-def importance_series(model: Model) -> "pd.Series[float]":
+def importance_series(model: Model) -> pd.Series[float]:
     shares = pd.Series(importance(model), list(model.schema.positions), name="importance")
     return shares.iloc[list(model.schema.inputs)].sort_values(ascending=False, kind="stable")
 
@@ -88,7 +88,7 @@ def evidence_frame(cuts: Cuts, table: Table, positive: int) -> pd.DataFrame:
     return pd.DataFrame(records, columns=["column", "bin", "rows", "rate", "woe", "information_value"])
 
 
-def class_values(attribute: Attribute) -> "pd.Index[Any]":
+def class_values(attribute: Attribute) -> pd.Index[Any]:
     """Return one for each class. They stay text if they are not of the type, as intervals of dates are not."""
     readers: dict[str, Callable[[str], Any]] = {
         "": str,
@@ -100,7 +100,7 @@ def class_values(attribute: Attribute) -> "pd.Index[Any]":
     }
     try:
         values = list(map(readers[attribute.python_type], attribute.values))
-    except (ValueError, ArithmeticError, KeyError):
+    except ValueError, ArithmeticError, KeyError:
         return pd.Index(attribute.values)
     # pandas can compare a categorical column with intervals only if those are plain objects.
     return pd.Index(values, dtype=object if attribute.python_type == "interval" else None)

@@ -1,7 +1,7 @@
 """`treecli predict`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,6 @@ from treecli.support.threads import in_threads, spans
 
 MOST_PROBABILITIES = 1 << 22  # This many are worked out at once. Each row has one for every class.
 
-Finished = TypeVar("Finished")
-
 
 class Predictions:
     """A model's predictions for some data. They are made a piece at a time, for a CSV file and a DataFrame alike."""
@@ -38,7 +36,7 @@ class Predictions:
         self.reading = take_reading(options)
         arguments.refuse_rest(options, "predict")
 
-    def pieces(self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
+    def pieces[Finished](self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
         """Yield what `finish` makes of each piece's columns. With --top there is one piece, of the rows kept."""
         if not self.top:
             return self._pieces(finish)
@@ -47,7 +45,7 @@ class Predictions:
         # Once the rows are out of order, something must say which they are.
         return iter([finish(({} if self.keep else {"row": self.rows + 1}) | taken(pieces, self.rows))])
 
-    def _pieces(self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
+    def _pieces[Finished](self, finish: Callable[[Columns], Finished]) -> Iterator[Finished]:
         """Each piece is finished on the thread that predicted it."""
 
         def predict(piece: Piece) -> Finished:

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
+lazy import json
 
 from treecli.api.parameters import arguments
 from treecli.api.parameters.arguments import public
 from treecli.render.screen import Screen
+lazy from treecli.render import notebook
 
 
 class Result(ABC):
@@ -25,8 +27,6 @@ class Result(ABC):
         return self.export()
 
     def _repr_html_(self) -> str:
-        from treecli.render import notebook
-
         return notebook.of_text(self.lines("text", Screen(), {}))
 
 
@@ -37,8 +37,6 @@ class JsonResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Return what the command prints with `--format json`."""
-        import json
-
         return json.loads(self.export("json"))
 
     def __getattr__(self, name: str) -> Any:

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Collection, Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,10 +18,8 @@ from treecli.cli.options import from_options
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError
-
-if TYPE_CHECKING:
-    from treecli.api.parameters.learners import LearnerChoice
-    from treecli.learn.spec import LearnerSpec
+lazy from treecli.api.parameters.learners import LearnerChoice, training_spec
+lazy from treecli.learn.spec import LearnerSpec
 
 SECTION = "Options of the learner"
 TUNING = "Tuning"
@@ -81,7 +79,7 @@ class LearnerCommand(Command):
             tables.append(options_of(learner_name(name), next(iter(values_of("--tree", words)), tree)))
         # A flag that the command has, or that two of the learners read differently, is left out.
         meanings: dict[str, set[str]] = {flag: {""} for param in self.params for flag in param.opts}
-        for option in (option for table in tables for option in table):
+        for option in (*table for table in tables):
             for flag in option.flags:
                 meanings.setdefault(flag, set()).add(option.name)
         options = {option.name: option for table in reversed(tables) for option in table}.values()
@@ -117,7 +115,7 @@ def metric_option() -> click.Parameter:
     return Grouped(["--metric"], TUNING, metavar="NAME", help="The measure that --tune goes by, such as roc_area.")
 
 
-def chosen(ctx: click.Context) -> list["LearnerChoice"]:
+def chosen(ctx: click.Context) -> list[LearnerChoice]:
     """Return each --learner with the options inside its quotes. Where none is named, the target will decide."""
     is_named = ctx.get_parameter_source("learner") is click.core.ParameterSource.COMMANDLINE
     return [
@@ -132,10 +130,8 @@ def shared(ctx: click.Context) -> dict[str, Any]:
     return given(ctx, SECTION) | given(ctx, TUNING)
 
 
-def spec(ctx: click.Context) -> "LearnerSpec":
+def spec(ctx: click.Context) -> LearnerSpec:
     """Return the one learner of a command that makes a model."""
-    from treecli.api.parameters.learners import training_spec
-
     learner, *others = chosen(ctx)
     if others:
         raise OptionError(f"`treecli {ctx.info_name}` makes one model: --tune picks from a grid, `evaluate` compares")

@@ -13,8 +13,10 @@ from treecli.support.errors import TreecliError
 from treecli.support.files import until_reader_leaves
 from treecli.support.threads import thread_limit
 from treecli.support.version import __version__
+lazy from treecli.cli.guidance.mistakes import reply
+lazy from treecli.kernels import are_compiled
 
-# A command's module is imported when it is asked for, and imports its part of the API only when it runs.
+# A command's module is imported when it is asked for, and its part of the API only when it runs.
 COMMANDS = (
     "train",
     "predict",
@@ -47,8 +49,6 @@ class Commands(Documented, click.Group):
 
 def _print_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing:
-        from treecli.kernels import are_compiled
-
         kernels = "compiled kernels" if are_compiled() else "kernels not compiled: slow on large files"
         click.echo(f"treecli {__version__} ({kernels})")
         ctx.exit()
@@ -80,8 +80,6 @@ def _report(error: click.ClickException | TreecliError, arguments: list[str]) ->
 
     That is a guess, so it takes the place only of click's complaint, and follows any error of the command itself.
     """
-    from treecli.cli.guidance.mistakes import reply
-
     causes, meant = reply(treecli, arguments)
     if isinstance(error, TreecliError):
         hints = [cause for cause in causes if cause not in str(error)]
@@ -103,7 +101,7 @@ def main(arguments: list[str] | None = None) -> int:
     except (click.ClickException, TreecliError) as error:
         _report(error, sys.argv[1:] if arguments is None else arguments)
         return error.exit_status if isinstance(error, TreecliError) else error.exit_code
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         return 130
     except MemoryError:
         terminal.complain("there is not enough memory for this")

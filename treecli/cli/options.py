@@ -4,7 +4,9 @@ import csv
 import math
 import os
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Any
+lazy import logging
 
 import click
 
@@ -39,7 +41,7 @@ def reading(ctx: click.Context) -> dict[str, Any]:
 
 def listed(values: tuple[str, ...]) -> tuple[str, ...]:
     """An option can be repeated, or take a list with commas. An item with a comma goes in double quotes."""
-    return tuple(item for value in values for row in csv.reader([value]) for item in row)
+    return tuple(*row for value in values for row in csv.reader([value]))
 
 
 def one_source(argument: str | None, option: str | None) -> str:
@@ -74,11 +76,9 @@ def plot_option(subject: str) -> Decorator:
 
 def prepare_plots() -> None:
     """Import matplotlib now, so that no work is lost if it is not installed."""
-    import logging
-
     os.environ.pop("MPLBACKEND", None)  # Files need no backend, and Jupyter names one that may not be installed here.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    import treecli.render.plots  # noqa: F401
+    import_module("treecli.render.plots")
 
 
 def _declarations(option: Option) -> list[str]:

@@ -4,7 +4,9 @@ import os
 import sys
 from collections.abc import Mapping
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from treecli.api.formats import RULE_FILTERS, check_model_format
 from treecli.cli.options import prepare_plots
@@ -12,18 +14,15 @@ from treecli.cli.terminal import emit, screen
 from treecli.render.view import View
 from treecli.support.errors import OptionError, notice
 from treecli.support.files import output_file
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from treecli.api.classifier import Classifier
-    from treecli.api.result import Result
+lazy from treecli.api.classifier import Classifier
+lazy from treecli.api.result import Result
+lazy from treecli.render.plots import picture
 
 FORMAT_OF_ENDING = {"html": "html", "htm": "html", "dot": "dot", "svg": "svg", "png": "png", "sql": "sql"}
 FORMAT_OF_ENDING |= {"py": "python", "csv": "csv", "md": "markdown"}
 
 
-def show(result: "Result", format_name: str, options: Mapping[str, Any] = {}) -> None:
+def show(result: Result, format_name: str, options: Mapping[str, Any] = frozendict()) -> None:
     emit(result.lines(format_name, screen(), dict(options)))
 
 
@@ -50,7 +49,7 @@ def check_png() -> None:
     prepare_plots()
 
 
-def save_and_show(model: "Classifier", name: str, options: Mapping[str, Any], output: str | None) -> None:
+def save_and_show(model: Classifier, name: str, options: Mapping[str, Any], output: str | None) -> None:
     if name == "png":
         picture = model.png(dict(options))
         if output:
@@ -65,9 +64,7 @@ def save_and_show(model: "Classifier", name: str, options: Mapping[str, Any], ou
     emit(chain(first, lines))
 
 
-def save_plot(figure: "Figure", path: str) -> None:
-    from treecli.render.plots import picture
-
+def save_plot(figure: Figure, path: str) -> None:
     content = picture(figure, path[-3:].lower())
     with output_file(path, is_picture=True) as stream:
         stream.write(content)

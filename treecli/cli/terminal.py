@@ -6,8 +6,11 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import batched
 from typing import Any
+
+lazy from rich.console import Console
+lazy from rich.progress_bar import ProgressBar
 
 from treecli.render.screen import Screen
 from treecli.support import progress
@@ -19,11 +22,9 @@ PATIENCE = 0.5  # seconds before progress is shown
 
 
 def emit(lines: Iterable[str]) -> None:
-    remaining = iter(lines)
     with until_reader_leaves():
-        while chunk := list(islice(remaining, 2048)):
-            chunk.append("")
-            sys.stdout.write("\n".join(chunk))
+        for chunk in batched(lines, 2048, strict=False):
+            sys.stdout.write("\n".join(chunk) + "\n")
 
 
 def screen() -> Screen:
@@ -100,9 +101,6 @@ class StatusLine:
     def keep_showing(self) -> None:
         started = time.monotonic()
         time.sleep(PATIENCE)
-        from rich.console import Console
-        from rich.progress_bar import ProgressBar
-
         console = Console(stderr=True, markup=False, highlight=False, emoji=False)
         while not (console.is_dumb_terminal or self.hidden):
             with self.lock:

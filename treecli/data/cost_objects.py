@@ -47,6 +47,6 @@ def _numbers(values: Iterable[Any], source: str) -> NDArray[np.float64]:
     try:
         if np.isfinite(numbers := np.array(values, np.float64, order="C")).all():
             return numbers
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise DataError("each cost must be a finite number", source)

@@ -153,7 +153,7 @@ def _split_of_instances(sample: Sample, percent: float, seed: int | None) -> Fol
     return _shared(sample, test)
 
 
-def _drawn(counts: Longs, size: int, random: "np.random.Generator") -> Longs:
+def _drawn(counts: Longs, size: int, random: np.random.Generator) -> Longs:
     """Return how many of each count are among `size` instances that are drawn without replacement."""
     # This is past numpy's limit. At this size, drawing each instance independently comes to the same.
     if counts.sum() >= 10**9:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray, Scalar
+from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray
 from treecli.kernels.table.ranks import assign_ranks, merge_ties, recode, sort_keys
 
 MANY_TIES = 8  # From this many rows for each value, it is quicker to sort only the distinct values.
@@ -24,7 +24,7 @@ class SparseColumn(NamedTuple):
         return numbers
 
 
-def distinct_values(values: NDArray[Scalar]) -> NDArray[Scalar]:
+def distinct_values[Scalar: np.generic](values: NDArray[Scalar]) -> NDArray[Scalar]:
     """The distinct values, rising, of an array without NaN. `np.unique` is slower, and takes 10 ms in imports."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:].compress(ordered[1:] != ordered[:-1]))

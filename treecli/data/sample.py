@@ -19,11 +19,11 @@ class Sample:
     rows: Ints  # They are in the order that order-sensitive learners see. Some may have no target.
     weights: Floats  # They go by the table's rows.
     instances: Longs | None = None  # If rows count identical instances, these say how many each has here.
-    validation: "Sample | None" = None  # These rows of another table are for pruning.
+    validation: Sample | None = None  # These rows of another table are for pruning.
     given_weights: Floats | None = None  # If boosting has changed `weights`, these are what they were.
 
     @classmethod
-    def of(cls, table: Table) -> "Sample":
+    def of(cls, table: Table) -> Sample:
         return cls(table, table.all_rows(), table.weights, table.weights.astype(np.int64) if table.counted else None)
 
     @property
@@ -49,7 +49,7 @@ class Sample:
         """The total weight of the labelled rows."""
         return float(self.class_weights.sum())
 
-    def select(self, rows: Ints) -> "Sample":
+    def select(self, rows: Ints) -> Sample:
         return replace(self, rows=rows)
 
     def in_order(self, position: int, rows: Ints) -> tuple[Ints, Ints]:

@@ -44,9 +44,7 @@ class Table:
     counted: bool = False  # If so, each weight counts identical instances, which folds can share out.
 
     @classmethod
-    def of(
-        cls, schema: Schema, columns: Columns, weights: Floats, source: str = "data", ranked: bool = True
-    ) -> "Table":
+    def of(cls, schema: Schema, columns: Columns, weights: Floats, source: str = "data", ranked: bool = True) -> Table:
         """Build a table, emptying `columns` on the way so that a large one is never held twice.
 
         Scoring needs no ranks.
@@ -87,13 +85,13 @@ class Table:
             schema, codes, values[: starts[-1]], np.array(starts, np.int64), ranked, weights, source, negative_zeros
         )
 
-    def recoded(self, schema: Schema, codes: IntGrid, distinct: dict[int, Floats]) -> "Table":
+    def recoded(self, schema: Schema, codes: IntGrid, distinct: dict[int, Floats]) -> Table:
         """Return a table with other codes, in which some columns, and any new ones, have other `distinct` values."""
         runs = [np.append(distinct[p] if p in distinct else self.distinct(p), np.nan) for p in range(len(codes))]
         starts = np.cumsum([0, *map(len, runs)])
         return replace(self, schema=schema, codes=codes, numbers=np.concatenate(runs), starts=starts)
 
-    def with_columns(self, positions: list[int]) -> "Table":
+    def with_columns(self, positions: list[int]) -> Table:
         """Return a table of some of the attributes, among them the target."""
         attributes = tuple(self.schema.attributes[position] for position in positions)
         assert self.schema.target is not None
@@ -116,7 +114,7 @@ class Table:
         assert self.ranked, "this table was read for scoring"
         return self.numbers[self.starts[position] : self.starts[position + 1] - 1]
 
-    def with_domains(self) -> "Table":
+    def with_domains(self) -> Table:
         """Return the same table, whose schema says which inputs are indicators or whole days."""
         attributes = list(self.schema.attributes)
         for position in self.schema.inputs:

@@ -112,7 +112,7 @@ def _nodes(member: RuleBased, schema: Schema) -> Iterator[str]:
     for node, branches in member.branches_by_node(schema):
         yield f"        {node}: ["
         for conditions, place, is_final in branches:
-            tests = ", ".join(test for condition in conditions for test in _tests(schema, condition))
+            tests = ", ".join(*_tests(schema, condition) for condition in conditions)
             yield f"            ([{tests}], {_votes(schema, votes_at(member, place)) if is_final else place}),"
         yield "        ],"
 

@@ -4,8 +4,8 @@ Each module is ordinary Python that the build compiles, with its C types in the 
 kernels check no bounds, so callers validate whatever comes from a file.
 """
 
+lazy from treecli.kernels.tree import nodes
+
 
 def are_compiled() -> bool:
-    from treecli.kernels.tree import nodes
-
     return not nodes.__file__.endswith(".py")

@@ -3,25 +3,25 @@
 All arrays are C-contiguous.
 """
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
-Scalar = TypeVar("Scalar", bound=np.generic)
-NDArray: TypeAlias = np.ndarray[Any, np.dtype[Scalar]]  # `numpy.typing` takes milliseconds to import
+type NDArray[Scalar: np.generic] = np.ndarray[Any, np.dtype[Scalar]]  # `numpy.typing` takes milliseconds to import
 
-Index: TypeAlias = int
-Long: TypeAlias = int
-Bits: TypeAlias = int
-Flag: TypeAlias = bool
+# Uncompiled, `cython.cast` calls these, which it could not do with those of a `type` statement.
+Index = int
+Long = int
+Bits = int
+Flag = bool
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int32]
-Longs: TypeAlias = NDArray[np.int64]
-Bytes: TypeAlias = NDArray[np.uint8]
-Text: TypeAlias = memoryview  # of a bytearray, whose items are plain integers
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int32]
+type Longs = NDArray[np.int64]
+type Bytes = NDArray[np.uint8]
+type Text = memoryview  # of a bytearray, whose items are plain integers
 
-FloatGrid: TypeAlias = NDArray[np.float64]
-IntGrid: TypeAlias = NDArray[np.int32]
-LongGrid: TypeAlias = NDArray[np.int64]
-ByteGrid: TypeAlias = NDArray[np.uint8]
+type FloatGrid = NDArray[np.float64]
+type IntGrid = NDArray[np.int32]
+type LongGrid = NDArray[np.int64]
+type ByteGrid = NDArray[np.uint8]

@@ -55,6 +55,6 @@ def _parsed(option: Option, word: str) -> Any:
             return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[word.lower()]
         if option.kind in (int, float):
             return option.kind(word)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         pass
     raise OptionError(f"--grid cannot give {option} the value {word!r}")

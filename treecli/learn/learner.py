@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from treecli.data.sample import Sample
 from treecli.kernels.constants import EPSILON
@@ -14,10 +14,10 @@ from treecli.models.tree import Tree
 from treecli.support.errors import DataError
 
 # An algorithm calls this with an event at each stage of its work, which is how `explain` knows what it did.
-Observer: TypeAlias = Callable[[object], None] | None
-Algorithm: TypeAlias = Callable[[Sample, Settings, Observer], Hypothesis]
+type Observer = Callable[[object], None] | None
+type Algorithm = Callable[[Sample, Settings, Observer], Hypothesis]
 # The algorithm of a learner that has the option --tree gets that tree learner's as its first argument.
-TreeAlgorithm: TypeAlias = Callable[[Sample, Settings, Observer], Tree]
+type TreeAlgorithm = Callable[[Sample, Settings, Observer], Tree]
 
 
 class Learner(ABC):

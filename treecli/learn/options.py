@@ -53,7 +53,7 @@ class Option(NamedTuple):
     def __str__(self) -> str:
         return self.long_flag if self.flags[0] == self.long_flag else f"{self.flags[0]} ({self.long_flag})"
 
-    def for_target(self, kind: str) -> "Option":
+    def for_target(self, kind: str) -> Option:
         differs = kind == "numeric" and self.numeric_default is not None
         return self._replace(default=self.numeric_default) if differs else self
 

@@ -25,6 +25,7 @@ from treecli.learn.reweighting import Reweighted, ThresholdMoving, balancing_fac
 from treecli.learn.wrappers import CostMinimizing, Discretized, Restricted, WithPositive
 from treecli.models.model import Model
 from treecli.support.errors import DataError, OptionError
+lazy from treecli.learn.setting_files import content_of
 
 ONLY_FOR_EVALUATION = "--binary is for an evaluation; `treecli discretize --binary` writes such a table to learn from"
 
@@ -46,7 +47,7 @@ class LearnerSpec(Learner):
     objects: dict[str, Any] = field(default_factory=dict)  # In Python, these stand in for the files of those names.
 
     @classmethod
-    def of(cls, /, learner: str | None = None, **given: Any) -> "LearnerSpec":
+    def of(cls, /, learner: str | None = None, **given: Any) -> LearnerSpec:
         """Options that suit no kind of target are refused here, before any data is read."""
         named = None if learner is None else learner_name(learner)
         unsettled, errors = cls("", {}, named=named, given=given), []
@@ -114,8 +115,6 @@ class LearnerSpec(Learner):
     def _with_files(self, table: Table, reading: ReadOptions) -> Self:
         if self.files or not self.paths:
             return self
-        from treecli.learn.setting_files import content_of
-
         given = {name: self.objects.get(path, path) for name, path in self.paths.items()}
         files = {name: content_of(name, source, table.schema, reading) for name, source in given.items()}
         return replace(self, files=files, objects={})

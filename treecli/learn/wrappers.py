@@ -14,6 +14,8 @@ from treecli.models.cuts import Cuts
 from treecli.models.ensemble import Ensemble
 from treecli.models.model import Model
 from treecli.support.errors import DataError
+lazy from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
+lazy from treecli.learn.discretize.methods import learn_cuts
 
 
 @dataclass(eq=False, repr=False)
@@ -26,10 +28,6 @@ class Discretized(Learner):
     binary: bool = False  # Each cut then becomes an attribute of its own.
 
     def fit(self, sample: Sample, observer: Observer = None) -> Model:
-        # Every run imports the wrappers, and few need the discretizers.
-        from treecli.learn.discretize.binary import BinaryCuts, BinaryModel
-        from treecli.learn.discretize.methods import learn_cuts
-
         check_trainable(sample)
         cuts = learn_cuts(sample, sample.schema.inputs, self.method, self.settings)
         if self.binary:

@@ -44,7 +44,7 @@ class Condition(NamedTuple):
     share: float = 0.0  # This much of a row passes if its value is missing.
     or_missing: bool = False  # The learner chose to send missing values this way, so readers are told.
 
-    def __and__(self, other: "Condition") -> "Condition":
+    def __and__(self, other: Condition) -> Condition:
         """Combine two conditions on the same attribute."""
         share, or_missing = self.share * other.share, self.or_missing and other.or_missing
         if self.values is None or other.values is None:

@@ -24,7 +24,7 @@ class Bins(NamedTuple):
     kind: Kind
 
     @classmethod
-    def of(cls, cuts: Floats, shown: Floats, kind: Kind) -> "Bins":
+    def of(cls, cuts: Floats, shown: Floats, kind: Kind) -> Bins:
         fits = len(shown) == len(cuts) and (np.abs(shown - cuts) <= 1e-6).all() and (np.diff(shown) > 0).all()
         return cls(cuts, shown if fits else cuts, kind)
 
@@ -53,7 +53,7 @@ class Bins(NamedTuple):
         ends = pairwise(["-inf", *texts, "inf"])
         return tuple(form.format(low, high, ")" if high == "inf" else "]") for low, high in ends)
 
-    def as_binary(self, name: str) -> dict[str, "Bins"]:
+    def as_binary(self, name: str) -> dict[str, Bins]:
         """Return an attribute for each cut, by the name that Weka gives it. Without cuts the attribute stays whole."""
         places = range(len(self.cuts))
         parts = {f"{name}_{i + 1}": Bins(self.cuts[i : i + 1], self.shown[i : i + 1], self.kind) for i in places}

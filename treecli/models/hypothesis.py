@@ -44,7 +44,7 @@ class Hypothesis(ABC):
         """Return how much each of the schema's attributes matters, in any unit."""
 
     @abstractmethod
-    def members_and_votes(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+    def members_and_votes(self) -> tuple[Sequence[RuleBased], Floats | None]:
         """Its members, and their votes unless their scores are averaged. A tree or a rule set is its only member."""
 
     @property
@@ -116,7 +116,7 @@ class RuleBased(Hypothesis):
     def add_statistics(self, table: Table, rows: Ints, targets: Floats, weights: Floats, sums: FloatGrid) -> None:
         """Add labelled rows to the statistics of the places that they reach."""
 
-    def members_and_votes(self) -> "tuple[Sequence[RuleBased], Floats | None]":
+    def members_and_votes(self) -> tuple[Sequence[RuleBased], Floats | None]:
         return [self], None
 
     @property

@@ -35,7 +35,7 @@ class Training:
     resampled: bool = False  # A member of an ensemble learned from a bag of those rows, or from other weights.
 
     @classmethod
-    def of(cls, sample: Sample) -> "Training":
+    def of(cls, sample: Sample) -> Training:
         return cls(len(sample.labelled), outcome_of_rows(sample.target, sample.labelled, sample.weights))
 
     @property
@@ -111,19 +111,19 @@ class Model:
         """This is so of a model `as_learned`, and of one that was balanced in version 1 of the model file."""
         return self.class_factors is None and bool(self.settings.get("balance") or self.settings.get("cost_sensitive"))
 
-    def as_learned(self) -> "Model":
+    def as_learned(self) -> Model:
         """This model with the weighted counts that its learner saw, which Weka prints and `explain` works from."""
         if self.hypothesis.class_factors is None:
             return self
         return replace(self, hypothesis=self.hypothesis.with_factors(None), class_factors=None)
 
-    def with_positive(self, name: str | None) -> "Model":
+    def with_positive(self, name: str | None) -> Model:
         """Return this model with another class of interest, and without the former one's threshold."""
         if name is None or (code := positive_class(self.schema, name)) == self.positive:
             return self
         return replace(self, positive=code, threshold=None)
 
-    def with_threshold(self, threshold: float | None) -> "Model":
+    def with_threshold(self, threshold: float | None) -> Model:
         """This model, predicting the positive class from that probability upward, and else the best of the others."""
         if threshold is None:
             return self
@@ -160,7 +160,7 @@ class Model:
 
         return target.score(sum(in_threads(total, self._batches(rows))) / float(sample.weights[rows].sum()))
 
-    def scored(self, sample: Sample) -> "Model":
+    def scored(self, sample: Sample) -> Model:
         """Return this model with its score on the sample that trained it."""
         if not self.hypothesis.takes_training_score:
             return self

@@ -88,7 +88,7 @@ class RuleSet(RuleBased):
         for first, matches in self._matches(table, rows):
             combiner.add_statistics(matches, first, table.classes, targets, weights, sums)
 
-    def counted(self, sample: Sample) -> "RuleSet":
+    def counted(self, sample: Sample) -> RuleSet:
         """Return the same rules, with the counts of the rows that each is credited with."""
         return replace(self, outcomes=replace(self.outcomes, counts=self.measured(sample).counts))
 
@@ -124,7 +124,7 @@ class RuleSet(RuleBased):
     def _partial(self) -> tuple[Ints, Ints, Floats]:
         """The conditions that a missing value passes in part: where each rule's start, their attributes and shares."""
         partial = [[condition for condition in of_rule if 0 < condition.share < 1] for of_rule in self.conditions]
-        flat = [condition for conditions in partial for condition in conditions]
+        flat = [*conditions for conditions in partial]
         starts = np.cumsum([0, *map(len, partial)]).astype(np.int32)
         return starts, np.array([c.attribute for c in flat], np.int32), np.array([c.share for c in flat], np.float64)
 

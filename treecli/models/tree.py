@@ -31,7 +31,7 @@ def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:
     return predictor
 
 
-def branch_condition(nodes: "Nodes | Tree", node: int, child: int, shown: float) -> Condition:
+def branch_condition(nodes: Nodes | Tree, node: int, child: int, shown: float) -> Condition:
     """Return the condition on the way from a node to its child. `shown` is how a threshold is printed."""
     attribute, branch, share = (
         int(nodes.attribute[node]),
@@ -272,5 +272,5 @@ class TreeRules(Tree):
     family: ClassVar[str] = "tree_rules"
 
     @classmethod
-    def of(cls, tree: Tree) -> "TreeRules":
+    def of(cls, tree: Tree) -> TreeRules:
         return cls(*(getattr(tree, field.name) for field in fields(Tree)))

@@ -1,7 +1,7 @@
 """The columns of predictions. Their numbers stay numbers until `as_text`, so that a DataFrame can take them too."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -13,11 +13,10 @@ from treecli.kernels.arrays import FloatGrid, NDArray
 from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model, Prediction
 from treecli.support.errors import OptionError
+lazy from treecli.evaluate.resampling import FoldPredictions
+lazy from treecli.render.reasons import reason_texts
 
-if TYPE_CHECKING:
-    from treecli.evaluate.resampling import FoldPredictions
-
-Columns: TypeAlias = dict[str, TextColumn | NDArray[Any]]
+type Columns = dict[str, TextColumn | NDArray[Any]]
 
 TARGET_COLUMNS = ("actual", "predicted")
 
@@ -35,8 +34,6 @@ class PredictionColumns:
         self.numbered = model.rule_based if segment else None
         self.reason_text = None
         if why:
-            from treecli.render.reasons import reason_texts
-
             self.reason_text = reason_texts(model)
 
     def __call__(self, prediction: Prediction) -> Columns:
@@ -54,7 +51,7 @@ class PredictionColumns:
 
 
 def tested_columns(
-    table: Table, folds: Sequence["FoldPredictions"], first_fold: int = 0, every_class: bool = True
+    table: Table, folds: Sequence[FoldPredictions], first_fold: int = 0, every_class: bool = True
 ) -> Columns:
     """Return what each row was given when it was tested, in the order of the rows.
 

@@ -5,13 +5,13 @@ rich supplies the styles and measures the text. Its renderables would take secon
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+
+lazy import rich.console
+lazy from rich.cells import cell_len, chop_cells, set_cell_size
+lazy from rich.console import Console
 
 from treecli.render.colours import CLASS_COLOURS
 from treecli.render.filling import filled
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 Paint = Callable[[str], str]
 
@@ -20,8 +20,6 @@ class Screen:
     def __init__(self, terminal: bool = False) -> None:
         self.console: Console | None = None
         if terminal:
-            import rich.console
-
             self.console = rich.console.Console(markup=False, highlight=False, emoji=False)
         self.width = self.console.width if self.console else None
 
@@ -47,7 +45,7 @@ class Screen:
         return wrap(text, self.width) if self.width else [text]
 
     def paragraphs(self, texts: Iterable[str]) -> Iterator[str]:
-        return (line for text in texts for line in self.wrapped(text))
+        return (*self.wrapped(text) for text in texts)
 
 
 def unpainted(text: str) -> str:
@@ -58,8 +56,6 @@ def width_of(text: str) -> int:
     """Measure text in a terminal's cells."""
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
-
     return cell_len(text)
 
 
@@ -69,7 +65,7 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
         return [text]
     bound = re.sub(r" (?=\([\d,./]+\)|…|\S{1,10}$)|(?<=\bsd) |(?<=\bmean) (?=[-\d])", "\0", text)
     phrases = (phrase.replace("\0", " ") for phrase in re.split("(?<= )", bound))
-    pieces = (piece for phrase in phrases for piece in _pieces(phrase, width - len(indent)))
+    pieces = (*_pieces(phrase, width - len(indent)) for phrase in phrases)
     return filled(pieces, width, width_of, indent)
 
 
@@ -77,8 +73,6 @@ def _pieces(phrase: str, width: int) -> list[str]:
     """What is too long to stay together is broken after all: between its words, or else anywhere."""
     if width_of(phrase.rstrip()) <= width:
         return [phrase]
-    from rich.cells import chop_cells
-
     return [piece for word in re.split("(?<= )", phrase) for piece in chop_cells(word, width)]
 
 
@@ -90,8 +84,6 @@ def padded(text: str, width: int, right: bool = False) -> str:
 def shortened(text: str, width: int) -> str:
     if width_of(text) <= width:
         return text
-    from rich.cells import set_cell_size
-
     return set_cell_size(text, width - 1) + "…"
 
 

@@ -1,12 +1,11 @@
 """What a user can say about how a model or a result is shown."""
 
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING
 
 from treecli.render.screen import Screen
+lazy from treecli.data.table import Table
 
-if TYPE_CHECKING:
-    from treecli.data.table import Table
+type Rows = Table | None  # A dataclass evaluates its annotations, but not an alias, so the help need not import numpy.
 
 
 @dataclass(eq=False, repr=False)
@@ -22,8 +21,8 @@ class View:
     probabilities: bool = False
     segment: bool = False
     threshold: float | None = None
-    test: "Table | None" = None  # Rules are measured on this, not on the training rows.
-    rows: "Table | None" = None  # These go into a page.
+    test: Rows = None  # Rules are measured on this, not on the training rows.
+    rows: Rows = None  # These go into a page.
     node: int | None = None  # Only this one is explained.
     member: int | None = None  # Only this tree of an ensemble is shown. It counts from 1.
     importance: bool = False

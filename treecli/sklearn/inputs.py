@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from treecli.kernels.arrays import Floats, IntGrid, Ints, NDArray
 from treecli.support.errors import DataError, OptionError
 
 # It is a dense array of numbers, a sparse matrix, or a pandas frame for anything else.
-Matrix: TypeAlias = Any
+type Matrix = Any
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}  # These are from `infer_dtype`.
 

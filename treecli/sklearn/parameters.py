@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -11,13 +11,11 @@ from treecli.api.parameters.signatures import Described, describe
 from treecli.support.errors import OptionError
 from treecli.support.threads import thread_count, thread_limit
 
-Estimator = TypeVar("Estimator", bound=type[BaseEstimator])
-
 
 def with_options(options: Iterable[Described]) -> Any:
     """Put the options in the signature of a class's `__init__`, which is where scikit-learn looks for parameters."""
 
-    def decorate(estimator: Estimator) -> Estimator:
+    def decorate[Estimator: type[BaseEstimator]](estimator: Estimator) -> Estimator:
         estimator._options = tuple(option.name for option in options)
         describe(estimator.__init__, options, documented=estimator)
         return estimator

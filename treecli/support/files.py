@@ -158,7 +158,7 @@ def _same_file(one: str | int, other: str | int) -> bool:
     """Tell whether two names or descriptors are of one ordinary file. A terminal can well be both input and output."""
     try:
         return os.path.samefile(one, other) and os.path.isfile(one)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

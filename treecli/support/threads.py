@@ -10,13 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
+lazy from concurrent.futures import Executor, ThreadPoolExecutor
 
 CELLS_WORTH_THREADS = 100_000
 ROWS_WORTH_THREADS = 1_000
@@ -61,11 +56,10 @@ def thread_count() -> int:
     """Return how many threads the caller can spread its work over."""
     if works_alone():
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _here.limit or cores
+    return _here.limit or os.process_cpu_count() or 1
 
 
-class Job(Generic[Result]):
+class Job[Result]:
     """A call that the pool makes, unless the caller gets to it first. A caller that works alone makes it at once."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
@@ -76,7 +70,7 @@ class Job(Generic[Result]):
         if self._future is None:
             self._result = self._calls.pop()()
 
-    def result(self, others: Iterable["Job[Any]"] = ()) -> Result:
+    def result(self, others: Iterable[Job[Any]] = ()) -> Result:
         """The caller is one of the threads. While the pool is busy with this job, it takes on some of the `others`."""
         for job in chain([self], others):
             if self._future is None or self._future.done():
@@ -106,7 +100,7 @@ class Job(Generic[Result]):
             self._error = error
 
 
-def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Work like `map`, and in the same order. Only a few items are taken ahead, so memory stays level."""
     items, ahead = iter(items), 3 * (thread_count() - 1)
     first = list(islice(items, ahead))
@@ -128,7 +122,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
             job.cancel()
 
 
-def by_column(function: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> Iterator[Result]:
+def by_column[Item, Result](function: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> Iterator[Result]:
     """Like `in_threads`. The work on a short column is nearly all Python's, so threads would only queue for the GIL."""
     return in_threads(function, columns) if rows >= ROWS_WORTH_THREADS else map(function, columns)
 
@@ -137,7 +131,7 @@ def threads_for(cells: int) -> int:
     return thread_count() if cells >= CELLS_WORTH_THREADS else 1
 
 
-def in_parts(work: Callable[[int, int], Result], parts: int) -> list[Result]:
+def in_parts[Result](work: Callable[[int, int], Result], parts: int) -> list[Result]:
     """Call `work(part, parts)` for each part, side by side."""
     others = [Job(work, part, parts) for part in range(1, parts)]
     return [work(0, parts), *(job.result(others) for job in others)]
@@ -150,8 +144,6 @@ def spans(count: int, parts: int) -> list[tuple[int, int]]:
 
 
 @cache
-def _pool(size: int, process: int) -> "Executor":
+def _pool(size: int, process: int) -> Executor:
     """A forked process has none of its parent's threads, and so gets a pool of its own."""
-    from concurrent.futures import ThreadPoolExecutor  # It brings in `logging`, which small jobs do without.
-
     return ThreadPoolExecutor(size, initializer=work_alone)

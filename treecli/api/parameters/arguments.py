@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from numbers import Integral, Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +14,10 @@ from treecli.learn.options import Option
 from treecli.support.errors import OptionError, worded
 from treecli.support.threads import thread_limit
 
-Parameters = ParamSpec("Parameters")
-Returned = TypeVar("Returned")
 FilePath = str | os.PathLike[str]
 
 
-def public(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+def public[**Parameters, Returned](function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
     """Mark a function that users call. It takes `jobs`, and its messages name keywords unless a command called it."""
 
     @wraps(function)

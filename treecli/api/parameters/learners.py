@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from treecli.api.parameters import arguments
 from treecli.learn.catalog import DEFAULT_LEARNERS, learner_name, options_of
@@ -10,11 +10,13 @@ from treecli.learn.options import File, Option
 from treecli.learn.spec import LearnerSpec
 from treecli.learn.weka_names import DEFAULT_BASES
 from treecli.support.errors import OptionError, notice
+lazy from treecli.evaluate.measures import measure_names
+lazy from treecli.evaluate.tuning import expand
 
 # A learner is a name, a dict with `learner` and that learner's own options, or None for the default.
-LearnerChoice: TypeAlias = str | Mapping[str, Any] | LearnerSpec | None
+type LearnerChoice = str | Mapping[str, Any] | LearnerSpec | None
 # A grid is written as on the command line, or gives each option its values.
-Grid: TypeAlias = str | Mapping[str, Iterable[Any]] | None
+type Grid = str | Mapping[str, Iterable[Any]] | None
 
 DEFAULT = "the default learner"
 
@@ -34,9 +36,6 @@ def learner_specs(learners: Sequence[LearnerChoice], options: Mapping[str, Any])
         subject = f"{chosen[0][0] or DEFAULT} has no" if len(chosen) == 1 else "no learner has the"
         raise OptionError(f"{subject} option {unused[0]}")
     if grid or tune:
-        from treecli.evaluate.measures import measure_names
-        from treecli.evaluate.tuning import expand
-
         if len(metrics := measure_names(metrics)) > 1:
             raise OptionError("--tune goes by one --metric")
         specs = expand(chosen, grid, tune, *metrics)

@@ -3,7 +3,7 @@
 import io
 from contextlib import AbstractContextManager
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 from treecli.api.parameters import arguments
 from treecli.api.parameters.options import READING
@@ -19,7 +19,7 @@ from treecli.support.errors import OptionError, notice
 from treecli.support.threads import thread_limit
 
 # A table that has been read already is taken as it is, since a command cannot read its standard input twice.
-Data: TypeAlias = Source | Table
+type Data = Source | Table
 
 TOO_SMALL_FOR_THREADS, LARGE_FOR_PLAIN_PYTHON = 10_000, 100_000  # These count cells.
 

@@ -12,6 +12,7 @@ from treecli.cli.output import save_plot, show
 from treecli.learn.discretize.options import ON_ITS_OWN
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
+lazy from treecli.api.discretization import discretize
 
 METHOD = "Finding the cuts"
 
@@ -63,8 +64,6 @@ def command(
     Writes the table in its own format, or in the one that -o ends with. A terminal gets the cuts with each bin's class
     counts instead.
     """
-    from treecli.api.discretization import discretize
-
     data = options.one_source(data, named)
     check_outputs((output, cuts), options.input_files(data, choices["apply"]), plot)
     if output and format_name == "text":

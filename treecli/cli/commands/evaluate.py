@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
@@ -21,10 +20,11 @@ from treecli.render.view import View
 from treecli.support.errors import DataError, OptionError, notice
 from treecli.support.files import check_outputs
 from treecli.support.saved_files import SAVED_MODEL, is_model_file
-
-if TYPE_CHECKING:
-    from treecli.api.evaluation import Report
-    from treecli.learn.spec import LearnerSpec
+lazy from treecli.api.classifier import load
+lazy from treecli.api.evaluation import Report, cross_validate, train_and_test
+lazy from treecli.api.experiments import NoResults, experiment
+lazy from treecli.api.parameters.learners import learner_specs
+lazy from treecli.learn.spec import LearnerSpec
 
 TEST_ROWS, EXPERIMENTS = "Choosing the test rows", "Experiments"
 NOT_FOR_EXPERIMENTS = "is for one data set and one learner, not for an experiment"
@@ -92,12 +92,10 @@ def command(
     The default is 10-fold cross-validation, on the same folds as Weka's for the same seed. Several data
     sets or learners, or any of the options for experiments, give a table of comparisons.
     """
-    from treecli.api.parameters.learners import learner_specs
-
     shared = learning.shared(ctx)
     steering = steering_option(given(ctx, EXPERIMENTS).get("metric", ()), shared)
     data, specs = (*data, *filter(None, [training])), learner_specs(learning.chosen(ctx), shared | steering)
-    inputs = options.input_files(*data, test, model, *{path for spec in specs for path in spec.paths.values()})
+    inputs = options.input_files(*data, test, model, *{*spec.paths.values() for spec in specs})
     check_outputs((predictions, given(ctx, EXPERIMENTS).get("results")), inputs, plot)
     if chart and not plot:
         raise OptionError("--chart needs --plot")
@@ -139,16 +137,12 @@ def _is_named_as_test(path: str) -> bool:
     return bool(re.search(r"(?<![a-z])(test|holdout|valid)|Test|TEST", os.path.basename(path)))
 
 
-def _test_saved_model(ctx: click.Context, model: str, data: str, with_rows: bool) -> "Report":
-    from treecli.api.classifier import load
-
+def _test_saved_model(ctx: click.Context, model: str, data: str, with_rows: bool) -> Report:
     learning.refuse_learner_options(ctx, "a saved model", but={"cost_matrix", "positive"})
     return load(model).evaluate(data, rows=with_rows, **learning.shared(ctx), **options.reading(ctx))
 
 
-def _test_learner(ctx: click.Context, spec: "LearnerSpec", data: str, test: str | None, with_rows: bool) -> "Report":
-    from treecli.api.evaluation import cross_validate, train_and_test
-
+def _test_learner(ctx: click.Context, spec: LearnerSpec, data: str, test: str | None, with_rows: bool) -> Report:
     if not test:
         return cross_validate(data, spec, **given(ctx, TEST_ROWS), **options.reading(ctx))
     refuse_beside("--test", given(ctx, TEST_ROWS))
@@ -158,15 +152,13 @@ def _test_learner(ctx: click.Context, spec: "LearnerSpec", data: str, test: str 
 def _experiment(
     ctx: click.Context,
     data: Sequence[str],
-    specs: list["LearnerSpec"],
+    specs: list[LearnerSpec],
     test: str | None,
     predictions: str | None,
     format_name: str,
     plot: str | None,
     chart: str | None,
 ) -> None:
-    from treecli.api.experiments import NoResults, experiment
-
     if len(data) == 2 and not test:
         _check_pair(*data)
     EXPERIMENT.check(format_name, View())

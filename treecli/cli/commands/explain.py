@@ -11,6 +11,8 @@ from treecli.cli.terminal import emit, screen
 from treecli.learn.catalog import EXPLAINED, LEARNERS
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
+lazy from treecli.api.explanation import Explanation, check_rivals, explain
+lazy from treecli.cli.interactive import Prompt
 
 
 @click.command(
@@ -46,8 +48,6 @@ def command(
     plot: str | None,
 ) -> None:
     """Show why each node has its test, and why each node or condition was kept or pruned."""
-    from treecli.api.explanation import Explanation, check_rivals, explain
-
     data, spec, showing = options.one_source(data, training), learning.spec(ctx), given(ctx, options.OWN)
     inputs = (data, *spec.paths.values())
     options.input_files(*inputs, "-" if interactive else None)
@@ -59,8 +59,6 @@ def command(
     check_outputs((), inputs, plot)
     explanation = explain(data, spec, **options.reading(ctx))
     if interactive and isinstance(explanation, Explanation):
-        from treecli.cli.interactive import Prompt
-
         Prompt(explanation.trace, screen(), inputs, quiz).run()
         return
     lines = list(explanation.lines(format_name, screen(), dict(showing)))

@@ -7,6 +7,7 @@ from treecli.api.parameters.options import RANKING
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
 from treecli.cli.output import show
+lazy from treecli.api.inspection import inspect
 
 
 @click.command(
@@ -24,6 +25,4 @@ from treecli.cli.output import show
 @click.pass_context
 def command(ctx: click.Context, data: str, format_name: str) -> None:
     """Show what was understood of a file, and rank its attributes."""
-    from treecli.api.inspection import inspect
-
     show(inspect(data, **given(ctx, options.OWN), **options.reading(ctx)), format_name)

@@ -8,6 +8,7 @@ from treecli.api.parameters.options import POSITIVE, PREDICTING, RANKING_ROWS, R
 from treecli.cli import options, terminal
 from treecli.cli.command import FILE, OUTPUT, Command, given
 from treecli.support.files import check_output
+lazy from treecli.api.classifier import load
 
 
 @click.command(
@@ -35,8 +36,6 @@ def command(ctx: click.Context, model: str, data: str, keep: tuple[str, ...], ou
 
     Writes CSV with a row for each row of DATA, in order. Columns are matched by name, and the class is not needed.
     """
-    from treecli.api.classifier import load
-
     check_output(output, options.input_files(model, data))
     if output == "-" and sys.stdout.isatty():
         terminal.hide_progress()

@@ -1,7 +1,5 @@
 """treecli rules"""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from treecli.api.formats import RULES
@@ -12,9 +10,9 @@ from treecli.cli.output import check_showing, save_and_show
 from treecli.learn.catalog import learners_in
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs, name_of
-
-if TYPE_CHECKING:
-    from treecli.api.classifier import Classifier
+lazy from treecli.api.classifier import Classifier, model_or_data
+lazy from treecli.api.parameters.reading import check_roles, take_reading
+lazy from treecli.api.training import train
 
 
 @click.command(
@@ -46,9 +44,6 @@ def command(
     ctx: click.Context, data: str | None, training: str | None, test: str | None, output: str | None, format_name: str
 ) -> None:
     """Learn a rule set, or read one off a saved tree, and print it."""
-    from treecli.api.classifier import Classifier, model_or_data
-    from treecli.api.training import train
-
     data, spec = options.one_source(data, training), learning.spec(ctx)
     inputs = options.input_files(data, test, *spec.paths.values())
     showing = given(ctx, options.SHOWING) | {"test": test}
@@ -62,9 +57,7 @@ def command(
     save_and_show(model, format_name, showing | options.reading(ctx) if test else showing, output)
 
 
-def _check_for_saved_model(ctx: click.Context, saved: "Classifier", name: str, learner: str) -> None:
-    from treecli.api.parameters.reading import check_roles, take_reading
-
+def _check_for_saved_model(ctx: click.Context, saved: Classifier, name: str, learner: str) -> None:
     if learner != "tree":
         raise OptionError(f"--learner {learner} needs the training data, and {name} is a model")
     learning.refuse_learner_options(ctx, "a saved model", but={"learner", "positive"})

@@ -7,6 +7,7 @@ from treecli.api.parameters.options import POSITIVE, SHOWING_MODELS
 from treecli.cli import options
 from treecli.cli.command import FILE, Command, given
 from treecli.cli.output import check_png, save_and_show
+lazy from treecli.api.classifier import load
 
 
 @click.command(
@@ -24,8 +25,6 @@ from treecli.cli.output import check_png, save_and_show
 @click.pass_context
 def command(ctx: click.Context, model: str, format_name: str) -> None:
     """Print or export a saved model."""
-    from treecli.api.classifier import load
-
     if format_name == "png":
         check_png()
     save_and_show(load(model), format_name, given(ctx, options.SHOWING), None)

@@ -11,6 +11,8 @@ from treecli.learn.catalog import LEARNERS, learners_in
 from treecli.support.errors import OptionError
 from treecli.support.files import check_outputs
 from treecli.support.memory import give_back
+lazy from treecli.api.parameters.reading import read
+lazy from treecli.api.training import train
 
 
 @click.command(
@@ -51,9 +53,6 @@ def command(
     axes: str | None,
 ) -> None:
     """Learn a decision tree, or an ensemble of them, and print it."""
-    from treecli.api.parameters.reading import read
-    from treecli.api.training import train
-
     data, spec, showing = options.one_source(data, training), learning.spec(ctx), given(ctx, options.SHOWING)
     inputs = options.input_files(data, *spec.paths.values())
     check_showing(LEARNERS[spec.learner].family, format_name, showing | {"rows": with_rows or None}, output)

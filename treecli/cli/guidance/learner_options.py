@@ -8,7 +8,7 @@ from treecli.learn.options import Option
 
 def option_groups(learners: list[str]) -> Iterator[tuple[str, list[Option], str]]:
     """Yield a title, the options that no earlier group has, and a note on those that one has."""
-    bases = [base for name in learners for o in LEARNERS[name].options if o.name == "tree" for base in _choices(o)]
+    bases = [*_choices(o) for name in learners for o in LEARNERS[name].options if o.name == "tree"]
     described: dict[str, list[Option]] = {}
     yield "Options of every learner", list(WRAPPERS), ""
     for name in (name for name in LEARNERS if name in learners or name in bases):

@@ -5,7 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, Union
+from typing import Any, BinaryIO, NamedTuple
+lazy import gzip
+lazy import zlib
+
+lazy import pandas as pd
 
 from treecli.data.formats.reader import Reader
 from treecli.data.formats.text_file import TextFile
@@ -13,9 +17,11 @@ from treecli.data.options import ReadOptions
 from treecli.support.errors import DataError
 from treecli.support.files import input_file, name_of, read_bytes
 from treecli.support.saved_files import SAVED_MODEL, is_model, starts_as_json
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from treecli.data.formats.arff.rows import ArffReader
+lazy from treecli.data.formats.arrow import readers
+lazy from treecli.data.formats.arrow.readers import ParquetReader
+lazy from treecli.data.formats.delimited.detection import delimited_reader
+lazy from treecli.data.formats.workbook.reader import WorkbookReader
 
 
 class BufferedInput(NamedTuple):
@@ -25,7 +31,7 @@ class BufferedInput(NamedTuple):
     name: str
 
 
-Source: TypeAlias = Union[str, os.PathLike[str], BufferedInput, "pd.DataFrame", Mapping[str, Any]]
+type Source = str | os.PathLike[str] | BufferedInput | pd.DataFrame | Mapping[str, Any]
 
 # After a few stray lines a declaration still shows that the file was meant as ARFF, whose reader will name them.
 _ARFF = re.compile(
@@ -49,16 +55,12 @@ def open_reader(source: Source, options: ReadOptions) -> Iterator[Reader]:
         with _unpacked(io.BytesIO(source.content), source.name, options) as reader:
             yield reader
     elif isinstance(source, str | os.PathLike) and source != "-" and os.path.isdir(source):
-        from treecli.data.formats.arrow.readers import ParquetReader
-
         yield ParquetReader.of_folder(source)
     elif isinstance(source, str | os.PathLike):
         path = os.fspath(source)
         with input_file(path) as stream, _unpacked(stream, name_of(path), options) as reader:
             yield reader
     else:
-        from treecli.data.formats.arrow import readers
-
         if isinstance(source, Mapping) and "attributes" in source and "data" in source:
             yield readers.LoadedArffReader(source)
         else:
@@ -79,12 +81,9 @@ def _unpacked(raw: BinaryIO, name: str, options: ReadOptions) -> Iterator[Reader
     if not stream.peek(2).startswith(b"\x1f\x8b"):
         yield _reader(stream, name, options, share)
         return
-    import gzip
-    import zlib
-
     try:
         yield _reader(gzip.GzipFile(fileobj=stream), name, options, share)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise DataError("this gzip file is damaged or cut short", name) from None
 
 
@@ -95,12 +94,8 @@ def _peekable(raw: Any) -> Any:
 def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
     start = stream.peek(8)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from treecli.data.formats.workbook.reader import WorkbookReader
-
         return WorkbookReader(stream.read(), name, options)
     if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t":
-        from treecli.data.formats.arrow.readers import ParquetReader
-
         return ParquetReader(stream if share() is not None else io.BytesIO(stream.read()), name)
     file = TextFile(stream, name, options.encoding, share)
     if starts_as_json(file.head):
@@ -109,11 +104,7 @@ def _reader(stream: Any, name: str, options: ReadOptions, share: Any) -> Reader:
     if file.head.lstrip().startswith(b"%"):  # The comments above a declaration can be long.
         file.read_more()
     if _ARFF.match(file.head):
-        from treecli.data.formats.arff.rows import ArffReader
-
         return ArffReader(file)
-    from treecli.data.formats.delimited.detection import delimited_reader
-
     return delimited_reader(file, options)
 
 

@@ -28,7 +28,7 @@ class TextColumn(NamedTuple):
     codes: Ints
 
     @classmethod
-    def of(cls, cells: Iterable[str | None]) -> "TextColumn":
+    def of(cls, cells: Iterable[str | None]) -> TextColumn:
         positions: dict[str | None, int] = {None: -1}
         codes = np.array([positions.setdefault(cell, len(positions) - 1) for cell in cells], np.int32)
         return cls(list(positions)[1:], codes)  # type: ignore[arg-type]

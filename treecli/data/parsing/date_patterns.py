@@ -69,8 +69,8 @@ class DatePattern:
 
     def read(self, texts: Sequence[str]) -> Floats:
         """Return milliseconds since 1970, with NaN for a text that does not fit."""
-        following = [*self.parts[1:], Part("", "")]
-        match = re.compile("".join(map(_expression, self.parts, following)), re.ASCII).match
+        following = [*self.parts, Part("", "")][1:]
+        match = re.compile("".join(map(_expression, self.parts, following, strict=True)), re.ASCII).match
         rows = [found and found.groups() for found in map(match, texts)]
         values, matched = np.full(len(texts), np.nan), [row for row in rows if row]
         if matched:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from treecli.data.parsing.date_patterns import DatePattern
 from treecli.data.schema import Attribute
@@ -127,8 +128,6 @@ def _year_first(text: str, order: str | None) -> str:
 
 
 def _by_pandas(texts: Sequence[str], **how: Any) -> Floats:
-    import pandas as pd
-
     dates = pd.to_datetime(np.array(texts, object), errors="coerce", utc=True, **how)
     return milliseconds(dates)
 

@@ -51,7 +51,7 @@ class Cluster:
             raise TreecliError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self.held: list[str] = []
 
-    def __enter__(self) -> "Cluster":
+    def __enter__(self) -> Cluster:
         try:
             self.client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError:
@@ -121,7 +121,7 @@ class Cluster:
         def version() -> str:  # It is local, so that it is sent whole to machines that lack treecli.
             try:
                 return "treecli " + __import__("treecli").__version__
-            except (ImportError, AttributeError):
+            except ImportError, AttributeError:
                 return "no treecli"
 
         installed = _named(self.client.run(version, workers=list(workers), on_error="ignore"))

@@ -47,7 +47,7 @@ class Comparison:
     in_target_units: bool
     evaluations: list[Evaluation]  # If predictions were kept, each learner has its first run here.
     positive: str | None = None
-    others: "tuple[Comparison, ...]" = ()  # These compare the same learners by the further measures.
+    others: tuple[Comparison, ...] = ()  # These compare the same learners by the further measures.
 
     @property
     def title(self) -> str:
@@ -55,7 +55,7 @@ class Comparison:
         return measure.of_one_class if self.positive is not None and measure.of_one_class else measure.title
 
     @property
-    def by_measure(self) -> "list[Comparison]":
+    def by_measure(self) -> list[Comparison]:
         return [self, *self.others]
 
     @property

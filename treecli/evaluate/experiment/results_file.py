@@ -62,7 +62,7 @@ class ResultsFile:
             rows.append([dataset, learner, *cells, key, VERSION])
         self._append(rows)
 
-    def _read(self, rows: "csv.DictReader[str]") -> None:
+    def _read(self, rows: csv.DictReader[str]) -> None:
         self.measures = tuple((rows.fieldnames or ())[len(FIRST_COLUMNS) : -len(LAST_COLUMNS)])
         for line, row in enumerate(rows, 2):
             try:
@@ -70,7 +70,7 @@ class ResultsFile:
                     scores = {name: float(row[name] or "nan") for name in self.measures}
                     sizes, seconds = (int(row["training_rows"]), int(row["test_rows"])), float(row["seconds"] or "nan")
                     self.known[row["key"], int(row["fold"]) - 1] = FoldResult(*sizes, scores, seconds)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 message = "this line of results is damaged; delete it to have it run again"
                 raise DataError(message, self.path, line) from None
 

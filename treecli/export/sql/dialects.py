@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 from treecli.support.errors import DataError
@@ -43,9 +42,9 @@ class Dialect(NamedTuple):
     rtrim: str = "RTRIM({0}, '{1}')"
     remainder: str = "({0} % {1})"
     string: str = "'{0}'"
-    string_escapes: Mapping[str, str] = MappingProxyType({"'": "''"})
+    string_escapes: Mapping[str, str] = frozendict({"'": "''"})
     quotes: str = '"{0}"'
-    name_escapes: Mapping[str, str] = MappingProxyType({'"': '""'})
+    name_escapes: Mapping[str, str] = frozendict({'"': '""'})
     not_in_names: str = "\0"
 
     def name(self, text: str) -> str:

@@ -33,8 +33,6 @@ Nothing checks bounds, and these invariants stand in for that:
   `entries` stays above the end of the top segment.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import cython

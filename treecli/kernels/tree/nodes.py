@@ -4,8 +4,6 @@ A node's *statistics* add up over its rows. They are the weight of each class. A
 after that weight come the weighted sums of the target and of its square.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import cython

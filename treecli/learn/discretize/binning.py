@@ -29,7 +29,7 @@ class Binning:
     @classmethod
     def learned(
         cls, source: Source, options: ReadOptions, settings: Settings, columns: Sequence[str], invert: bool
-    ) -> "Binning":
+    ) -> Binning:
         source = rereadable(source)
         table = read_table(source, options if settings["method"] == "mdl" else replace(options, target=None))
         attributes = table.schema.attributes
@@ -60,7 +60,7 @@ class Binning:
         return cls(source, options, table, CutsFile(cuts, False, "readable"))
 
     @classmethod
-    def applied(cls, source: Source, options: ReadOptions, saved: CutsFile) -> "Binning":
+    def applied(cls, source: Source, options: ReadOptions, saved: CutsFile) -> Binning:
         source, bins = rereadable(source), saved.cuts.bins
         numeric, dates = saved.cuts.names(Kind.NUMERIC), saved.cuts.names(Kind.DATE)
         with open_reader(source, options) as reader:

@@ -85,7 +85,7 @@ def pruned(learn_tree: TreeAlgorithm, sample: Sample, settings: Settings, observ
             trees.append(_tree_of_rates(_weighing(sample, more.rows)))
         found = in_threads(lambda tree: list(map(simplified, _paths(tree, most_nodes))), trees)
         default = Rule((), int(sample.class_weights.argmax()))
-        rules = list(dict.fromkeys([default, *(rule for rules in found for rule in rules)]))
+        rules = list(dict.fromkeys([default, *(*rules for rules in found)]))
     with progress.task("Choosing rules"):
         cost = settings["rule_cost"] * (more.rows / 1000) ** 0.1  # More rows offer more rules to choose from.
         cost *= min(max(more.unexplained / LITTLE_NOISE, 0.1), 1) ** 0.5  # Few rules then fit by chance.

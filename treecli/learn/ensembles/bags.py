@@ -34,7 +34,7 @@ class Bootstrap:
     seed: int
     percent: float = 100
 
-    def random(self, number: int, purpose: int = 0) -> "np.random.Generator":
+    def random(self, number: int, purpose: int = 0) -> np.random.Generator:
         """An independent stream of random numbers for each member and purpose."""
         return np.random.default_rng([self.seed % 2**64, number, purpose])
 

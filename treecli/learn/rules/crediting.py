@@ -23,7 +23,7 @@ class CreditedRules:
     def extend(self, rules: Iterable[Tests]) -> None:
         self.credits += [Credit(len(rule), *self._coverage.claim(self._covered(rule), self._taken)) for rule in rules]
 
-    def followed_by(self, rules: Iterable[Tests]) -> "CreditedRules":
+    def followed_by(self, rules: Iterable[Tests]) -> CreditedRules:
         longer = CreditedRules(self._coverage, self._covered, 0)
         longer._taken, longer.credits = self._taken.copy(), self.credits.copy()
         longer.extend(rules)

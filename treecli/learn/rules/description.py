@@ -27,7 +27,7 @@ class Totals(NamedTuple):
     false_positive: float
     false_negative: float
 
-    def moved(self, credit: Credit, sign: int) -> "Totals":
+    def moved(self, credit: Credit, sign: int) -> Totals:
         """Return the totals with a rule added (1) or deleted (-1), without counting the other rules again."""
         total, positive = sign * credit.total, sign * credit.positive
         covered, uncovered, false_positive, false_negative = self

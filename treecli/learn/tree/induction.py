@@ -26,7 +26,7 @@ from treecli.support.errors import DataError
 class Grown(NamedTuple):
     """The event of a tree having been grown. The nodes are the learner's own, which it goes on to change."""
 
-    induction: "Induction"
+    induction: Induction
     context: TrainingContext
     weights: Floats  # These are the weights of the context's rows in growing. A held-out row has 0.
     nodes: Nodes

@@ -37,7 +37,7 @@ class NodeRows(NamedTuple):
     def copy(self) -> Workspace:
         return self.workspace.select(self.weights)
 
-    def through(self, predictor: TreePredictor, node: int, branch: int) -> "NodeRows":
+    def through(self, predictor: TreePredictor, node: int, branch: int) -> NodeRows:
         weights = self.weights * predictor.shares_to(node, branch, self.rows)
         kept = weights > 0
         return NodeRows(self.workspace.select(weights), self.rows[kept], weights[kept])

@@ -3,14 +3,12 @@
 import json
 import math
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.models.storage.packing import Packed, unpacked
-
-Value = TypeVar("Value")
 
 
 class Damaged(Exception):
@@ -77,7 +75,7 @@ def plain_values(document: Any, key: str) -> dict[str, Any]:
     return values
 
 
-def member(document: Any, key: str, kind: type[Value]) -> Value:
+def member[Value](document: Any, key: str, kind: type[Value]) -> Value:
     require(isinstance(document, dict) and key in document, f"{key!r} is missing")
     value = document[key]
     require(type(value) is kind, f"{key!r} has the wrong type")
@@ -126,7 +124,7 @@ def _array(document: Any, key: str, kinds: set[type], dtype: type, length: int |
 def _unpacked_array(text: str, key: str, dtype: type, length: int | None) -> NDArray[Any]:
     try:
         values: NDArray[Any] = unpacked(text).astype(dtype, casting="safe")
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Damaged(f"{key!r} has the wrong type") from None
     require(length in (None, len(values)), f"{key!r} has {len(values)} entries, {length} expected")
     return values

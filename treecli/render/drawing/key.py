@@ -23,7 +23,7 @@ class _Flow:
     def text(self, texts: list[str], style: Text, before: float = 0, after: float = 0) -> float:
         """Set a block of lines, with room `before` it and `after` its last line. Return where it starts."""
         size, bold = style.size, style.is_bold
-        lines = [line for text in texts for line in paragraph(text, self.width - before, size, bold)]
+        lines = [*paragraph(text, self.width - before, size, bold) for text in texts]
         width = before + max(text_width(line, size, bold) for line in lines)
         if self.x > self.left and self.x + width > self.left + self.width:
             self.new_row()

@@ -13,12 +13,12 @@ class _Contour:
     levels: list[tuple[float, float]]
     shift: float = 0
 
-    def distance_to(self, after: "_Contour") -> float:
+    def distance_to(self, after: _Contour) -> float:
         """How far the next subtree must be moved to clear this one."""
         pairs = zip(reversed(self.levels), reversed(after.levels), strict=False)
         return max(mine[1] - theirs[0] for mine, theirs in pairs) + self.shift - after.shift
 
-    def joined(self, other: "_Contour") -> "_Contour":
+    def joined(self, other: _Contour) -> _Contour:
         """Only the shallower one is copied, which keeps the whole layout linear in the size of the tree."""
         deep, shallow = (self, other) if len(self.levels) >= len(other.levels) else (other, self)
         move = shallow.shift - deep.shift

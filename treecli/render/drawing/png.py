@@ -3,6 +3,10 @@
 import math
 from typing import Any
 
+lazy from matplotlib.patches import FancyBboxPatch, PathPatch
+lazy from matplotlib.path import Path
+lazy from matplotlib.transforms import Affine2D
+
 from treecli.models.model import Model
 from treecli.render import plots
 from treecli.render.drawing.scene import scene_of
@@ -29,10 +33,6 @@ def picture(model: Model, view: View) -> bytes:
 
 def _fill(figure: Any, scene: Scene) -> None:
     # These wait until `plots` has found matplotlib, or has said how to get it.
-    from matplotlib.patches import FancyBboxPatch, PathPatch
-    from matplotlib.path import Path
-    from matplotlib.transforms import Affine2D
-
     figure.set_layout_engine("none")
     figure.set_size_inches(scene.width / POINTS_PER_INCH, scene.height / POINTS_PER_INCH)
     transform = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1) + figure.transFigure

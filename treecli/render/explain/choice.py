@@ -19,7 +19,7 @@ class Column(NamedTuple):
     need: int = 2  # On a narrow terminal the columns with 0 go first, and then those with 1.
 
 
-def explained(explainer: TreeExplainer, node: int) -> tuple["Choice | None", list[str]]:
+def explained(explainer: TreeExplainer, node: int) -> tuple[Choice | None, list[str]]:
     """Return the choice at a node, if the learner got as far as making one, and the sentences about it."""
     if explainer.tree.kind[node] == LEAF and (reason := _why_not_searched(explainer, node)):
         return None, [f"A leaf for {explainer.outcomes.predictions[node]}: {reason}."]

@@ -42,7 +42,9 @@ class MeanTexts(OutcomeTexts):
         return np.array([f"({text})" for text in self._rows_and_spread(places)], object)
 
     def contents(self, places: Ints) -> Texts:
-        return np.array(list(map("mean {}, {}".format, self.means[places], self._rows_and_spread(places))), object)
+        return np.array(
+            list(map("mean {}, {}".format, self.means[places], self._rows_and_spread(places), strict=True)), object
+        )
 
     def summary(self, place: int) -> str:
         return f"mean {self.means[place]}"
@@ -65,7 +67,7 @@ class MeanTexts(OutcomeTexts):
 
     def weka_leaves(self) -> tuple[Texts, Texts]:
         """The layout is J48's, with the mean squared error in place of the errors, as REPTree has it."""
-        evidence = map(self.weka_evidence, self.outcomes.weight.tolist(), self.outcomes.impurity.tolist())
+        evidence = map(self.weka_evidence, self.outcomes.weight.tolist(), self.outcomes.impurity.tolist(), strict=True)
         return self.predictions, np.array(list(evidence), object)
 
     def weka_rule(self, rule: MeasuredRule, on_test_rows: bool) -> tuple[str, float]:

@@ -52,7 +52,7 @@ class RateTexts(ClassTexts):
             amounts(weights),
             (share_text(share, 1) for share in (weights / self.outcomes.weight[0]).tolist()),
         )
-        return np.array(list(map("{} {}, lift {} ({} of {} rows, {} of all)".format, *columns)), object)
+        return np.array(list(map("{} {}, lift {} ({} of {} rows, {} of all)".format, *columns, strict=True)), object)
 
     def key(self, leaves: Ints) -> list[str]:
         return []

@@ -2,7 +2,7 @@
 
 import json
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from treecli.models.model import Model
 from treecli.render.page import sections
@@ -10,10 +10,10 @@ from treecli.render.page.nodes import Page, TreeNodes, tree_content
 from treecli.render.page.rows import routed_rows
 from treecli.render.summary import summary
 from treecli.render.view import View
-
-if TYPE_CHECKING:
-    from treecli.analysis.trace import InductionTrace
-    from treecli.evaluate.metrics import Evaluation
+lazy from treecli.analysis.trace import InductionTrace
+lazy from treecli.evaluate.metrics import Evaluation
+lazy from treecli.render.page.explanation import ExplainedNodes
+lazy from treecli.render.page.results import with_results
 
 SCRIPTS = "tables", "layout", "tree", "overview", "details", "page"  # They share one scope, and the last starts it all.
 
@@ -22,16 +22,12 @@ def of_model(model: Model, view: View) -> list[str]:
     return _html(_content(model, view))
 
 
-def of_evaluation(evaluation: "Evaluation", view: View) -> list[str]:
-    from treecli.render.page.results import with_results
-
+def of_evaluation(evaluation: Evaluation, view: View) -> list[str]:
     assert evaluation.full_model
     return _html(with_results(_content(evaluation.full_model(), view), evaluation))
 
 
-def of_explanation(trace: "InductionTrace", view: View) -> list[str]:
-    from treecli.render.page.explanation import ExplainedNodes
-
+def of_explanation(trace: InductionTrace, view: View) -> list[str]:
     return _html(_content(trace.final, view, ExplainedNodes(trace)))
 
 

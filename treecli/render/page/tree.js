@@ -21,8 +21,8 @@ function addNode(node) {
   const centred = (own, room) => (room - own) / 2;
   const [x, y] = view.isDown ? [centred(size.width, width), node.labelLength] : [node.labelLength, centred(size.height, height)];
   const labelPlace = view.isDown ? [centred(size.labelWidth, width), 0] : [LABEL_GAP, centred(size.labelHeight, height)];
-  // The final line breaks take no room. They keep the words apart for tools that read the text, such as voice control.
-  place(add(item, "div", `${size.label}\n`, { class: "label" }), ...labelPlace, size.labelWidth, size.labelHeight);
+  place(add(item, "div", size.label, { class: "label" }), ...labelPlace, size.labelWidth, size.labelHeight);
+  item.append(" "); // This and the title's line break take no room, but keep the words apart for voice control.
   const box = place(add(item, "div", "", { class: "frame" }), x, y, size.width, size.height);
   if (node.isLeaf) tint(box, ...node.tint);
   add(box, "b", `${size.title}\n`);

@@ -25,7 +25,7 @@ def as_csv(model: Model, view: View) -> Iterator[str]:
     rows = [["rule", "if", "then", *["points"] * listing.has_points, *measure_names(model)]]
     for rule in listing.rules:
         predicted = rule.predicted if isinstance(rule.predicted, str) else listing.outcomes.in_full(rule.place, True)
-        measures = map(_cell, rule.measures, rule.measures.values())
+        measures = map(_cell, rule.measures, rule.measures.values(), strict=True)
         points = [str(rule.points)] * listing.has_points
         rows.append([str(rule.number), listing.antecedent(rule), predicted, *points, *measures])
     return csv_lines(rows, view.screen)

@@ -2,6 +2,10 @@
 
 from collections.abc import Iterator
 
+lazy from rich import box
+lazy from rich.table import Table
+lazy from rich.text import Text
+
 from treecli.models.model import Model
 from treecli.render import importance
 from treecli.render.rules.listing import RuleListing
@@ -36,15 +40,11 @@ def _sentences(listing: RuleListing, model: Model) -> Iterator[str]:
     for rule in listing.rules:
         opening = f"IF {listing.antecedent(rule)} THEN" if rule.conditions else listing.antecedent(rule).upper()
         prediction = listing.outcomes.in_full(rule.place) + (f" +{rule.points}" if listing.has_points else "")
-        measures = ", ".join(map("{} {}".format, listing.figure_names, listing.figures(rule)))
+        measures = ", ".join(map("{} {}".format, listing.figure_names, listing.figures(rule), strict=True))
         yield f"{rule.number}. {opening} {target} = {prediction}  ({measures})"
 
 
 def _table(listing: RuleListing, screen: Screen) -> list[str]:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
     assert screen.console
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in (SHORT_HEADINGS.get(heading, heading) for heading in listing.headings):

@@ -33,7 +33,7 @@ def _listed(model: Model, view: View, schema: Schema) -> Iterator[str]:
     yield from ("JRIP rules:", "=" * 11, "") if is_ripper else (title, "-" * 18, "")
     for rule in listing.rules:
         conditions = hypothesis.learned_conditions(rule.place)
-        tests = [test for condition in conditions for test in _tests(condition, schema, is_binary)]
+        tests = [*_tests(condition, schema, is_binary) for condition in conditions]
         prediction, loss = listing.outcomes.weka_rule(rule, view.test is not None)
         if is_ripper:
             target, weights = name_text(schema.class_attribute.name), f"{java.full(rule.coverage)}/{java.full(loss)}"

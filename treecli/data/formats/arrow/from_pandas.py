@@ -45,7 +45,7 @@ def _array(series: pd.Series) -> Any:
             array = pa.array(series, from_pandas=True)
             if not (pa.types.is_nested(array.type) or isinstance(array.type, pa.BaseExtensionType)):
                 return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
-        except (pa.ArrowException, OverflowError, UnicodeError):
+        except pa.ArrowException, OverflowError, UnicodeError:
             pass  # Arrow has no type for complex numbers, or for whole numbers of more than 64 bits.
     content = TextColumn.of(
         None if missing else value_text(v) for v, missing in zip(series, series.isna(), strict=True)

@@ -8,12 +8,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
+lazy import pyarrow.parquet
 
 from treecli.data.formats.arrow import columns as arrow_columns
 from treecli.data.formats.arrow.parquet_parts import Part, find_parts
 from treecli.data.formats.reader import Block, Column, Reader, TextColumn
 from treecli.data.schema import Attribute, Kind
 from treecli.support.errors import DataError
+lazy from treecli.data.formats.arrow.from_pandas import arrow_table, frame_of_arff
 
 # Some rows: how many, and their columns by name. A column that they lack is missing throughout.
 Batch = tuple[int, Mapping[str, Any]]
@@ -85,8 +87,6 @@ class FrameReader(ArrowReader):
             if hasattr(frame, "__arrow_c_stream__") and not of_pandas:
                 self.table = pa.table(frame)
             else:
-                from treecli.data.formats.arrow.from_pandas import arrow_table
-
                 self.table = arrow_table(frame)
         except (TypeError, ValueError, pa.ArrowException) as error:
             raise DataError(f"this {type(frame).__name__} cannot be read as a table ({error})", "data") from None
@@ -101,8 +101,6 @@ class LoadedArffReader(FrameReader):
     declared = True
 
     def __init__(self, loaded: Mapping[str, Any]) -> None:
-        from treecli.data.formats.arrow.from_pandas import frame_of_arff
-
         try:
             frame = frame_of_arff(loaded)
         except (TypeError, ValueError) as error:
@@ -131,7 +129,7 @@ class ParquetReader(ArrowReader):
         super().__init__(source, leading + (list(fields.values()) if len(self.parts) > 1 else own), rows)
 
     @classmethod
-    def of_folder(cls, path: str | os.PathLike[str]) -> "ParquetReader":
+    def of_folder(cls, path: str | os.PathLike[str]) -> ParquetReader:
         folder = os.path.normpath(path)
         return cls(find_parts(folder), folder)
 
@@ -164,8 +162,6 @@ def _with_few_values(part: Part, names: list[str]) -> list[str]:
 
 @contextmanager
 def _opened(part: Part, coded: Sequence[str] = ()) -> Iterator[Any]:
-    import pyarrow.parquet
-
     try:
         # Spark's INT96 timestamps would be read as nanoseconds, which wrap around outside the years 1677 to 2262.
         with pyarrow.parquet.ParquetFile(

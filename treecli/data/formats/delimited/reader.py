@@ -49,7 +49,7 @@ class DelimitedReader(Reader):
         super().__init__(file.source)
         self.file, self.dialect, self.layout, self.delimiter = file, dialect, layout, dialect.delimiter
         samples = [layout.sample(column) for column in range(len(layout.names))]
-        marks = decimal_marks({text for texts in samples for text in texts[: 2000 // len(samples) + 1]})
+        marks = decimal_marks({*texts[: 2000 // len(samples) + 1] for texts in samples})
         self.decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
         self.missing = set(options.missing)
         self.unnamed = {column for column, name in enumerate(layout.names) if not name}
