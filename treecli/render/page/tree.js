@@ -22,16 +22,16 @@ function addNode(node) {
   const [x, y] = view.isDown ? [centred(size.width, width), node.labelLength] : [node.labelLength, centred(size.height, height)];
   const labelPlace = view.isDown ? [centred(size.labelWidth, width), 0] : [LABEL_GAP, centred(size.labelHeight, height)];
   place(add(item, "div", size.label, { class: "label" }), ...labelPlace, size.labelWidth, size.labelHeight);
-  item.append(" "); // This and the title's line break take no room, but keep the words apart for voice control.
+  item.append(" "); // These spaces take no room, but keep the words apart for voice control.
   const box = place(add(item, "div", "", { class: "frame" }), x, y, size.width, size.height);
   if (node.isLeaf) tint(box, ...node.tint);
-  add(box, "b", `${size.title}\n`);
+  add(box, "b", size.title).after(" ");
   if (node.bar.length) {
     let end = 0;
     const parts = node.bar.map(([colour, share]) => `${colour} ${100 * end}% ${100 * (end += share)}%`);
     add(box, "span", "", { class: "bar", style: `background: linear-gradient(to right, ${parts}, var(--faint) ${100 * end}%)` });
   }
-  box.append(size.lines);
+  add(box, "div", size.lines);
   if (!node.children.length) return;
   item.setAttribute("aria-expanded", !node.folded);
   const corner = view.isDown ? [width / 2, height + 6] : [width + 6, height / 2];
