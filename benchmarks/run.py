@@ -308,9 +308,6 @@ def main():
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "treecli-tables")
     parser.add_argument("--seed", type=int, default=1, help="of the generated tables")
     parser.add_argument(
-        "--patience", type=float, default=2, help="stop a peer after this many times the fastest's time"
-    )
-    parser.add_argument(
         "--rule-learners", type=lambda names: names.split(","), default="part,ripper", help="for `rules` and `growth`"
     )
     options = parser.parse_args()

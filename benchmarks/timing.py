@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 PEERS = Path(__file__).with_name("peers")
-MOST_ROUNDS, ROUND_SECONDS = 9, 40
+MOST_ROUNDS, ROUND_SECONDS = 9, 60
+PEER_SECONDS = 300  # A peer is stopped after so long.
+CLOSE_BEHIND = 1.5  # A peer runs again only if it took at most this many times as long as the fastest.
 
 
 class Timing(NamedTuple):
@@ -37,12 +39,12 @@ def once(command, limit):
     return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, process.returncode == 0)
 
 
-def in_turns(commands, limit=600, first_round=None):
+def in_turns(commands, limit=600):
     """Each command's median, over as many rounds as start within ROUND_SECONDS.
 
     The commands take turns, so that a slow spell of the machine falls on them all. One that was stopped sits out.
     """
-    runs = [[run] for run in first_round or (once(command, limit) for command in commands)]
+    runs = [[once(command, limit)] for command in commands]
     for _ in range(MOST_ROUNDS - 1):
         if sum(run.seconds for own in runs for run in own if run.finished) >= ROUND_SECONDS:
             break
@@ -96,13 +98,11 @@ class Bench:
         show(*titles, *own, *peers, f"{fastest / own[-1].seconds:.1f}x")
 
     def race(self, ours, theirs):
-        """Our timings, the peers', and the fastest peer's seconds. A peer is stopped once it is well behind."""
-        ours, present = [("treecli", *command) for command in ours], list(filter(None, theirs))
-        first_round, fastest = [once(command, 600) for command in ours], 300
-        for command in present:
-            first_round.append(once(command, self.options.patience * fastest))
-            fastest = min(fastest, first_round[-1].seconds)
-        timings = in_turns([*ours, *present], first_round=first_round)
-        peers = dict(zip(present, timings[len(ours) :], strict=True))
-        fastest = min((timing.seconds for timing in peers.values() if timing.finished), default=fastest)
+        """Our timings, the peers', and the fastest peer's seconds."""
+        peers = {command: once(command, PEER_SECONDS) for command in filter(None, theirs)}
+        limit = CLOSE_BEHIND * min(timing.seconds for timing in peers.values())
+        close = [command for command, timing in peers.items() if timing.seconds <= limit]
+        timings = in_turns([*(("treecli", *command) for command in ours), *close])
+        peers |= zip(close, timings[len(ours) :], strict=True)
+        fastest = min(timing.seconds for timing in peers.values())
         return timings[: len(ours)], [peers.get(command, "not run") for command in theirs], fastest
