@@ -10,7 +10,6 @@ from typing import Any, Literal, overload
 lazy import pandas as pd
 lazy from matplotlib.figure import Figure
 
-from treecli.api.formats import RULES, render_model, render_png
 from treecli.api.parameters import arguments
 from treecli.api.parameters.arguments import FilePath, public
 from treecli.api.parameters.options import SHOWING_MODELS
@@ -26,6 +25,7 @@ from treecli.render.view import View
 from treecli.support.errors import OptionError
 from treecli.support.saved_files import is_model, is_model_file
 lazy from treecli.api.evaluation import Report, report_on_model
+lazy from treecli.api.formats import RULES, render_model, render_png
 lazy from treecli.api.frames import importance_series, predictions_frame, rules_frame
 lazy from treecli.api.prediction import Predictions
 lazy from treecli.data.reading.matching import read_matching_table

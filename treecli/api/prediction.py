@@ -8,7 +8,6 @@ import numpy as np
 from treecli.api.parameters import arguments
 from treecli.api.parameters.options import PREDICTING, RANKING_ROWS
 from treecli.api.parameters.reading import source, take_reading
-from treecli.api.top import Top, taken
 from treecli.data.formats.opening import Source
 from treecli.data.formats.reader import TextColumn
 from treecli.data.reading.matching import Batch, read_matching
@@ -19,6 +18,7 @@ from treecli.models.model import Model
 from treecli.render.predictions import Columns, PredictionColumns, as_text
 from treecli.support.files import check_output, output_file
 from treecli.support.threads import in_threads, spans
+lazy from treecli.api.top import Top, taken
 
 MOST_PROBABILITIES = 1 << 22  # This many are worked out at once. Each row has one for every class.
 

@@ -1,9 +1,9 @@
 """What the commands share: names of files, and options in sections."""
 
-import shlex
 from collections.abc import Callable, Iterable
 from itertools import pairwise, takewhile
 from typing import Any
+lazy import shlex
 
 import click
 

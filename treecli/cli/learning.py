@@ -3,22 +3,22 @@
 import math
 import os
 import re
-import shlex
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import Any
+lazy import shlex
 
 import click
 
 from treecli.cli.command import Command, Grouped, given, split_words
 from treecli.cli.guidance.help import Section, option_rows, option_sections
-from treecli.cli.guidance.learner_options import option_groups
 from treecli.cli.guidance.scanning import values_of
 from treecli.cli.options import from_options
 from treecli.learn.catalog import DEFAULT_LEARNERS, LEARNERS, learner_name, options_of
 from treecli.learn.options import Option
 from treecli.support.errors import OptionError
 lazy from treecli.api.parameters.learners import LearnerChoice, training_spec
+lazy from treecli.cli.guidance.learner_options import option_groups
 lazy from treecli.learn.spec import LearnerSpec
 
 SECTION = "Options of the learner"

@@ -1,11 +1,11 @@
 """The options that several commands have. Most are made from the same declarations as the API's keywords."""
 
-import csv
 import math
 import os
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
+lazy import csv
 lazy import logging
 
 import click

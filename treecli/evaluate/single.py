@@ -7,7 +7,6 @@ from functools import partial
 
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
-from treecli.data.reading.matching import read_matching_table
 from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
@@ -18,6 +17,7 @@ from treecli.learn.spec import LearnerSpec
 from treecli.models.hypothesis import RuleBased
 from treecli.models.model import Model
 from treecli.support.errors import DataError
+lazy from treecli.data.reading.matching import read_matching_table
 
 
 def evaluate_learner(spec: LearnerSpec, table: Table, resampling: Resampling, reading: ReadOptions) -> Evaluation:

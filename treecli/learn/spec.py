@@ -22,10 +22,10 @@ from treecli.learn.catalog import (
 from treecli.learn.learner import BaseLearner, Learner, Observer
 from treecli.learn.options import File, Option, resolve
 from treecli.learn.reweighting import Reweighted, ThresholdMoving, balancing_factors, cost_factors
-from treecli.learn.wrappers import CostMinimizing, Discretized, Restricted, WithPositive
 from treecli.models.model import Model
 from treecli.support.errors import DataError, OptionError
 lazy from treecli.learn.setting_files import content_of
+lazy from treecli.learn.wrappers import CostMinimizing, Discretized, Restricted, WithPositive
 
 ONLY_FOR_EVALUATION = "--binary is for an evaluation; `treecli discretize --binary` writes such a table to learn from"
 

@@ -11,8 +11,8 @@ from treecli.kernels.arrays import FloatGrid, Floats, Ints
 from treecli.kernels.constants import EPSILON
 from treecli.models.hypothesis import Hypothesis, RuleBased
 from treecli.models.impurity import shares_of
-from treecli.models.keyed_table import MOST_ATTRIBUTES, for_many_trees
 from treecli.models.outcomes import first_best, unweighted
+lazy from treecli.models.keyed_table import MOST_ATTRIBUTES, for_many_trees
 
 BLOCK_CELLS = 2_000_000  # At most about so many cells are copied at a time for prediction.
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treecli.data.positive import positive_class
 from treecli.data.sample import Sample
 from treecli.data.schema import Schema
 from treecli.data.table import Table
@@ -15,6 +14,7 @@ from treecli.models.hypothesis import Combination, Hypothesis, RuleBased
 from treecli.models.outcomes import TIE, MEstimates, Outcomes, ShrunkMeans, first_best, outcome_of_rows
 from treecli.support.errors import OptionError
 from treecli.support.threads import in_threads, spans
+lazy from treecli.data.positive import positive_class
 
 BATCH_ROWS, BATCH_SCORES = 1 << 15, 1 << 22
 

@@ -20,8 +20,8 @@ from treecli.kernels.tree.predictor import TreePredictor
 from treecli.models.conditions import Bound, Condition, Path, with_condition
 from treecli.models.hypothesis import Branch, Combination, Rule, RuleBased
 from treecli.models.impurity import totals
-from treecli.models.keyed_table import KeyedTable
 from treecli.models.outcomes import Outcomes
+lazy from treecli.models.keyed_table import KeyedTable
 
 
 def predictor_of(nodes: Nodes, table: Table) -> TreePredictor:

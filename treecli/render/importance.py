@@ -7,9 +7,9 @@ import numpy as np
 from treecli.analysis.importance import importance
 from treecli.models.ensemble import Ensemble
 from treecli.models.model import Model
-from treecli.render.grid import bar_chart
 from treecli.render.screen import Screen
 from treecli.render.words import name_text, percent, share_text
+lazy from treecli.render.grid import bar_chart
 
 
 class Measure(NamedTuple):

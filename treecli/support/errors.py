@@ -1,11 +1,11 @@
 """What treecli tells its user when something is wrong, or worth knowing."""
 
 import sys
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+lazy import traceback
 
 _wording: ContextVar[Callable[[str], str] | None] = ContextVar("wording", default=None)
 

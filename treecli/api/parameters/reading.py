@@ -10,13 +10,13 @@ from treecli.api.parameters.options import READING
 from treecli.data.formats.opening import Source
 from treecli.data.options import ReadOptions
 from treecli.data.reading.column_names import ColumnNames
-from treecli.data.reading.training import read_table
 from treecli.data.table import Table
 from treecli.kernels import are_compiled
-from treecli.learn.spec import LearnerSpec, only_target_kind
 from treecli.models.model import Model
 from treecli.support.errors import OptionError, notice
 from treecli.support.threads import thread_limit
+lazy from treecli.data.reading.training import read_table
+lazy from treecli.learn.spec import LearnerSpec, only_target_kind
 
 # A table that has been read already is taken as it is, since a command cannot read its standard input twice.
 type Data = Source | Table

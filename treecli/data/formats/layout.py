@@ -97,7 +97,7 @@ def _has_row_names(headings: int, body: Sequence[Row]) -> bool:
 
 def _first_of_table(rows: Sequence[Row]) -> int:
     """A title fills far fewer cells than the rows below it."""
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
+    filled = [sum(map(bool, map(str.strip, cells))) for _, cells in rows]
     width = Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
     most = max((n for n, (_, cells) in zip(filled, rows, strict=True) if len(cells) <= width), default=0)
     for index, (line, cells) in enumerate(rows[:-1]):

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
-from treecli.data.parsing.date_patterns import DatePattern
 from treecli.data.schema import Attribute
 from treecli.kernels.arrays import Bytes, Floats, Ints
 from treecli.support.errors import DataError
+lazy from treecli.data.parsing.date_patterns import DatePattern
 
 ORDERS = ("dmy", "mdy", "ymd")
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)

@@ -1,7 +1,7 @@
 """Deciding whether a target holds classes or numbers, and checking that it can be learned."""
 
-import shlex
 from collections.abc import Sequence
+lazy import shlex
 
 import numpy as np
 

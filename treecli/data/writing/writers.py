@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from treecli.data.formats.arff.header import DEFAULT_DATE_FORMAT
 from treecli.data.formats.reader import TextColumn
 from treecli.data.parsing.dates import date_text
 from treecli.data.parsing.numbers import number_text
@@ -17,6 +16,7 @@ from treecli.kernels.table.cells import join_cells
 from treecli.support.errors import notice
 from treecli.support.text import printable
 from treecli.support.threads import in_threads, spans
+lazy from treecli.data.formats.arff.header import DEFAULT_DATE_FORMAT
 
 _ARFF_ESCAPES = {ord(character): f"\\{character}" for character in "\\'\"%"} | {9: "\\t", 10: "\\n", 13: "\\r"}
 _ARFF_ESCAPES |= {code: f"\\{code:03o}" for code in (*range(32), *range(127, 160)) if code not in _ARFF_ESCAPES}

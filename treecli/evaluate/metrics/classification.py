@@ -7,10 +7,10 @@ import numpy as np
 
 from treecli.evaluate.metrics.curves import Curve, curve
 from treecli.evaluate.metrics.pooled import Errors, Evaluation
-from treecli.evaluate.metrics.ranking import Ranking, log_loss
 from treecli.kernels.arrays import FloatGrid, Floats, Longs
 from treecli.models.outcomes import TIE, majority
 from treecli.support.threads import in_threads
+lazy from treecli.evaluate.metrics.ranking import Ranking, log_loss
 
 CLASS_MEASURES = ("tp_rate", "fp_rate", "precision", "recall", "f_measure", "mcc", "roc_area", "prc_area")
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from treecli.data.schema import Schema
 from treecli.models.conditions import Bound, Condition
-from treecli.models.rules import RuleSet
 from treecli.models.storage import outcomes as outcomes_storage
 from treecli.models.storage.fields import integers, member, number, require
+lazy from treecli.models.rules import RuleSet
 
 # The key of each kind of bound: (is it the high one, is it inclusive).
 BOUNDS = {">": (False, False), ">=": (False, True), "<": (True, False), "<=": (True, True)}

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from treecli.evaluate.drift import segments
 from treecli.evaluate.metrics import ClassEvaluation, Evaluation
 from treecli.render.grid import Section
 from treecli.render.words import amount, figure, name_text, share_text
+lazy from treecli.evaluate.drift import segments
 
 _share = partial(share_text, decimals=1)
 

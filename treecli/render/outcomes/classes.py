@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from treecli.analysis.rule_measures import MeasuredRule
 from treecli.data.parsing import java
 from treecli.kernels.arrays import Floats, Ints
 from treecli.kernels.constants import EPSILON
@@ -16,6 +15,7 @@ from treecli.render.outcomes.counts import weighting_option
 from treecli.render.outcomes.texts import OutcomeTexts, Texts
 from treecli.render.screen import Screen
 from treecli.render.words import LEAST_AMOUNT, amount, amounts, counted, figure, name_text, percent, share_text
+lazy from treecli.analysis.rule_measures import MeasuredRule
 
 MOST_CLASSES = 3  # An inner node lists this many.
 MOST_IN_A_CELL = 6

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from treecli.analysis.rule_measures import MeasuredRule
 from treecli.data.parsing import java
 from treecli.data.parsing.numbers import number_text
 from treecli.kernels.arrays import Floats, Ints
@@ -14,6 +13,7 @@ from treecli.render.colours import colour_of
 from treecli.render.digits import Digits
 from treecli.render.outcomes.texts import OutcomeTexts, Texts, shrinkage_note
 from treecli.render.words import amount, amounts, name_text
+lazy from treecli.analysis.rule_measures import MeasuredRule
 
 
 class MeanTexts(OutcomeTexts):

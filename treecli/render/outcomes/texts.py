@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from treecli.analysis.rule_measures import MeasuredRule
 from treecli.kernels.arrays import Floats, Ints, NDArray
 from treecli.models.model import Model
 from treecli.models.outcomes import Outcomes
 from treecli.render.screen import Screen
+lazy from treecli.analysis.rule_measures import MeasuredRule
 
 Texts = NDArray[np.object_]
 

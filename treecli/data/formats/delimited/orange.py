@@ -79,6 +79,8 @@ def _three_lines(rows: Sequence[list[str]]) -> list[Heading]:
 
 def _one_line(names: list[str]) -> list[Heading]:
     """Parse names such as `cD#species`, in which a small letter is a role and a capital is a type."""
+    if "#" not in "".join(names):
+        return []
     headings = []
     for name in map(cleaned, names):
         found = re.fullmatch(r"([cimw][CDST]?|[CDST][cimw]?)#(\S.*)", name)
