@@ -10,9 +10,8 @@ def test_many_figures_read_as_each_does_alone(offset, scale):
     means = offset + scale * random.normal(size=3000).round(3)
     deviations = scale * random.exponential(size=3000).round(3) * (random.random(3000) < 0.9)
     digits = Digits(offset, scale)
-    assert digits.means(means, deviations).tolist() == list(
-        map(digits.mean, means.tolist(), deviations.tolist(), strict=True)
-    )
+    one_by_one = map(digits.mean, means.tolist(), deviations.tolist(), strict=True)
+    assert digits.means(means, deviations).tolist() == list(one_by_one)
     assert digits.spreads(deviations).tolist() == list(map(digits.spread, deviations.tolist()))
 
 

@@ -50,9 +50,8 @@ class Digits:
         distinct, inverse = np.unique(keys, return_inverse=True)
         chosen = np.empty(len(distinct), np.intp)
         chosen[inverse] = np.arange(len(inverse))
-        return np.array(
-            list(map(self._rounded, values[chosen].tolist(), spreads[chosen].tolist(), strict=True)), object
-        )[inverse]
+        texts = map(self._rounded, values[chosen].tolist(), spreads[chosen].tolist(), strict=True)
+        return np.array(list(texts), object)[inverse]
 
     def squared(self, value: float) -> str:
         """A variance, or a mean squared error."""

@@ -58,9 +58,8 @@ class SparseBuffer:
         self._parts.clear()
         order = np.argsort(columns, kind="stable")
         columns, rows, numbers = columns[order], rows[order], numbers[order]
-        runs = map(
-            slice, columns.searchsorted(wanted).tolist(), columns.searchsorted(wanted, "right").tolist(), strict=True
-        )
+        starts, ends = columns.searchsorted(wanted), columns.searchsorted(wanted, "right")
+        runs = map(slice, starts.tolist(), ends.tolist(), strict=True)
         return {column: SparseColumn(rows[run], numbers[run], length) for column, run in zip(wanted, runs, strict=True)}
 
 

@@ -42,9 +42,8 @@ class MeanTexts(OutcomeTexts):
         return np.array([f"({text})" for text in self._rows_and_spread(places)], object)
 
     def contents(self, places: Ints) -> Texts:
-        return np.array(
-            list(map("mean {}, {}".format, self.means[places], self._rows_and_spread(places), strict=True)), object
-        )
+        texts = map("mean {}, {}".format, self.means[places], self._rows_and_spread(places), strict=True)
+        return np.array(list(texts), object)
 
     def summary(self, place: int) -> str:
         return f"mean {self.means[place]}"
