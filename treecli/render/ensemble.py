@@ -45,7 +45,8 @@ def facts(model: Model) -> Iterator[str]:
     yield _size(model, ensemble)
     if ensemble.votes is not None:
         yield f"Votes: {', '.join(f'{vote:.2f}' for vote in ensemble.votes.tolist())}"
-    if model.learner == "adaboost" and len(ensemble.members) < model.settings.get("trees", 0):
+    asked = model.settings.get("trees")  # A file may hold anything here.
+    if model.learner == "adaboost" and isinstance(asked, int) and len(ensemble.members) < asked:
         yield "Boosting stopped early, at a tree that was wrong on no rows or on half of them."
     if ensemble.out_of_bag_withheld:
         yield "No out-of-bag score, as the cuts saw every row's class; `treecli evaluate` gives a fair one."
