@@ -17,7 +17,7 @@ if not cython.compiled:
 
 
 class TestSearch:
-    """Each thread needs one of its bin_number."""
+    """Each thread needs one of its own."""
 
     def __init__(self, coverage: RuleCoverage) -> None:
         size = np.max(coverage.sizes, initial=0)
