@@ -63,10 +63,10 @@ class RuleCoverage:
         positive: float = 0
         for i in range(rows.shape[0]):
             row = rows[i]
-            weight = self.weights[row] * (not taken[row])
-            total += weight
-            positive += weight * (self.classes[row] == self.positive_class)
-            taken[row] = True
+            if not taken[row]:
+                total += self.weights[row]
+                positive += self.weights[row] * (self.classes[row] == self.positive_class)
+                taken[row] = True
         return total, positive
 
     def _begin(self, rows: Ints) -> None:
